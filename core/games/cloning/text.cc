@@ -1,0 +1,87 @@
+#include "core/games/cloning/text.h"
+
+#include <optional>
+
+#include "core/games/cloning/cloning.h"
+#include "core/text/strings.h"
+
+namespace sumito {
+namespace {
+
+// The letters of the first and second player, told by which ones `text` uses.
+absl::StatusOr<std::string_view> FindDialect(std::string_view text) {
+  const auto has = [&](std::string_view letters) {
+    return text.find_first_of(letters) != std::string_view::npos;
+  };
+  if (has("xo") || !has("bwr")) return "xo";
+  if (has("w")) return "bw";
+  if (has("r")) return "rb";
+  return BadInput("'b' is the first player beside 'w' but the second beside 'r', and neither is "
+                  "here; write x and o instead");
+}
+
+}  // namespace
+
+Grid::Marks CloningText::MarksOf(const Position& position) const {
+  Grid::Marks marks{};
+  for (const int cell : Cells(position.pieces[0])) marks[cell] = 'x';
+  for (const int cell : Cells(position.pieces[1])) marks[cell] = 'o';
+  for (const int cell : Cells(position.blocked)) marks[cell] = '-';
+  return marks;
+}
+
+std::string CloningText::FormatPosition(const Position& position) const {
+  return fmt::format("{} {} {} {}", grid().FormatRows(MarksOf(position)), "xo"[position.seat],
+                     position.clock, position.move_number);
+}
+
+absl::StatusOr<Position> CloningText::ParseFields(std::span<const std::string_view> fields) const {
+  if (fields.size() < 2) return BadInput("it needs a board and the side to move");
+  const std::string board = Lower(fields[0]);
+  const std::string mover = Lower(fields[1]);
+  SUMITO_ASSIGN_OR_RETURN(const std::string_view players, FindDialect(board + mover));
+  SUMITO_ASSIGN_OR_RETURN(const Grid::Marks marks, grid().ParseRows(board, std::string(players) + '-'));
+  Position position;
+  for (const int cell : Cells(grid().cells())) {
+    position.pieces[0] |= marks[cell] == players[0] ? Bit(cell) : 0;
+    position.pieces[1] |= marks[cell] == players[1] ? Bit(cell) : 0;
+    position.blocked |= marks[cell] == '-' ? Bit(cell) : 0;
+  }
+  if (mover.size() != 1 || players.find(mover) == std::string_view::npos) {
+    return BadInput("the side to move is {} but must be {} or {}", Quote(fields[1]), players[0], players[1]);
+  }
+  position.seat = mover[0] == players[0] ? 0 : 1;
+  SUMITO_RETURN_IF_ERROR(ParseCounters(fields.subspan(2), position));
+  return position;
+}
+
+std::string CloningText::FormatMove(Move move, Notation /*notation*/) const {
+  if (move == kPass) return "0000";
+  const std::string target = grid().Name(MoveCell(move));
+  return MoveRow(move) == kCloneRow ? target : grid().Name(MoveRow(move)) + target;
+}
+
+absl::StatusOr<Move> CloningText::FindMove(const Position& position, std::string_view text,
+                                           Notation /*notation*/) const {
+  if (text == "0000" || text == "pass" || text == "null" || text == "a1a1") {
+    if (IsLegal(position, kPass)) return kPass;
+    return BadInput("is illegal: a side that can move may not pass");
+  }
+  if (text.starts_with("p@")) text.remove_prefix(2);
+  const bool has_source = text.size() == 4;
+  const std::optional<int> source = grid().ParseCell(text.substr(0, 2));
+  const std::optional<int> target = grid().ParseCell(has_source ? text.substr(2) : text);
+  if (!source || !target) return BadInput("is not a move on this board; write a cell, two cells or 0000");
+  if (((position.pieces[0] | position.pieces[1] | position.blocked) & Bit(*target)) != 0) {
+    return BadInput("is illegal: {} is not empty", grid().Name(*target));
+  }
+  if (has_source && (position.pieces[position.seat] & Bit(*source)) == 0) {
+    return BadInput("is illegal: the mover has no stone on {}", grid().Name(*source));
+  }
+  const bool clone = !has_source || (Neighbours(*target) & Bit(*source)) != 0;
+  const Move move = MakeMove(clone ? kCloneRow : *source, *target);
+  if (IsLegal(position, move)) return move;
+  return BadInput("is illegal: {} is out of reach", grid().Name(*target));
+}
+
+}  // namespace sumito

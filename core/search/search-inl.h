@@ -1,0 +1,304 @@
+// Iterative deepening and principal-variation search, for any game and evaluator.
+// Compiled once for each SIMD level; see core/simd/dispatch.h.
+#if defined(SUMITO_CORE_SEARCH_SEARCH_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef SUMITO_CORE_SEARCH_SEARCH_INL_H_
+#undef SUMITO_CORE_SEARCH_SEARCH_INL_H_
+#else
+#define SUMITO_CORE_SEARCH_SEARCH_INL_H_
+#endif
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+
+#include "core/games/game.h"
+#include "core/games/kernels-inl.h"
+#include "core/search/budget.h"
+#include "core/search/heuristics.h"
+#include "core/search/move_picker-inl.h"
+#include "core/search/searcher.h"
+#include "core/search/table.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sumito::HWY_NAMESPACE {
+
+// An Evaluator has `int Evaluate(const View&, int ply)`. It may use `ply` to reuse work from the
+// positions before, but its answer must depend on the view alone.
+template <Game G, typename Evaluator>
+class AlphaBeta final : public Searcher {
+ public:
+  explicit AlphaBeta(Evaluator evaluator) : evaluator_(std::move(evaluator)) {}
+
+  void NewGame(const SearchOptions& options, const SearchLimits& limits) override {
+    options_ = options;
+    table_.Reset(options.hash, limits);
+    history_.Clear();
+  }
+
+  SearchResult Search(const GameState& state, const SearchLimits& limits, const SearchControl& control) override {
+    budget_ = SearchBudget(limits, options_, control.stop);
+    table_.NewSearch();
+    plies_left_ = state.plies_left();
+    if constexpr (G::kEjects) path_.Reset(state.recent());
+    const Node root = G::Root(state.position());
+    result_ = {};
+    for (int depth = 1, steady = 0;; ++depth) {
+      const Move previous = result_.move;
+      SearchRoot(root, depth);
+      result_.nodes = budget_.nodes();
+      if (budget_.exhausted()) break;
+      result_.depth = depth;
+      if (control.on_depth) control.on_depth(result_, lines_.FromRoot());
+      steady = result_.move == previous ? steady + 1 : 0;
+      // Pruning can hide a defence at first, so a forced end is trusted only well past its length.
+      const bool solved = depth >= 2 * (kWinScore - std::abs(result_.score)) + 2;
+      if (solved || !budget_.AllowsDepthAfter(depth, steady)) break;
+    }
+    return result_;
+  }
+
+ private:
+  using Node = typename G::Node;
+  static constexpr int kInfinity = kWinScore + 1;
+
+  // One node's search.
+  struct Frame {
+    int depth;
+    int ply;
+    int alpha;
+    int beta;
+    int32_t* keys;           // Free space for move pickers.
+    Move excluded = kNoMove;  // A move to leave out, while testing whether it is singular.
+    bool after_null = false;
+
+    Frame Child(int child_depth, int low, int high, int32_t* free_keys) const {
+      return {child_depth, ply + 1, -high, -low, free_keys};
+    }
+  };
+
+  void SearchRoot(const Node& root, int depth) {
+    int window = depth >= 4 && !IsDecisive(result_.score) ? options_.aspiration : 2 * kInfinity;
+    int alpha = std::max(-kInfinity, result_.score - window);
+    int beta = std::min(kInfinity, result_.score + window);
+    while (true) {
+      const int score = Expand<true>(root, {depth, 0, alpha, beta, keys_.data()});
+      if (budget_.exhausted() || (score > alpha && score < beta)) return;
+      window *= 2;
+      if (score <= alpha) alpha = std::max(-kInfinity, score - window);
+      if (score >= beta) beta = std::min(kInfinity, score + window);
+    }
+  }
+
+  HWY_NOINLINE HWY_FLATTEN int Evaluate(const Node& node, int ply) {
+    const int score = std::clamp(evaluator_.Evaluate(G::Look(node), ply), -kMaxEvaluation, kMaxEvaluation);
+    return G::IsLooker(node) ? score : -score;
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void Generate(const Node& node, MovePicker& picker) const {
+    ScoreMoves<G>(node, options_, picker);
+    picker.Close(/*pass_if_empty=*/true);
+  }
+
+  static int ScoreOf(Verdict verdict, int ply) {
+    if (verdict == Verdict::kDraw) return 0;
+    return verdict == Verdict::kWin ? kWinScore - ply : ply - kWinScore;
+  }
+
+  HWY_INLINE Verdict Judge(const Node& node, int ply) const {
+    const Verdict verdict = G::Judge(node);
+    if constexpr (G::kEjects) {
+      if (verdict != Verdict::kOngoing) return verdict;
+      if (path_.Contains(G::Hash(node))) return Verdict::kDraw;
+      if (ply >= plies_left_) {
+        const int lead = G::MaterialScore(G::Look(node));
+        return VerdictOfLead(G::IsLooker(node) ? lead : -lead);
+      }
+    }
+    return verdict;
+  }
+
+  // Any node but the root. After the budget runs out its value means nothing.
+  template <bool Pv>
+  HWY_INLINE int Visit(const Node& node, const Frame& f) {
+    if (Pv) lines_.Clear(f.ply);
+    if (budget_.Spend()) return 0;
+    if (const Verdict verdict = Judge(node, f.ply); verdict != Verdict::kOngoing) return ScoreOf(verdict, f.ply);
+    if (f.ply >= kMaxPly) return Evaluate(node, f.ply);
+    if constexpr (G::kEjects) {
+      if (f.depth <= 0) return Quiesce(node, f);
+      path_.Push(G::Hash(node));
+      const int score = Expand<Pv>(node, f);
+      path_.Pop();
+      return score;
+    } else {
+      return f.depth <= 0 ? Evaluate(node, f.ply) : Expand<Pv>(node, f);
+    }
+  }
+
+  // Plays out an exchange of pushes. `f.depth` counts down from 0.
+  HWY_NOINLINE HWY_FLATTEN int Quiesce(const Node& node, const Frame& f) {
+    int best = Evaluate(node, f.ply);
+    if (best >= f.beta) return best;
+    MovePicker picker(f.keys, history_.At(f.ply));
+    ScorePushes<G>(node, picker);
+    picker.Close(/*pass_if_empty=*/false);
+    const bool any_push = -f.depth < options_.push_plies;
+    for (Move move = picker.Next(); move != kNoMove && best < f.beta; move = picker.Next()) {
+      if (!any_push && !G::Ejects(move)) continue;
+      const Frame child = f.Child(f.depth - 1, std::max(f.alpha, best), f.beta, picker.end());
+      best = std::max(best, -Visit<false>(G::Play(node, move), child));
+    }
+    return best;
+  }
+
+  template <bool Pv>
+  HWY_NOINLINE HWY_FLATTEN int Expand(const Node& node, Frame f) {
+    const uint64_t hash = G::Hash(node);
+    const TableEntry entry = f.excluded == kNoMove ? table_.Probe(hash) : TableEntry();
+    const int stored = entry.Score(f.ply);
+    if (!Pv && entry.depth >= f.depth && (entry.bound & (stored >= f.beta ? kLowerBound : kUpperBound)) != 0) {
+      return stored;
+    }
+    int estimate = Evaluate(node, f.ply);
+    if ((entry.bound & (stored > estimate ? kLowerBound : kUpperBound)) != 0 && !IsDecisive(stored)) {
+      estimate = stored;
+    }
+    if (!Pv && f.excluded == kNoMove && !IsDecisive(f.beta) && IsFarAhead(node, f, estimate)) {
+      return std::max(f.beta, (estimate + f.beta) / 2);
+    }
+    Move first = Pv && f.ply == 0 && result_.move != kNoMove ? result_.move : entry.move;
+    if (!G::IsLegal(node, first)) first = kNoMove;
+    // With no move to try first, a shallower search will find one more cheaply.
+    if (first == kNoMove && f.excluded == kNoMove && f.depth >= 4) --f.depth;
+    const int extension = first != kNoMove && IsSingular(node, f, entry) ? 1 : 0;
+    const auto [move, score] = TryMoves<Pv>(node, f, first, extension, estimate);
+    if (f.excluded == kNoMove && !budget_.exhausted()) {
+      const Bound inside = move == kNoMove ? kUpperBound : kExact;
+      table_.Store(hash, move, score, f.depth, f.ply, score >= f.beta ? kLowerBound : inside);
+    }
+    return score;
+  }
+
+  // Reverse futility and null-move pruning.
+  HWY_INLINE bool IsFarAhead(const Node& node, const Frame& f, int estimate) {
+    if (f.depth <= options_.rfp_depth && estimate - options_.rfp_base - options_.rfp_margin * f.depth >= f.beta) {
+      return true;
+    }
+    if (options_.null_reduction == 0 || f.depth < 2 || f.after_null || estimate < f.beta) return false;
+    Frame child = f.Child(std::max(0, f.depth - options_.null_reduction - f.depth / 4), f.alpha, f.beta, f.keys);
+    child.after_null = true;
+    return -Visit<false>(G::Play(node, kPass), child) >= f.beta;
+  }
+
+  // Whether every other move is clearly worse than the table's.
+  HWY_INLINE bool IsSingular(const Node& node, const Frame& f, const TableEntry& entry) {
+    if (f.depth < options_.singular_depth || f.ply == 0 || f.ply > 2 * result_.depth ||
+        entry.depth + 3 < f.depth || (entry.bound & kLowerBound) == 0 || IsDecisive(entry.stored_score)) {
+      return false;
+    }
+    const int bar = entry.stored_score - options_.singular_margin * f.depth;
+    return Expand<false>(node, {(f.depth - 1) / 2, f.ply, bar - 1, bar, f.keys, entry.move}) < bar;
+  }
+
+  // Late-move and futility pruning, after `tried` moves. Never starts at a push.
+  HWY_INLINE bool IsHopeless(const Frame& f, Move move, int tried, int estimate) const {
+    if (f.ply == 0) return false;
+    if constexpr (G::kEjects) {
+      if (G::Pushes(move)) return false;
+    }
+    return tried >= options_.lmp_base + options_.lmp_growth * f.depth * f.depth / 10 ||
+           (f.depth <= options_.futility_depth && estimate + options_.futility_margin * f.depth <= f.alpha);
+  }
+
+  template <bool Pv>
+  HWY_INLINE int Reduction(const Frame& f, Move move, int tried) const {
+    const int hundredths = options_.lmr_base - (Pv ? 100 : 0) +
+                           options_.lmr_growth * kSixteenLog2[f.depth] * kSixteenLog2[tried] / 256 -
+                           options_.lmr_history * history_.At(f.ply)[move] / MoveHistory::kLimit;
+    return std::clamp(hundredths / 100, 0, f.depth - 2);
+  }
+
+  // A move after the first: a reduced null-window search, repeated more fully while it beats alpha.
+  template <bool Pv>
+  HWY_INLINE int Scout(const Node& child, const Frame& f, int reduction, int32_t* keys) {
+    int score = 0;
+    for (int depth = f.depth - 1 - reduction;; depth = f.depth - 1) {
+      score = -Visit<false>(child, f.Child(depth, f.alpha, f.alpha + 1, keys));
+      if (score <= f.alpha || depth == f.depth - 1) break;
+    }
+    return score;
+  }
+
+  // Returns the move that beat alpha, if any, and the best score.
+  template <bool Pv>
+  HWY_INLINE std::pair<Move, int> TryMoves(const Node& node, Frame f, Move first, int extension, int estimate) {
+    MovePicker picker(f.keys, history_.At(f.ply));
+    bool generated = false;
+    const auto next = [&]() HWY_ATTR {
+      if (!std::exchange(generated, true)) Generate(node, picker);
+      const Move move = picker.Next();
+      return move != kNoMove && (move == first || move == f.excluded) ? picker.Next() : move;
+    };
+    std::array<Move, 32> earlier;  // NOLINT(*-member-init): only the first `tried` are read.
+    int tried = 0;
+    int best = -kInfinity;
+    Move best_move = kNoMove;
+    for (Move move = first != kNoMove ? first : next(); move != kNoMove; move = next()) {
+      if (best >= -kMaxEvaluation && IsHopeless(f, move, tried, estimate)) break;
+      const Node child = G::Play(node, move);
+      if (f.depth > 1) table_.Prefetch(G::Hash(child));
+      const int depth = f.depth - 1 + (tried == 0 ? extension : 0);
+      int score = 0;
+      if (tried > 0 && (!Pv || depth > 0)) {
+        score = Scout<Pv>(child, f, f.depth > 2 ? Reduction<Pv>(f, move, tried) : 0, picker.end());
+      }
+      if (tried == 0 || (Pv && (depth == 0 || score > f.alpha))) {
+        score = -Visit<Pv>(child, f.Child(depth, f.alpha, f.beta, picker.end()));
+      }
+      if (budget_.exhausted()) break;
+      best = std::max(best, score);
+      if (score > f.alpha) {
+        f.alpha = score;
+        best_move = move;
+        if (Pv) NoteBestMove(f.ply, move, score);
+        if (score >= f.beta) {
+          Reward(f, move, std::span(earlier).first(std::min<size_t>(tried, earlier.size())));
+          break;
+        }
+      }
+      earlier[tried++ % earlier.size()] = move;
+    }
+    // Nothing was searched if the only move was excluded.
+    return {best_move, best == -kInfinity ? f.alpha : best};
+  }
+
+  void NoteBestMove(int ply, Move move, int score) {
+    lines_.Extend(ply, move);
+    if (ply > 0) return;
+    result_.move = move;
+    result_.score = score;
+  }
+
+  HWY_INLINE void Reward(const Frame& f, Move move, std::span<const Move> failed) {
+    const int bonus = std::min(options_.history_bonus * f.depth, MoveHistory::kLimit / 2);
+    history_.Add(f.ply, move, bonus);
+    for (const Move other : failed) history_.Add(f.ply, other, -bonus);
+  }
+
+  MoveHistory history_;
+  Evaluator evaluator_;
+  SearchOptions options_{};
+  SearchBudget budget_;
+  TranspositionTable table_;
+  RepetitionPath path_;
+  PrincipalLines lines_;
+  SearchResult result_;
+  int plies_left_ = 0;
+  std::array<int32_t, size_t{kMaxPly + 1} * MovePicker::kCapacity> keys_{};
+};
+
+}  // namespace sumito::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

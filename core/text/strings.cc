@@ -1,0 +1,101 @@
+#include "core/text/strings.h"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace sumito {
+namespace {
+
+// The length of the well-formed UTF-8 sequence that starts `text`, or 0.
+size_t SequenceLength(std::string_view text) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  if (lead < 0x80) return 1;
+  if (lead < 0xc2 || lead > 0xf4) return 0;
+  const size_t length = 2 + (lead >= 0xe0 ? 1 : 0) + (lead >= 0xf0 ? 1 : 0);
+  if (text.size() < length) return 0;
+  uint32_t code = lead & (0x7f >> length);
+  for (size_t i = 1; i < length; ++i) {
+    if ((text[i] & 0xc0) != 0x80) return 0;
+    code = code << 6 | (text[i] & 0x3f);
+  }
+  const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
+  const bool surrogate = code >= 0xd800 && code < 0xe000;
+  return overlong || surrogate || code > 0x10ffff ? 0 : length;
+}
+
+}  // namespace
+
+std::string Lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = Lower(c);
+  return lower;
+}
+
+std::vector<std::string_view> Words(std::string_view text) {
+  std::vector<std::string_view> words;
+  words.reserve(8);
+  for (size_t end = 0; end < text.size();) {
+    size_t begin = end;
+    while (begin < text.size() && IsSpace(text[begin])) ++begin;
+    end = begin;
+    while (end < text.size() && !IsSpace(text[end])) ++end;
+    if (end > begin) words.push_back(text.substr(begin, end - begin));
+  }
+  return words;
+}
+
+std::vector<std::string_view> Split(std::string_view text, char separator) {
+  std::vector<std::string_view> fields;
+  fields.reserve(10);
+  while (true) {
+    const size_t end = text.find(separator);
+    fields.push_back(Trim(text.substr(0, end)));
+    if (end == std::string_view::npos) return fields;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::string Join(std::span<const std::string> parts, std::string_view separator) {
+  std::string joined;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (i > 0) joined += separator;
+    joined += parts[i];
+  }
+  return joined;
+}
+
+std::string ToUtf8(std::string_view text) {
+  std::string utf8;
+  while (!text.empty()) {
+    const size_t length = SequenceLength(text);
+    if (length == 0) {
+      const auto byte = static_cast<uint8_t>(text[0]);
+      utf8 += static_cast<char>(0xc0 | byte >> 6);
+      utf8 += static_cast<char>(0x80 | (byte & 0x3f));
+    }
+    utf8 += text.substr(0, length);
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return utf8;
+}
+
+std::string Quote(std::string_view text, size_t max_bytes) {
+  size_t kept = std::min(text.size(), max_bytes);
+  while (kept > 0 && kept < text.size() && (text[kept] & 0xc0) == 0x80) --kept;
+  std::string shown = ToUtf8(text.substr(0, kept));
+  std::ranges::replace_if(shown, [](char c) { return (c >= 0 && c < ' ') || c == 0x7f; }, '?');
+  return "'" + shown + (kept < text.size() ? "...'" : "'");
+}
+
+std::string ShellWord(std::string_view word) {
+  const auto plain = [](char c) {
+    return IsDigit(c) || (Lower(c) >= 'a' && Lower(c) <= 'z') ||
+           std::string_view("_-+=.,/:@%").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+}  // namespace sumito

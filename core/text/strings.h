@@ -1,0 +1,65 @@
+// Small operations on std::string_view, which Debian's Abseil does not accept.
+#pragma once
+
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace sumito {
+
+constexpr bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr char Lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+
+constexpr std::string_view Trim(std::string_view text) {
+  while (!text.empty() && IsSpace(text.front())) text.remove_prefix(1);
+  while (!text.empty() && IsSpace(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+constexpr bool EqualsIgnoreCase(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (Lower(a[i]) != Lower(b[i])) return false;
+  }
+  return true;
+}
+
+std::string Lower(std::string_view text);
+
+// The runs of text between spaces.
+std::vector<std::string_view> Words(std::string_view text);
+
+// Every field between separators, trimmed, empty ones included.
+std::vector<std::string_view> Split(std::string_view text, char separator);
+
+std::string Join(std::span<const std::string> parts, std::string_view separator);
+
+// `text` as valid UTF-8. Bytes that are not already are read as Latin-1.
+std::string ToUtf8(std::string_view text);
+
+// Someone else's text, safe to show in a message: quoted, shortened and without control codes.
+std::string Quote(std::string_view text, size_t max_bytes = 100);
+
+// `word` as one argument of a POSIX shell command.
+std::string ShellWord(std::string_view word);
+
+// The number that is the whole of `text`, if it is finite and fits T.
+template <typename T>
+std::optional<T> ParseNumber(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  if constexpr (std::is_floating_point_v<T>) {
+    if (!std::isfinite(value)) return std::nullopt;
+  }
+  return value;
+}
+
+}  // namespace sumito
