@@ -32,6 +32,7 @@ template <typename G>
 concept Game = requires(const typename G::Node& node, const Position& position, const View& view,
                         Move move, int32_t* terms) {
   { G::GetRules() } -> std::same_as<const Rules&>;
+  { G::Board::kHexagonal } -> std::convertible_to<bool>;
   { G::kEjects } -> std::convertible_to<bool>;
   { G::kWindows } -> std::convertible_to<int>;
 

@@ -19,16 +19,19 @@ class MoveHistory {
   static constexpr int kLimit = 4096;
 
   void Clear() { scores_ = {}; }
-  const int16_t* At(int ply) const { return scores_[ply & 1].data(); }
+  // With two sides, one table can serve both of them in turn.
+  void SetRoot(int side) { root_ = side; }
+  const int16_t* At(int ply) const { return scores_[(ply + root_) & 1].data(); }
 
   // Scores approach the limit and never pass it.
   void Add(int ply, Move move, int bonus) {
-    int16_t& score = scores_[ply & 1][move];
+    int16_t& score = scores_[(ply + root_) & 1][move];
     score = static_cast<int16_t>(score + bonus - score * std::abs(bonus) / kLimit);
   }
 
  private:
   alignas(64) std::array<std::array<int16_t, size_t{kMoveRows} * kCells>, 2> scores_{};
+  int root_ = 0;
 };
 
 // The positions from the last ejection to the node being searched.

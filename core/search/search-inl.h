@@ -28,7 +28,7 @@ namespace sumito::HWY_NAMESPACE {
 template <Game G, typename Evaluator>
 class AlphaBeta final : public Searcher {
  public:
-  explicit AlphaBeta(Evaluator evaluator) : evaluator_(std::move(evaluator)) {}
+  explicit AlphaBeta(const auto& weights) : evaluator_(weights) {}
 
   void NewGame(const SearchOptions& options, const SearchLimits& limits) override {
     options_ = options;
@@ -39,6 +39,7 @@ class AlphaBeta final : public Searcher {
   SearchResult Search(const GameState& state, const SearchLimits& limits, const SearchControl& control) override {
     budget_ = SearchBudget(limits, options_, control.stop);
     table_.NewSearch();
+    history_.SetRoot(state.side());
     plies_left_ = state.plies_left();
     if constexpr (G::kEjects) path_.Reset(state.recent());
     const Node root = G::Root(state.position());

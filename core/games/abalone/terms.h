@@ -15,6 +15,8 @@ namespace sumito {
 
 class AbaloneTerms {
  public:
+  using Board = HexBoard;
+
   static constexpr bool kEjects = true;
   static constexpr int kWindows = 64;
 

@@ -1,0 +1,36 @@
+# How Sumito's own targets are built.
+
+# Adds the .cc files below the current folder to `target`, less any named after it. Parsing the
+# libraries' headers is most of the cost of compiling and linting, so in a unity build the files of
+# each folder are compiled as one.
+function(sumito_add_sources target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cc)
+  list(REMOVE_ITEM sources ${ARGN} "")
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    string(REGEX MATCH "^[^/]+/" folder "${source}")
+    string(MAKE_C_IDENTIFIER "in_${folder}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+  sumito_set_warnings(${target})
+endfunction()
+
+function(sumito_set_warnings target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Wno-missing-field-initializers
+    $<$<BOOL:${SUMITO_WARNINGS_AS_ERRORS}>:-Werror>
+    # GCC 12 raises these falsely inside its own string, vector and intrinsics headers.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+endfunction()
+
+# Marks files that hwy/foreach_target.h compiles once for each SIMD level. They are optimised in
+# every build, because unoptimised vector code is too slow to test.
+function(sumito_compile_for_each_level)
+  set(unwanted "HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128")
+  set_source_files_properties(${ARGN} PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS "-O2;-fno-strict-aliasing"
+    COMPILE_DEFINITIONS
+      "NDEBUG;HWY_WANT_AVX3_DL;HWY_COMPILE_ALL_ATTAINABLE;HWY_BROKEN_EMU128=1;HWY_DISABLED_TARGETS=(${unwanted})")
+endfunction()

@@ -1,0 +1,166 @@
+#include "coordinator/stats/pgn_results.h"
+
+#include <array>
+#include <optional>
+
+#include "core/games/games.h"
+#include "core/records/transcript.h"
+#include "core/text/strings.h"
+
+namespace sumito {
+namespace {
+
+// Whether the moves are Ataxx's or Abalone's. Chess games can start with a few moves that are also
+// legal in Ataxx, so it takes a whole game, or a long stretch of one.
+bool HasOurMoves(const GameText& game, const Rules* rules) {
+  if (game.move_count() == 0 || !IsDigit(game.move(0).back())) return false;
+  Position position = rules->DefaultStart();
+  for (size_t ply = 0; ply < std::min<size_t>(game.move_count(), 12); ++ply) {
+    const absl::StatusOr<Move> move = rules->ParseMove(position, game.move(ply));
+    if (!move.ok()) return false;
+    rules->Play(position, *move);
+  }
+  return true;
+}
+
+class ResultReader {
+ public:
+  ResultReader(FirstPlayer first_player, bool pool) : first_player_(first_player), pool_(pool) {}
+
+  absl::Status Read(const std::string& path) {
+    SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
+    PgnReader reader(std::move(lines));
+    counts_ = {};
+    ours_ = nullptr;
+    last_fen_.clear();
+    for (GameText game; reader.Next(game);) {
+      Add(game);
+      if (table_ != nullptr && table_->names().size() > kMaxRatedPlayers) {
+        return BadInput("{}:{}: there are more than the limit of {} players", path, game.line(), kMaxRatedPlayers);
+      }
+    }
+    SUMITO_RETURN_IF_ERROR(reader.status());
+    if (counts_[kByWinner] + counts_[kBlackFirst] + counts_[kWhiteFirst] == 0) {
+      return BadInput("{}: found no finished game with two named players", path);
+    }
+    constexpr std::array<std::string_view, kKinds> kNotes = {
+        "read by their Winner tag", "read with 1-0 as a win for Black, the first player",
+        "read with 1-0 as a win for White, the first player", "left out: unfinished, damaged, or without two different named players",
+        "with a result that contradicts the final position, rated as recorded"};
+    for (size_t kind = 0; kind < kKinds; ++kind) {
+      const std::string where = kind >= kSkipped ? fmt::format(" (the first is at line {})", first_lines_[kind]) : "";
+      if (counts_[kind] > 0) results_.notes.push_back(fmt::format("{}: {} games {}{}", path, counts_[kind], kNotes[kind], where));
+    }
+    return absl::OkStatus();
+  }
+
+  PgnResults Finish() { return std::move(results_); }
+
+ private:
+  enum Kind : uint8_t { kByWinner, kBlackFirst, kWhiteFirst, kSkipped, kContradicted, kKinds };
+
+  void Count(Kind kind, const GameText& game) {
+    if (counts_[kind]++ == 0) first_lines_[kind] = game.line();
+  }
+
+  // A file's games are nearly always of one kind, so the last one's rules are tried first, and a
+  // game with no moves and no position is taken to be like the one before it.
+  const Rules* Identify(const GameText& game) {
+    const std::string_view fen = game.Tag("FEN");
+    const bool named = !game.Tag("Variant").empty();
+    if (!named && fen.empty()) {
+      if (game.move_count() == 0 || (ours_ != nullptr && HasOurMoves(game, ours_))) return ours_;
+      return ours_ = IdentifyByMoves(game);
+    }
+    if (named || fen != last_fen_) ours_ = IdentifyGame(game);
+    return ours_;
+  }
+
+  static const Rules* IdentifyByMoves(const GameText& game) {
+    for (const Rules* rules : AllGames()) {
+      if (HasOurMoves(game, rules)) return rules;
+    }
+    return nullptr;
+  }
+
+  void Add(const GameText& game) {
+    const Rules* rules = Identify(game);
+    const std::string_view said = game.Tag("FirstPlayer");
+    bool black_first = said.empty() ? rules != nullptr : EqualsIgnoreCase(said, "black");
+    if (first_player_ != FirstPlayer::kUnknown) black_first = first_player_ == FirstPlayer::kBlack;
+    std::string_view first = game.Tag(black_first ? "Black" : "White");
+    std::string_view second = game.Tag(black_first ? "White" : "Black");
+    const std::string_view result = game.Result();
+    const std::string_view winner = game.Tag("Winner");
+    const bool by_winner = !winner.empty() && (winner == first || winner == second);
+    const auto unnamed = [](std::string_view name) { return name.empty() || name == "?"; };
+    if (unnamed(first) || unnamed(second) || first == second || (!by_winner && (result.empty() || result == "*")) ||
+        (rules != nullptr && rules->info().sides > 2)) {
+      return Count(kSkipped, game);
+    }
+    double score = result == "1/2-1/2" ? 0.5 : static_cast<double>(result == "1-0");
+    if (by_winner && (result == "1-0" || result == "0-1") && (winner == first) != (score == 1)) std::swap(first, second);
+    if (by_winner) score = winner == first ? 1 : 0;
+    const Kind by_colour = black_first ? kBlackFirst : kWhiteFirst;
+    Count(by_winner ? kByWinner : by_colour, game);
+    if (rules != nullptr && Contradicts(game, *rules, score)) Count(kContradicted, game);
+    Record(game, rules, first, second, score);
+  }
+
+  static bool Contradicts(const GameText& game, const Rules& rules, double score) {
+    absl::StatusOr<Position> end = absl::UnknownError("");
+    if (const std::string_view fen = game.Tag("FinalFEN"); !fen.empty()) {
+      end = rules.ParsePosition(fen);
+    } else if (const auto played = ReplayText(game, {.rules = &rules}); played.ok()) {
+      end = played->position();
+    }
+    const Winners winners = end.ok() ? rules.Judge(*end) : 0;
+    return winners != 0 && PointsOf(winners, 0) != score * kGamePoints;
+  }
+
+  void Record(const GameText& game, const Rules* rules, std::string_view first_name, std::string_view second_name, double score) {
+    key_ = rules != nullptr ? rules->name() : game.Tag("Variant");
+    for (const std::string_view tag : {"Blocked", "MaxPlies", "TimeControl", "Limit"}) {
+      const std::string_view value = pool_ ? "" : game.Tag(tag);
+      if (!value.empty() && value != "?" && value != "-") key_.append(key_.empty() ? "" : ", ").append(tag).append(" ").append(value);
+    }
+    if (table_ == nullptr || key_ != last_key_) {
+      table_ = &results_.pools[last_key_ = key_];
+      open_pair_.reset();
+    }
+    const uint32_t first = table_->Player(first_name);
+    const uint32_t second = table_->Player(second_name);
+    table_->AddGame(first, second, score);
+    // Two games in a row from one position, with the colours swapped, are a pair.
+    const std::string_view fen = game.Tag("FEN");
+    if (open_pair_ && open_pair_->first == second && open_pair_->second == first && !fen.empty() && fen == last_fen_) {
+      table_->NoteUnit(second, first, open_pair_->points + 1 - score);
+      open_pair_.reset();
+    } else {
+      open_pair_ = {.first = first, .second = second, .points = score};
+    }
+    last_fen_ = fen;
+  }
+
+  FirstPlayer first_player_;
+  bool pool_;
+  PgnResults results_;
+  std::array<uint64_t, kKinds> counts_{};
+  std::array<int64_t, kKinds> first_lines_{};
+  const Rules* ours_ = nullptr;
+  ResultTable* table_ = nullptr;
+  std::string key_;
+  std::string last_key_;
+  std::string last_fen_;
+  std::optional<ResultTable::Meeting> open_pair_;
+};
+
+}  // namespace
+
+absl::StatusOr<PgnResults> ReadPgnResults(std::span<const std::string> paths, FirstPlayer first_player, bool pool) {
+  ResultReader reader(first_player, pool);
+  for (const std::string& path : paths) SUMITO_RETURN_IF_ERROR(reader.Read(path));
+  return reader.Finish();
+}
+
+}  // namespace sumito

@@ -1,0 +1,32 @@
+// Writing games as PGN.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/rules/game_state.h"
+
+namespace sumito {
+
+struct PgnStyle {
+  Notation notation = Notation::kAbaPro;
+  // Calls the first player White, as chess tools expect. Otherwise it is Black.
+  bool chess_colors = false;
+};
+
+struct PgnDetails {
+  std::string event = "?";
+  std::string date = "????.??.??";
+  std::string round = "?";
+  std::vector<std::string> players;  // By side. Missing ones are "?".
+  Winners winners = 0;
+  std::vector<std::pair<std::string, std::string>> tags;  // Any others.
+  std::vector<std::string> comments;                      // By ply; may be short.
+  std::string last_comment;
+};
+
+// Ends with a blank line.
+std::string FormatPgn(const GameState& game, const PgnDetails& details, const PgnStyle& style);
+
+}  // namespace sumito

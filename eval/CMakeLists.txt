@@ -1,0 +1,29 @@
+add_library(sumito_eval STATIC)
+add_library(sumito::eval ALIAS sumito_eval)
+sumito_add_sources(sumito_eval fit/kernels.cc)
+sumito_compile_for_each_level(engines/searchers.cc)
+target_compile_options(sumito_eval PRIVATE -fno-math-errno)
+target_link_libraries(sumito_eval
+  PUBLIC sumito_core sumito_proto
+  PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>" OpenSSL::Crypto ZLIB::ZLIB zstd::libzstd_shared)
+
+file(GLOB shipped_weights CONFIGURE_DEPENDS weights/*.weights)
+sumito_embed(sumito_eval "${PROJECT_SOURCE_DIR}/cmake/shipped_weights.cc.in" ${shipped_weights})
+
+# Always optimised, so that no shared inline function is left in a copy that needs AVX.
+function(sumito_add_fit_kernels level)
+  add_library(sumito_fit_${level} OBJECT fit/kernels.cc)
+  set_target_properties(sumito_fit_${level} PROPERTIES UNITY_BUILD OFF)
+  sumito_set_warnings(sumito_fit_${level})
+  target_compile_options(sumito_fit_${level} PRIVATE -O2 -Wno-uninitialized ${ARGN})
+  target_compile_definitions(sumito_fit_${level} PRIVATE
+    NDEBUG Eigen=Eigen${level} EIGEN_UNROLLING_LIMIT=1000 SUMITO_FIT_KERNELS=k${level}FitKernels)
+  target_link_libraries(sumito_fit_${level} PRIVATE sumito_core Eigen3::Eigen)
+  target_sources(sumito_eval PRIVATE $<TARGET_OBJECTS:sumito_fit_${level}>)
+endfunction()
+
+sumito_add_fit_kernels(Baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  sumito_add_fit_kernels(Avx2 -mavx2 -mfma)
+  sumito_add_fit_kernels(Avx512 -mavx512f -mavx512dq -mavx512vl -mfma)
+endif()

@@ -1,0 +1,25 @@
+// Connecting to a coordinator, for workers and commands alike.
+#pragma once
+
+#include <grpcpp/channel.h>
+#include <grpcpp/client_context.h>
+
+#include <memory>
+#include <string>
+
+#include "core/status/status.h"
+#include "sumito/v1/worker.pb.h"
+
+namespace sumito {
+
+// Each channel has a TCP connection of its own.
+absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenChannel(const v1::JoinFile& join);
+
+void PresentToken(const std::string& token, grpc::ClientContext& context);
+
+// Keeps the code, except that a certificate that does not match becomes Unauthenticated.
+absl::Status FromGrpc(const grpc::Status& status);
+
+absl::StatusOr<std::string> DownloadFile(const std::shared_ptr<grpc::Channel>& channel, const std::string& token, const std::string& sha256);
+
+}  // namespace sumito

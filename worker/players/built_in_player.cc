@@ -1,0 +1,70 @@
+#include "worker/players/built_in_player.h"
+
+#include <algorithm>
+
+#include "core/random/random.h"
+#include "core/rules/canonical.h"
+#include "eval/engines/searchers.h"
+
+namespace sumito {
+namespace {
+
+class BookPlayer final : public Player {
+ public:
+  BookPlayer(std::unique_ptr<Player> player, std::shared_ptr<const v1::MoveBook> book)
+      : player_(std::move(player)), book_(std::move(book)) {}
+
+  absl::StatusOr<Reply> NewGame(const GameSetup& setup) override { return player_->NewGame(setup); }
+
+  Reply Choose(const Turn& turn) override {
+    const Rules& rules = turn.state.rules();
+    const uint64_t key = CanonicalKey(rules, turn.state.position());
+    const auto entry = std::partition_point(book_->entries().begin(), book_->entries().end(),
+                                            [&](const v1::MoveBook::Entry& e) { return e.key() < key; });
+    if (entry != book_->entries().end() && entry->key() == key) {
+      if (const std::optional<Move> move = FindMoveTo(rules, turn.state.position(), entry->next())) {
+        return {*move, static_cast<int16_t>(entry->score())};
+      }
+    }
+    return player_->Choose(turn);
+  }
+
+ private:
+  std::unique_ptr<Player> player_;
+  std::shared_ptr<const v1::MoveBook> book_;
+};
+
+}  // namespace
+
+BuiltInPlayer::BuiltInPlayer(v1::BuiltInEngine engine, const SharedWeights& weights, SimdLevel level)
+    : engine_(std::move(engine)) {
+  if (engine_.kind() == v1::BuiltInEngine::SEARCH) searcher_ = MakeSearcher(weights, level);
+}
+
+absl::StatusOr<Reply> BuiltInPlayer::NewGame(const GameSetup& setup) {
+  seed_ = setup.seed;
+  control_.stop = setup.abort;
+  if (searcher_ == nullptr) return Reply();
+  SearchOptions options = DefaultSearchOptions(*setup.variant.rules);
+  SUMITO_RETURN_IF_ERROR(ApplySettings(engine_.options(), options));
+  SUMITO_RETURN_IF_ERROR(ApplySettings(setup.overrides, options));
+  searcher_->NewGame(options, setup.limits);
+  return Reply();
+}
+
+Reply BuiltInPlayer::Choose(const Turn& turn) {
+  const Rules& rules = turn.state.rules();
+  if (searcher_ != nullptr) {
+    const SearchResult result = searcher_->Search(turn.state, turn.own, control_);
+    return {result.move, static_cast<int16_t>(result.score)};
+  }
+  if (engine_.kind() == v1::BuiltInEngine::GREEDY) return {rules.GreedyMove(turn.state.position())};
+  const MoveList moves = rules.LegalMoves(turn.state.position());
+  return {moves[Random(Mix(seed_, turn.state.moves().size())).Below(moves.size())]};
+}
+
+std::unique_ptr<Player> WithBook(std::unique_ptr<Player> player, std::shared_ptr<const v1::MoveBook> book) {
+  return std::make_unique<BookPlayer>(std::move(player), std::move(book));
+}
+
+}  // namespace sumito
