@@ -1,28 +1,33 @@
 # sumito_proto has the messages, and sumito_rpc the gRPC services.
 
-# Runs protoc on `schemas` and builds its output as `target`, in one piece.
+# Runs protoc on `schemas`, with any further arguments, and adds its output to `target`.
 function(sumito_generate target suffix schemas)
-  set(sources "")
   foreach(schema IN LISTS schemas)
-    set(base "${CMAKE_CURRENT_BINARY_DIR}/sumito/v1/${schema}${suffix}")
+    set(base "${CMAKE_CURRENT_BINARY_DIR}/${schema}${suffix}")
     add_custom_command(
       OUTPUT "${base}.cc" "${base}.h"
-      COMMAND protobuf::protoc -I "${CMAKE_CURRENT_SOURCE_DIR}" ${ARGN} "sumito/v1/${schema}.proto"
-      DEPENDS "sumito/v1/${schema}.proto"
+      COMMAND protobuf::protoc -I "${CMAKE_CURRENT_SOURCE_DIR}" ${ARGN} "${schema}.proto"
+      DEPENDS "${schema}.proto"
       VERBATIM)
-    list(APPEND sources "${base}.cc")
+    target_sources(${target} PRIVATE "${base}.cc")
   endforeach()
-  add_library(${target} STATIC ${sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
-  target_include_directories(${target} SYSTEM PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>")
 endfunction()
 
-sumito_generate(sumito_proto .pb "control;job;play;services;store;tuning;worker"
-  "--cpp_out=${CMAKE_CURRENT_BINARY_DIR}")
+set(messages "--cpp_out=${CMAKE_CURRENT_BINARY_DIR}")
+set(schemas control job play services store tuning worker)
+list(TRANSFORM schemas PREPEND sumito/v1/)
+add_library(sumito_proto STATIC)
+sumito_generate(sumito_proto .pb "${schemas}" ${messages})
+target_include_directories(sumito_proto SYSTEM PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>")
 target_link_libraries(sumito_proto PUBLIC protobuf::libprotobuf)
 
 if(SUMITO_BUILD_PROGRAM)
-  sumito_generate(sumito_rpc .grpc.pb services "--grpc_out=${CMAKE_CURRENT_BINARY_DIR}"
+  set(reflection grpc/reflection/v1alpha/reflection)
+  add_library(sumito_rpc STATIC)
+  sumito_generate(sumito_rpc .pb ${reflection} ${messages})
+  sumito_generate(sumito_rpc .grpc.pb "sumito/v1/services;${reflection}"
+    "--grpc_out=${CMAKE_CURRENT_BINARY_DIR}"
     "--plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
   target_link_libraries(sumito_rpc PUBLIC sumito_proto gRPC::grpc++)
 endif()

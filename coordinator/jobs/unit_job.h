@@ -41,6 +41,7 @@ class UnitJob {
   const v1::JobSpec& spec() const { return spec_; }
   const Variant& variant() const { return variant_; }
   uint64_t folded() const { return folded_; }
+  uint64_t games() const { return games_; }
   // Set when an engine fails in most of its games.
   const std::string& failure() const { return failure_; }
 
@@ -51,7 +52,7 @@ class UnitJob {
   virtual double Progress() const;
 
   const std::string& NameOf(size_t engine) const { return spec_.engines(static_cast<int>(engine)).name(); }
-  uint64_t games() const { return games_; }
+  
   // Rounds up to whole units.
   uint64_t UnitsFor(uint64_t games) const { return (games + variant_.sides() - 1) / variant_.sides(); }
   void Warn(std::string warning) { warnings_.push_back(std::move(warning)); }

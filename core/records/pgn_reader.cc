@@ -1,5 +1,7 @@
 #include "core/records/pgn_reader.h"
 
+#include <algorithm>
+
 #include "core/text/strings.h"
 
 namespace sumito {
@@ -29,6 +31,11 @@ std::string_view GameText::Tag(std::string_view name) const {
 std::string_view GameText::Result() const {
   const std::string_view tagged = AsResult(Tag("Result"));
   return tagged.empty() ? terminator_ : tagged;
+}
+
+bool GameText::IsTitle() const {
+  const auto like_a_move = [&](Piece piece) { return TextOf(piece).size() > 1 && IsDigit(TextOf(piece)[1]); };
+  return tags_.empty() && terminator_.empty() && std::ranges::none_of(moves_, like_a_move);
 }
 
 GameText::Piece GameText::Keep(std::string_view text) {

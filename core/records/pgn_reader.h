@@ -22,6 +22,8 @@ class GameText {
 
   // From the Result tag, or else the end of the moves: "1-0", "0-1", "1/2-1/2", "*" or empty.
   std::string_view Result() const;
+  // Whether it is a line of words with nothing like a move among them, and so no game at all.
+  bool IsTitle() const;
   // Where the game starts in its file.
   int64_t line() const { return line_; }
   // What is wrong with its syntax, if anything.

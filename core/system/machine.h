@@ -13,6 +13,8 @@ int UsableCores();
 int CgroupCores(const std::string& root, std::string group);
 
 std::string HostName();
+// The host and the process id: a worker's name unless it is given another.
+std::string ProcessName(int pid);
 
 // Raises the limit on open files as far as it goes. Each worker's connection is one.
 void AllowManyFiles();

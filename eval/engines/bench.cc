@@ -43,6 +43,12 @@ BenchResult RunBench(const SharedWeights& weights, SimdLevel level, int depth, i
   return total;
 }
 
+uint64_t SearchSignature(SimdLevel level) {
+  uint64_t nodes = 0;
+  for (const Rules* rules : AllGames()) nodes += RunBench(MaterialWeights(*rules), level, /*depth=*/8, /*positions=*/12).nodes;
+  return nodes;
+}
+
 uint64_t QuickSignature(SimdLevel level) {
   uint64_t signature = 0;
   for (const Rules* rules : AllGames()) {

@@ -17,6 +17,9 @@ struct BenchResult {
 // Searches `positions` positions, from all stages of seeded games, to `depth`.
 BenchResult RunBench(const SharedWeights& weights, SimdLevel level, int depth, int positions);
 
+// The nodes that `material` searches in every game. kSearchRevision rises when this changes.
+uint64_t SearchSignature(SimdLevel level);
+
 // Takes a few milliseconds. A worker whose answer differs from the coordinator's plays other games.
 uint64_t QuickSignature(SimdLevel level);
 

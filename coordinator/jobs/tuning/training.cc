@@ -26,7 +26,7 @@ class Trainer {
       : status_(status), spec_(status.spec()), train_(spec_.train()), sides_(Variant::Of(spec_.conditions().rules())->sides()), ladder_(sides_) {
     for (const v1::JobStatus& child : children) {
       children_[child.step()] = &child;
-      games_ += child.games();
+      games_ += child.state() == v1::DONE ? child.games() : 0;
     }
     promoted_.push_back(spec_.engines(0));
     ladder_.Player(best().name());

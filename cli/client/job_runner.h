@@ -1,0 +1,66 @@
+// Submitting a job, waiting for it and reporting it: the part that every job command shares.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/client/job_outputs.h"
+#include "cli/inputs/engine_argument.h"
+
+namespace sumito {
+
+class JobRunner {
+ public:
+  explicit JobRunner(GlobalOptions& global) : global_(global) { spec.set_seed(1); }
+
+  // What the command's own options fill in.
+  v1::JobSpec spec;
+  std::vector<std::string> engines;
+  GameOptions game;
+  JobOutputs outputs;
+  std::string book;
+  std::optional<uint16_t> workers;
+  // Adds engines that are not command-line arguments.
+  std::function<absl::Status(const EngineSources&, v1::SubmitRequest&)> add_engines;
+
+  // --workers, --detach and the global options.
+  void AddWaitOptions(const Command& command);
+  // Those, and the seed, priority and title.
+  void AddJobOptions(const Command& command);
+  // The game, limit and referee; then those for openings and records; then AddJobOptions().
+  void AddPlayOptions(const Command& command, const std::string& usual_limit, bool with_openings = true);
+
+  // Submits the job, waits for it and prints its report.
+  CommandResult Run();
+  // The first two alone. It may be called again for another job, on the same coordinator.
+  absl::StatusOr<v1::JobStatus> SubmitAndWait();
+  CommandResult Resume(uint64_t id);
+  // Waits without owning the job: Ctrl-C leaves it running.
+  CommandResult Watch(uint64_t id);
+
+  // Prints the report, or what became of the job, and gives the exit status for that.
+  CommandResult Conclude(const v1::JobStatus& job) const;
+  bool detached() const { return detach_; }
+  bool json() const { return global_.json; }
+
+ private:
+  absl::Status OpenSession();
+  absl::StatusOr<v1::SubmitRequest> MakeRequest(v1::JobSpec complete, const std::string& openings);
+  absl::StatusOr<std::string> ReadOpenings(const Variant& variant) const;
+  absl::StatusOr<v1::JobStatus> Follow(v1::JobStatus job);
+  absl::StatusOr<v1::JobStatus> Wait(v1::JobStatus job, bool owned);
+  // After the coordinator has gone: gives the job if it can be had now.
+  absl::StatusOr<v1::JobStatus> Reattach(uint64_t id, bool take_over);
+  void StartWorkers(const v1::JobStatus& job);
+
+  GlobalOptions& global_;
+  bool detach_ = false;
+  std::unique_ptr<Session> session_;
+};
+
+EngineSources SourcesOf(Session& session);
+
+}  // namespace sumito

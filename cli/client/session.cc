@@ -1,0 +1,201 @@
+#include "cli/client/session.h"
+
+#include <thread>
+
+
+#include "cli/output/table.h"
+#include "coordinator/service/coordinator.h"
+#include "coordinator/store/data_directory.h"
+#include "eval/engines/engine_files.h"
+#include "eval/records/join_file.h"
+#include "sumito/v1/services.grpc.pb.h"
+#include "worker/client/channel.h"
+
+namespace sumito {
+namespace {
+
+using Stub = v1::Control::Stub;
+
+// How long a coordinator that holds the directory may take to start answering, or to leave.
+constexpr std::chrono::seconds kHandover{30};
+
+absl::Status StreamGames(Stub& stub, const std::string& token, uint64_t job, absl::FunctionRef<absl::Status(const v1::GameRecords&)> take) {
+  grpc::ClientContext context;
+  PresentToken(token, context);
+  v1::JobRequest request;
+  request.set_id(job);
+  const auto stream = stub.ExportGames(&context, request);
+  absl::Status status;
+  for (v1::GameRecords games; status.ok() && stream->Read(&games);) status = take(games);
+  if (!status.ok()) context.TryCancel();
+  status.Update(FromGrpc(stream->Finish()));
+  return status;
+}
+
+}  // namespace
+
+struct Session::Connection {
+  std::unique_ptr<Coordinator> own;
+  bool runs_jobs = false;
+  std::shared_ptr<grpc::Channel> channel;
+  std::unique_ptr<Stub> stub;
+};
+
+Session::Session(GlobalOptions options, Need need) : options_(std::move(options)), need_(need), connection_(std::make_unique<Connection>()) {}
+
+Session::~Session() {
+  for (int wait = 0; connection_->runs_jobs && !connection_->own->CloseIfIdle(); ++wait) {
+    if (wait > 0) continue;
+    std::fflush(stdout);
+    Note("other commands' jobs are running on this command's coordinator; it stays until they end");
+  }
+}
+
+absl::StatusOr<std::unique_ptr<Session>> Session::Open(const GlobalOptions& options, Need need) {
+  std::unique_ptr<Session> session(new Session(options, need));
+  SUMITO_RETURN_IF_ERROR(session->Reconnect(need));
+  return session;
+}
+
+bool Session::is_own() const { return connection_->own != nullptr; }
+
+void Session::StartLocalWorkers(int count) {
+  if (connection_->runs_jobs) connection_->own->StartLocalWorkers(count);
+}
+
+absl::Status Session::Connect(Need need) {
+  const DataDirectory directory(options_.data);
+  connection_ = std::make_unique<Connection>();
+  if (is_remote() || directory.IsLocked()) {
+    const absl::StatusOr<v1::JoinFile> join = ReadJoinFile(is_remote() ? options_.join : directory.File(kOwnerJoinFile));
+    if (join.ok()) {
+      join_ = *join;
+      SUMITO_ASSIGN_OR_RETURN(connection_->channel, OpenChannel(join_));
+      return absl::OkStatus();
+    }
+    if (is_remote()) return join.status();
+    if (need != Need::kRead) return Error(absl::StatusCode::kUnavailable, "another process holds {} but cannot be reached: {}", options_.data, MessageOf(join.status()));
+  }
+  using Kind = CoordinatorOptions::Kind;
+  const Kind kind = std::array{Kind::kReader, Kind::kClerk, Kind::kTemporary}[static_cast<size_t>(need)];
+  SUMITO_ASSIGN_OR_RETURN(connection_->own, Coordinator::Start({.kind = kind, .data_directory = options_.data}));
+  connection_->runs_jobs = need == Need::kRun;
+  connection_->channel = connection_->own->InProcessChannel();
+  join_ = connection_->own->join();
+  return absl::OkStatus();
+}
+
+absl::Status Session::Reconnect(Need need) {
+  need_ = need;
+  const auto deadline = std::chrono::steady_clock::now() + kHandover;
+  absl::Status status = Connect(need);
+  for (; absl::IsUnavailable(status) && std::chrono::steady_clock::now() < deadline; status = Connect(need)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  if (status.ok()) connection_->stub = v1::Control::NewStub(connection_->channel);
+  return status;
+}
+
+template <typename Attempt>
+auto Session::Retrying(Attempt attempt) {
+  const auto deadline = std::chrono::steady_clock::now() + (is_remote() ? std::chrono::seconds(3) : kHandover);
+  for (auto result = attempt();; result = attempt()) {
+    if (!absl::IsUnavailable(result.status())) return result;
+    if (std::chrono::steady_clock::now() > deadline) return decltype(result)(Within("cannot reach the coordinator at " + join_.address(), result.status()));
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    if (const absl::Status status = Reconnect(need_); !status.ok()) return decltype(result)(status);
+  }
+}
+
+template <typename Reply, typename Request, typename Method>
+absl::StatusOr<Reply> Session::Call(Method method, const Request& request) {
+  return Retrying([&]() -> absl::StatusOr<Reply> {
+    grpc::ClientContext context;
+    PresentToken(join_.token(), context);
+    Reply reply;
+    SUMITO_RETURN_IF_ERROR(FromGrpc((*connection_->stub.*method)(&context, request, &reply)));
+    return reply;
+  });
+}
+
+absl::StatusOr<v1::JobStatus> Session::Submit(const v1::SubmitRequest& request) { return Call<v1::JobStatus>(&Stub::Submit, request); }
+absl::StatusOr<v1::JobList> Session::ListJobs(const v1::ListJobsRequest& request) { return Call<v1::JobList>(&Stub::ListJobs, request); }
+absl::StatusOr<v1::NamedEngine> Session::AddEngine(const v1::AddEngineRequest& request) { return Call<v1::NamedEngine>(&Stub::AddEngine, request); }
+absl::StatusOr<v1::NamedEngine> Session::ResolveEngine(const v1::AddEngineRequest& request) { return Call<v1::NamedEngine>(&Stub::ResolveEngine, request); }
+absl::StatusOr<v1::EngineList> Session::ListEngines() { return Call<v1::EngineList>(&Stub::ListEngines, v1::Nothing()); }
+absl::StatusOr<v1::Report> Session::GetRatings(const v1::RatingsRequest& request) { return Call<v1::Report>(&Stub::GetRatings, request); }
+absl::StatusOr<v1::WorkerList> Session::ListWorkers() { return Call<v1::WorkerList>(&Stub::ListWorkers, v1::Nothing()); }
+absl::StatusOr<v1::Report> Session::ShowTree(const v1::TreeRequest& request) { return Call<v1::Report>(&Stub::ShowTree, request); }
+absl::StatusOr<v1::JoinFile> Session::CreateToken(const v1::Token& request) { return Call<v1::JoinFile>(&Stub::CreateToken, request); }
+absl::Status Session::RevokeToken(const v1::Token& request) { return Call<v1::Nothing>(&Stub::RevokeToken, request).status(); }
+absl::StatusOr<v1::TokenList> Session::ListTokens() { return Call<v1::TokenList>(&Stub::ListTokens, v1::Nothing()); }
+
+absl::Status Session::ReadmitWorker(const std::string& name) {
+  v1::ReadmitRequest request;
+  request.set_name(name);
+  return Call<v1::Nothing>(&Stub::ReadmitWorker, request).status();
+}
+
+absl::StatusOr<v1::JobStatus> Session::ChangeJob(uint64_t id, v1::ChangeJobRequest::Change change) {
+  v1::ChangeJobRequest request;
+  request.set_id(id);
+  request.set_change(change);
+  return Call<v1::JobStatus>(&Stub::ChangeJob, request);
+}
+
+absl::StatusOr<v1::JobStatus> Session::WaitForJob(uint64_t id, uint32_t wait_ms) {
+  grpc::ClientContext context;
+  PresentToken(join_.token(), context);
+  v1::JobRequest request;
+  request.set_id(id);
+  request.set_wait_ms(wait_ms);
+  v1::JobStatus job;
+  const absl::Status status = FromGrpc(connection_->stub->GetJob(&context, request, &job));
+  // A coordinator that is stopping cancels the calls that it holds.
+  if (!status.ok()) return absl::IsCancelled(status) ? absl::UnavailableError(status.message()) : status;
+  return job;
+}
+
+absl::StatusOr<v1::JobStatus> Session::GetJob(uint64_t id) {
+  return Retrying([&] { return WaitForJob(id, 0); });
+}
+
+absl::StatusOr<std::string> Session::Upload(std::string_view bytes) {
+  return Retrying([&]() -> absl::StatusOr<std::string> {
+    grpc::ClientContext context;
+    PresentToken(join_.token(), context);
+    v1::FileRequest file;
+    const auto stream = connection_->stub->Upload(&context, &file);
+    v1::FileChunk chunk;
+    for (size_t sent = 0; sent < bytes.size(); sent += kFileChunkBytes) {
+      chunk.mutable_data()->assign(bytes.substr(sent, kFileChunkBytes));
+      if (!stream->Write(chunk)) break;
+    }
+    stream->WritesDone();
+    SUMITO_RETURN_IF_ERROR(FromGrpc(stream->Finish()));
+    return file.sha256();
+  });
+}
+
+absl::StatusOr<std::string> Session::Download(const std::string& sha256) {
+  return Retrying([&] { return DownloadFile(connection_->channel, join_.token(), sha256); });
+}
+
+absl::Status Session::ExportGames(uint64_t job, absl::FunctionRef<absl::Status(const v1::GameRecords&)> take) {
+  // Another command's coordinator may end at any moment, so the games come straight from the store.
+  if (!is_remote() && !is_own()) {
+    SUMITO_ASSIGN_OR_RETURN(const auto reader, Coordinator::Start({.kind = CoordinatorOptions::Kind::kReader, .data_directory = options_.data}));
+    return StreamGames(*v1::Control::NewStub(reader->InProcessChannel()), reader->join().token(), job, take);
+  }
+  return StreamGames(*connection_->stub, join_.token(), job, take);
+}
+
+absl::Status Session::ExportTree(const v1::TreeExportRequest& request, absl::FunctionRef<void(std::string_view)> take) {
+  grpc::ClientContext context;
+  PresentToken(join_.token(), context);
+  const auto stream = connection_->stub->ExportTree(&context, request);
+  for (v1::FileChunk chunk; stream->Read(&chunk);) take(chunk.data());
+  return FromGrpc(stream->Finish());
+}
+
+}  // namespace sumito

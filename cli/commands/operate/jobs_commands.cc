@@ -1,0 +1,103 @@
+#include "cli/client/job_runner.h"
+#include "cli/commands/commands.h"
+#include "cli/output/reports.h"
+#include "cli/output/table.h"
+#include "coordinator/catalog/descriptions.h"
+
+namespace sumito {
+namespace {
+
+struct JobsCommand {
+  GlobalOptions& global;
+  JobRunner runner;
+  uint64_t id = 0;
+  v1::ListJobsRequest listing;
+
+  CommandResult List() const {
+    SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
+    SUMITO_ASSIGN_OR_RETURN(const v1::JobList list, session->ListJobs(listing));
+    Json jobs = Json::array();
+    Table table({">Job", "Kind", "State", "Game", ">Games", ">Time", "What", "Result"});
+    for (const v1::JobStatus& job : list.jobs()) {
+      const Json& json = jobs.emplace_back(DescribeJob(job));
+      std::string what = job.step().empty() ? job.spec().title() : job.step();
+      if (what.empty()) what = job.spec().engines_size() > 2 ? fmt::format("{} engines", job.spec().engines_size()) : Join(json["engines"].get<std::vector<std::string>>(), " v ");
+      table.Add({std::to_string(job.id()), job.kind(), json["state"].get<std::string>() + (job.suspect() ? ", suspect" : ""), json["game"], Grouped(job.games()),
+                 FormatSeconds(job.seconds()), what, job.error().empty() ? job.headline() : job.error().substr(0, 60)});
+    }
+    if (global.json) {
+      PrintJson({{"jobs", jobs}});
+    } else {
+      jobs.empty() ? fmt::print("There are no jobs yet.\n") : table.Print();
+    }
+    return kExitOk;
+  }
+
+  CommandResult Show() const {
+    SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
+    SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, session->GetJob(id));
+    if (global.json) {
+      Json json = DescribeJob(job);
+      json.update(ParseJson(job.report_json()));
+      PrintJson(json);
+      return kExitOk;
+    }
+    if (!job.spec().command().empty()) fmt::print("{}\n", Printable(job.spec().command()));
+    PrintJobReport(job);
+    for (const std::string& warning : job.warnings()) fmt::print("Warning: {}\n", Printable(warning));
+    if (!job.error().empty() || !job.waiting().empty()) fmt::print("{}\n", Printable(job.error() + job.waiting()));
+    return kExitOk;
+  }
+
+  CommandResult Change(v1::ChangeJobRequest::Change change) const {
+    SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kChange));
+    SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, session->ChangeJob(id, change));
+    Json json = DescribeJob(job);
+    if (change == v1::ChangeJobRequest::DELETE) json["state"] = "deleted";
+    global.json ? PrintJson(json) : fmt::print("Job {} is {}\n", id, json["state"].get<std::string>());
+    return kExitOk;
+  }
+
+  CommandResult Export() const {
+    if (!runner.outputs.HasFiles()) return BadInput("say what to write: --pgn, --out, --html or --log-engines");
+    SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
+    SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, session->GetJob(id));
+    SUMITO_RETURN_IF_ERROR(runner.outputs.Check(job.spec()));
+    SUMITO_RETURN_IF_ERROR(runner.outputs.Write(*session, job));
+    if (global.json) PrintJson(DescribeJob(job));
+    return kExitOk;
+  }
+};
+
+}  // namespace
+
+void AddJobsCommands(const Command& root, GlobalOptions& global) {
+  const Command group = root.Subcommand("jobs", "List, follow, stop and export jobs", "sumito jobs list");
+  const std::shared_ptr<JobsCommand> jobs(new JobsCommand{global, JobRunner(global)});
+  const auto on_job = [&](const std::string& name, const std::string& summary, const std::function<CommandResult()>& run, const std::string& more = "") {
+    const Command command = group.Subcommand(name, summary, fmt::format("sumito jobs {} 3{}", name, more));
+    command.Number("ID", "The job", jobs->id).Required();
+    name == "resume" ? jobs->runner.AddWaitOptions(command) : global.AddAll(command);
+    command.OnRun(run);
+    return command;
+  };
+
+  const Command list = group.Subcommand("list", "List jobs, newest first", "sumito jobs list");
+  list.Positive("--limit N", "How many (default 100, at most 1000)", &jobs->listing, &v1::ListJobsRequest::set_limit);
+  list.Positive("--before ID", "Only those older than this", &jobs->listing, &v1::ListJobsRequest::set_before);
+  list.Positive("--parent ID", "The steps of this train job", &jobs->listing, &v1::ListJobsRequest::set_parent);
+  global.AddAll(list);
+  list.OnRun([jobs] { return jobs->List(); });
+
+  on_job("show", "Show a job's results so far", [jobs] { return jobs->Show(); });
+  on_job("watch", "Follow a job to its end; Ctrl-C leaves it running", [jobs] { return jobs->runner.Watch(jobs->id); });
+  on_job("pause", "Stop a job for now", [jobs] { return jobs->Change(v1::ChangeJobRequest::PAUSE); });
+  on_job("resume", "Go on with a job, and write the files that its command would have", [jobs] { return jobs->runner.Resume(jobs->id); });
+  on_job("cancel", "Stop a job for good, keeping its games", [jobs] { return jobs->Change(v1::ChangeJobRequest::CANCEL); });
+  on_job("delete", "Remove a job and its games, to free space", [jobs] { return jobs->Change(v1::ChangeJobRequest::DELETE); });
+  const Command exporting = on_job("export", "Write a job's games, data or weights", [jobs] { return jobs->Export(); }, " --pgn games.pgn");
+  jobs->runner.outputs.AddGameOptions(exporting);
+  jobs->runner.outputs.AddDataOptions(exporting);
+}
+
+}  // namespace sumito

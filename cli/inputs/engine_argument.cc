@@ -1,0 +1,78 @@
+#include "cli/inputs/engine_argument.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/inputs/engine_snapshot.h"
+#include "core/system/files.h"
+#include "eval/engines/built_in.h"
+#include "eval/engines/engine_files.h"
+#include "eval/models/weights.h"
+
+namespace sumito {
+namespace {
+
+bool IsFile(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored);
+}
+
+bool NamesAFile(const std::string& base, const EngineSources& sources) {
+  if (base.find('/') != std::string::npos) return true;
+  return base != "default" && base != "material" && base != "greedy" && base != "random" && IsFile(base) && !sources.is_registered(base);
+}
+
+}  // namespace
+
+absl::StatusOr<v1::EngineRequest> MakeEngineRequest(const std::string& base, const Settings& overrides, const EngineSources& sources) {
+  v1::EngineRequest request;
+  *request.mutable_overrides() = overrides;
+  if (!NamesAFile(base, sources)) {
+    request.set_name(ToUtf8(base));
+    return request;
+  }
+  SUMITO_ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(base, kMaxFileBytes));
+  request.set_label(ToUtf8(std::filesystem::path(base).filename().string()));
+  if (LooksLikeWeights(bytes)) {
+    SUMITO_ASSIGN_OR_RETURN(*request.mutable_weights(), sources.upload(bytes));
+    return request;
+  }
+  if (access(base.c_str(), X_OK) != 0) return BadInput("{}: this is neither a Sumito weights file nor an executable", base);
+  SUMITO_ASSIGN_OR_RETURN(const EngineSnapshot files, SnapshotEngine(base, bytes, overrides));
+  for (const auto& [path, content] : files) {
+    v1::EngineFile& file = *request.mutable_external()->add_files();
+    file.set_path(path);
+    SUMITO_ASSIGN_OR_RETURN(*file.mutable_sha256(), sources.upload(content));
+  }
+  Settings& kept = *request.mutable_overrides();
+  kept.erase(std::remove_if(kept.begin(), kept.end(), [](const v1::Setting& setting) { return setting.name() == "file"; }), kept.end());
+  return request;
+}
+
+absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text, const EngineSources& sources) {
+  std::string base;
+  Settings overrides;
+  // A piece without '=' continues the one before, so a path or a value may hold a comma.
+  for (const std::string_view piece : IsFile(text) ? std::vector<std::string_view>{text} : Split(text, ',')) {
+    const size_t equals = piece.find('=');
+    if (base.empty()) {
+      base = piece;
+    } else if (equals != std::string_view::npos) {
+      AddSetting(overrides, ToUtf8(Trim(piece.substr(0, equals))), ToUtf8(Trim(piece.substr(equals + 1))));
+    } else {
+      (overrides.empty() ? base : *overrides.rbegin()->mutable_value()).append(",").append(piece);
+    }
+  }
+  // "./engine --fast" is a program and its arguments, unless a file has that whole name.
+  if (const std::vector<std::string_view> words = Words(base); words.size() > 1 && !IsFile(base) && IsFile(std::string(words[0]))) {
+    Settings with_arguments;
+    for (const std::string_view word : std::span(words).subspan(1)) AddSetting(with_arguments, "arg", word);
+    with_arguments.MergeFrom(overrides);
+    return MakeEngineRequest(std::string(words[0]), with_arguments, sources);
+  }
+  return MakeEngineRequest(base, overrides, sources);
+}
+
+}  // namespace sumito

@@ -1,0 +1,39 @@
+// A job's progress, on standard error: a bar on a terminal, and otherwise a line now and then.
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <map>
+#include <string>
+
+#include "sumito/v1/job.pb.h"
+
+namespace sumito {
+
+class ProgressDisplay {
+ public:
+  ProgressDisplay();
+  ~ProgressDisplay() { Clear(); }
+
+  // Also prints each warning when it first appears, and again at the end if it has changed.
+  void Update(const v1::JobStatus& job);
+  void Say(const std::string& text);
+  void Clear();
+
+ private:
+  struct Reading {
+    double seconds;
+    double count;
+    double progress;
+  };
+
+  std::string Describe(const v1::JobStatus& job);
+
+  bool terminal_;
+  bool drawn_ = false;
+  std::chrono::steady_clock::time_point last_line_;
+  std::deque<Reading> readings_;
+  std::map<std::string, std::string> said_;
+};
+
+}  // namespace sumito

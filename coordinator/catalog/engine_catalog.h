@@ -1,0 +1,40 @@
+// From the engines that users name to immutable versions.
+#pragma once
+
+#include <string>
+
+#include "coordinator/catalog/uploads.h"
+#include "core/rules/rules.h"
+#include "sumito/v1/control.pb.h"
+
+namespace sumito {
+
+class EngineCatalog {
+ public:
+  EngineCatalog(Database& database, Uploads& uploads) : database_(database), uploads_(uploads) {}
+
+  // Stores nothing: any file that the engine needs is left in the uploads.
+  absl::StatusOr<v1::Engine> Resolve(const v1::EngineRequest& request, const Rules& rules);
+  // Without a game, takes that of the registered engine or the weights, or else Ataxx.
+  absl::StatusOr<v1::NamedEngine> Resolve(const v1::AddEngineRequest& request);
+
+  // These two belong in a transaction. Adding the same engine under the same name again is no error.
+  absl::StatusOr<v1::NamedEngine> Add(const v1::AddEngineRequest& request);
+  absl::Status KeepFiles(const v1::Engine& engine);
+
+  // Whether an engine could be registered under this name.
+  absl::Status CheckNewName(const std::string& name);
+
+ private:
+  absl::StatusOr<v1::Engine> ResolveName(const std::string& name, const Rules& rules);
+  absl::StatusOr<v1::Engine> ResolveBase(const v1::EngineRequest& request, const Rules& rules);
+  absl::Status Override(const v1::Setting& setting, const Rules& rules, v1::Engine& engine);
+
+  Database& database_;
+  Uploads& uploads_;
+};
+
+// Names of engines, trees, tokens and workers are any text on one line, up to 200 bytes.
+absl::Status CheckName(std::string_view what, std::string_view name);
+
+}  // namespace sumito

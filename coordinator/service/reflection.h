@@ -1,0 +1,14 @@
+// gRPC server reflection, for callers with a viewer's token.
+#pragma once
+
+#include <grpcpp/impl/service_type.h>
+
+#include <memory>
+
+#include "coordinator/service/gatekeeper.h"
+
+namespace sumito {
+
+std::unique_ptr<grpc::Service> MakeReflectionService(const Gatekeeper& gatekeeper);
+
+}  // namespace sumito

@@ -1,0 +1,43 @@
+// The log of results: one row for each batch, holding its games and its counts together.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "coordinator/store/database.h"
+#include "sumito/v1/store.pb.h"
+
+namespace sumito {
+
+struct BatchRow {
+  uint64_t job = 0;
+  uint64_t first_unit = 0;
+  std::string worker;
+  uint32_t attempt = 0;
+  v1::UnitSummaries summaries;
+  // The games without their outcomes, which are in the summaries.
+  v1::UnitResults results;
+
+  uint64_t end() const { return first_unit + summaries.units_size(); }
+};
+
+// The caller sees to it that rows do not overlap.
+void AppendBatch(Database& database, const BatchRow& batch);
+
+// Visits the job's rows in order, from the one that holds `from_unit`, until `visit` returns false.
+void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
+                   absl::FunctionRef<bool(uint64_t first_unit, v1::UnitSummaries&)> visit);
+
+// Visits the whole games of units `from_unit` up to `end_unit`, a row at a time.
+absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uint64_t end_unit,
+                       absl::FunctionRef<absl::Status(const v1::GameRecords&)> visit);
+
+// For each job that has rows from this worker, the first of its units among them.
+std::map<uint64_t, uint64_t> FirstUnitsBy(Database& database, const std::string& worker);
+
+void DeleteBatchesBy(Database& database, uint64_t job, const std::string& worker);
+// Leaves exactly the units before `unit`.
+void DeleteUnitsFrom(Database& database, uint64_t job, uint64_t unit);
+
+}  // namespace sumito

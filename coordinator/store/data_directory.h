@@ -1,0 +1,38 @@
+// The folder that holds all of a cluster's state.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "coordinator/store/database.h"
+#include "core/system/descriptor.h"
+
+namespace sumito {
+
+class DataDirectory {
+ public:
+  explicit DataDirectory(std::string path) : path_(std::move(path)) {}
+
+  const std::string& path() const { return path_; }
+  std::string File(std::string_view name) const { return fmt::format("{}/{}", path_, name); }
+  // Emptied whenever a coordinator starts.
+  std::string scratch() const { return File("scratch"); }
+
+  // Creates the folder if need be, and takes the lock that its one coordinator holds until the
+  // descriptor closes. Unavailable if another process has it.
+  absl::StatusOr<Descriptor> Lock() const;
+  bool IsLocked() const;
+
+  // For the holder of the lock. Creates the store if need be.
+  absl::StatusOr<std::unique_ptr<Database>> OpenForWriting() const;
+  // For anyone, at any time. A store that does not exist reads as an empty one.
+  absl::StatusOr<std::unique_ptr<Database>> OpenForReading() const;
+
+  // Copies one snapshot of the store into the folder `destination`, which is then a data directory.
+  absl::Status BackUp(const std::string& destination) const;
+
+ private:
+  std::string path_;
+};
+
+}  // namespace sumito

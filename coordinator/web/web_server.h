@@ -1,0 +1,34 @@
+// The coordinator's HTTP server.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <thread>
+
+#include "coordinator/service/desk.h"
+#include "coordinator/service/endpoint.h"
+#include "eval/records/join_file.h"
+
+namespace httplib {
+class Server;
+}  // namespace httplib
+
+namespace sumito {
+
+// On loopback anyone on the machine may read. Elsewhere it uses TLS, and reading takes a token.
+class WebServer {
+ public:
+  static absl::StatusOr<std::unique_ptr<WebServer>> Start(Desk& desk, Address address, const TlsIdentity& identity);
+  ~WebServer();
+
+  const std::string& url() const { return url_; }
+
+ private:
+  WebServer() = default;
+
+  std::unique_ptr<httplib::Server> server_;
+  std::string url_;
+  std::thread thread_;
+};
+
+}  // namespace sumito
