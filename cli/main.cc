@@ -16,19 +16,24 @@ ExitStatus ExitStatusOf(const absl::Status& status) {
     case absl::StatusCode::kAlreadyExists:
     case absl::StatusCode::kFailedPrecondition:
     case absl::StatusCode::kPermissionDenied:
-    case absl::StatusCode::kUnauthenticated: return kExitBadInput;
-    default: return kExitFailed;
+    case absl::StatusCode::kUnauthenticated:
+      return kExitBadInput;
+    default:
+      return kExitFailed;
   }
 }
 
 CommandResult Run(const std::vector<std::string>& arguments) {
   const char* data = std::getenv("SUMITO_DATA");
-  GlobalOptions global = {.data = data != nullptr && *data != '\0' ? data : "sumito-data", .command_line = "sumito"};
+  GlobalOptions global = {.data = data != nullptr && *data != '\0' ? data : "sumito-data",
+                          .command_line = "sumito"};
   for (const std::string& argument : arguments) global.command_line += " " + ShellWord(argument);
   return RunCommandLine(arguments, [&](const Command& root) {
     global.AddAll(root);
-    for (const auto add : {AddTuningCommands, AddDataCommands, AddMatchCommands, AddRatingCommands, AddExploreCommands, AddBookCommands, AddEngineCommands,
-                           AddJobsCommands, AddClusterCommands, AddTokenCommands, AddCoreCommands, AddReplayCommand, AddPlayCommand}) {
+    for (const auto add : {AddTuningCommands, AddDataCommands, AddMatchCommands, AddRatingCommands,
+                           AddExploreCommands, AddBookCommands, AddEngineCommands, AddJobsCommands,
+                           AddClusterCommands, AddTokenCommands, AddCoreCommands, AddReplayCommand,
+                           AddPlayCommand}) {
       add(root, global);
     }
   });
@@ -44,7 +49,8 @@ int main(int argc, char** argv) {
   try {
     sumito::StartLogging();
     const sumito::CommandResult result = sumito::Run({argv + 1, argv + argc});
-    if (std::fflush(stdout) != 0 && errno != EPIPE) throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    if (std::fflush(stdout) != 0 && errno != EPIPE)
+      throw std::system_error(errno, std::generic_category(), "cannot write the output");
     if (result.ok()) return *result;
     std::fprintf(stderr, "sumito: %s\n", sumito::MessageOf(result.status()).c_str());
     return sumito::ExitStatusOf(result.status());

@@ -17,7 +17,9 @@ constexpr std::array<const char*, 5> kFileFlags = {"pgn", "out", "export", "log-
 bool MakesWeights(const v1::JobSpec& spec) { return spec.has_fit() || spec.has_train(); }
 
 // Visits the job's games or, for `train`, those of its steps.
-absl::Status ForEachGames(Session& session, const v1::JobStatus& job, absl::FunctionRef<absl::Status(const v1::JobStatus&, const v1::GameRecords&)> take) {
+absl::Status ForEachGames(
+    Session& session, const v1::JobStatus& job,
+    absl::FunctionRef<absl::Status(const v1::JobStatus&, const v1::GameRecords&)> take) {
   std::vector<v1::JobStatus> jobs = {job};
   v1::ListJobsRequest request;
   request.set_parent(job.id());
@@ -29,32 +31,40 @@ absl::Status ForEachGames(Session& session, const v1::JobStatus& job, absl::Func
   }
   std::ranges::sort(jobs, {}, &v1::JobStatus::id);
   for (const v1::JobStatus& part : jobs) {
-    SUMITO_RETURN_IF_ERROR(session.ExportGames(part.id(), [&](const v1::GameRecords& games) { return take(part, games); }));
+    SUMITO_RETURN_IF_ERROR(session.ExportGames(
+        part.id(), [&](const v1::GameRecords& games) { return take(part, games); }));
   }
   return absl::OkStatus();
 }
 
 // Writes what `format` makes of each game.
 absl::Status WriteEachGame(Session& session, const v1::JobStatus& job, const std::string& path,
-                           absl::FunctionRef<absl::StatusOr<std::string>(const v1::JobStatus&, uint64_t, const v1::GameRecord&)> format) {
+                           absl::FunctionRef<absl::StatusOr<std::string>(
+                               const v1::JobStatus&, uint64_t, const v1::GameRecord&)>
+                               format) {
   SUMITO_ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(path));
   uint64_t index = 0;
-  SUMITO_RETURN_IF_ERROR(ForEachGames(session, job, [&](const v1::JobStatus& part, const v1::GameRecords& games) -> absl::Status {
-    for (const v1::GameRecord& game : games.games()) {
-      SUMITO_ASSIGN_OR_RETURN(const std::string text, format(part, index++, game));
-      file.Write(text);
-    }
-    return absl::OkStatus();
-  }));
+  SUMITO_RETURN_IF_ERROR(ForEachGames(
+      session, job, [&](const v1::JobStatus& part, const v1::GameRecords& games) -> absl::Status {
+        for (const v1::GameRecord& game : games.games()) {
+          SUMITO_ASSIGN_OR_RETURN(const std::string text, format(part, index++, game));
+          file.Write(text);
+        }
+        return absl::OkStatus();
+      }));
   return file.Commit();
 }
 
-absl::Status WriteData(Session& session, const v1::JobStatus& job, const std::string& path, const std::string& format_name) {
+absl::Status WriteData(Session& session, const v1::JobStatus& job, const std::string& path,
+                       const std::string& format_name) {
   const v1::RuleSet& rules = job.spec().conditions().rules();
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(rules));
-  SUMITO_ASSIGN_OR_RETURN(const DataFormat format, ChooseDataFormat(format_name, path, *variant.rules));
+  SUMITO_ASSIGN_OR_RETURN(const DataFormat format,
+                          ChooseDataFormat(format_name, path, *variant.rules));
   SUMITO_ASSIGN_OR_RETURN(DataWriter writer, DataWriter::Create(path, format, rules));
-  SUMITO_RETURN_IF_ERROR(ForEachGames(session, job, [&](const v1::JobStatus&, const v1::GameRecords& games) { return writer.AddGames(games); }));
+  SUMITO_RETURN_IF_ERROR(ForEachGames(
+      session, job,
+      [&](const v1::JobStatus&, const v1::GameRecords& games) { return writer.AddGames(games); }));
   return writer.Commit();
 }
 
@@ -76,21 +86,29 @@ JobOutputs JobOutputs::StoredIn(const v1::JobSpec& spec) {
 void JobOutputs::StoreIn(v1::JobSpec& spec) const {
   for (const auto& [flag, value] : flags) {
     if (value.empty()) continue;
-    AddSetting(*spec.mutable_outputs(), flag, ToUtf8(std::ranges::count(kFileFlags, flag) > 0 ? std::filesystem::absolute(value).string() : value));
+    AddSetting(
+        *spec.mutable_outputs(), flag,
+        ToUtf8(std::ranges::count(kFileFlags, flag) > 0 ? std::filesystem::absolute(value).string()
+                                                        : value));
   }
 }
 
 void JobOutputs::AddGameOptions(const Command& command) {
   command.Text("--pgn FILE", "Write the games", flags["pgn"]);
-  command.Choice("--pgn-colors", {"game", "chess"}, "With chess, call the first player White, as Ordo and BayesElo expect",
+  command.Choice("--pgn-colors", {"game", "chess"},
+                 "With chess, call the first player White, as Ordo and BayesElo expect",
                  [this](int choice) { flags["pgn-colors"] = choice == 1 ? "chess" : ""; });
-  command.Text("--notation NAME", "Abalone's moves in records: abapro, nacre or playstrategy", flags["notation"]);
-  command.Text("--log-engines FILE", "Write the conversation with UAI engines", flags["log-engines"]);
+  command.Text("--notation NAME", "Abalone's moves in records: abapro, nacre or playstrategy",
+               flags["notation"]);
+  command.Text("--log-engines FILE", "Write the conversation with UAI engines",
+               flags["log-engines"]);
 }
 
 void JobOutputs::AddDataOptions(const Command& command) {
   command.Text("--out FILE", "Write the training data", flags["out"]);
-  command.Text("--format sumito|text|bullet", "Its format (default: text for .txt, bullet for .bullet, or else sumito)", flags["format"]);
+  command.Text("--format sumito|text|bullet",
+               "Its format (default: text for .txt, bullet for .bullet, or else sumito)",
+               flags["format"]);
 }
 
 bool JobOutputs::HasFiles() const {
@@ -101,32 +119,45 @@ absl::Status JobOutputs::Check(const v1::JobSpec& spec) const {
   for (const char* flag : kFileFlags) {
     if (!(*this)[flag].empty()) SUMITO_RETURN_IF_ERROR(CheckWritable((*this)[flag]));
   }
-  if (!(*this)["notation"].empty()) SUMITO_RETURN_IF_ERROR(ParseNotation((*this)["notation"]).status());
+  if (!(*this)["notation"].empty())
+    SUMITO_RETURN_IF_ERROR(ParseNotation((*this)["notation"]).status());
   const v1::FitSettings& fit = spec.has_fit() ? spec.fit().settings() : spec.train().fit();
-  if (MakesWeights(spec) && (IsTermExport((*this)["out"]) || !(*this)["export"].empty()) && fit.model() != v1::FEATURES && fit.model() != v1::LINEAR) {
-    return BadInput("only --model features and --model linear have named terms to write as JSON or a header");
+  if (MakesWeights(spec) && (IsTermExport((*this)["out"]) || !(*this)["export"].empty()) &&
+      fit.model() != v1::FEATURES && fit.model() != v1::LINEAR) {
+    return BadInput(
+        "only --model features and --model linear have named terms to write as JSON or a header");
   }
-  if (!(*this)["export"].empty() && !IsTermExport((*this)["export"])) return BadInput("--export takes a .json, .h or .hpp file");
+  if (!(*this)["export"].empty() && !IsTermExport((*this)["export"]))
+    return BadInput("--export takes a .json, .h or .hpp file");
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(spec.conditions().rules()));
-  return MakesWeights(spec) ? absl::OkStatus() : ChooseDataFormat((*this)["format"], (*this)["out"], *variant.rules).status();
+  return MakesWeights(spec)
+             ? absl::OkStatus()
+             : ChooseDataFormat((*this)["format"], (*this)["out"], *variant.rules).status();
 }
 
 absl::Status JobOutputs::Write(Session& session, const v1::JobStatus& job) const {
   const JobOutputs& flag = *this;
   if (!flag["pgn"].empty()) {
-    const PgnStyle style = {ParseNotation(flag["notation"]).value_or(Notation::kAbaPro), flag["pgn-colors"] == "chess"};
-    SUMITO_RETURN_IF_ERROR(WriteEachGame(session, job, flag["pgn"], [&](const v1::JobStatus& part, uint64_t index, const v1::GameRecord& game) {
-      return StoredGameAsPgn(part, index, game, style);
-    }));
+    const PgnStyle style = {ParseNotation(flag["notation"]).value_or(Notation::kAbaPro),
+                            flag["pgn-colors"] == "chess"};
+    SUMITO_RETURN_IF_ERROR(
+        WriteEachGame(session, job, flag["pgn"],
+                      [&](const v1::JobStatus& part, uint64_t index, const v1::GameRecord& game) {
+                        return StoredGameAsPgn(part, index, game, style);
+                      }));
   }
   if (!flag["log-engines"].empty()) {
-    SUMITO_RETURN_IF_ERROR(WriteEachGame(session, job, flag["log-engines"], [](const v1::JobStatus&, uint64_t index, const v1::GameRecord& game) {
-      return fmt::format("# Game {}\n{}", index + 1, game.engine_log());
-    }));
+    SUMITO_RETURN_IF_ERROR(
+        WriteEachGame(session, job, flag["log-engines"],
+                      [](const v1::JobStatus&, uint64_t index, const v1::GameRecord& game) {
+                        return fmt::format("# Game {}\n{}", index + 1, game.engine_log());
+                      }));
   }
   if (!flag["export"].empty()) SUMITO_RETURN_IF_ERROR(WriteProduct(session, job, flag["export"]));
   if (flag["out"].empty()) return absl::OkStatus();
-  return MakesWeights(job.spec()) && flag["format"].empty() ? WriteProduct(session, job, flag["out"]) : WriteData(session, job, flag["out"], flag["format"]);
+  return MakesWeights(job.spec()) && flag["format"].empty()
+             ? WriteProduct(session, job, flag["out"])
+             : WriteData(session, job, flag["out"], flag["format"]);
 }
 
 }  // namespace sumito

@@ -9,7 +9,8 @@
 namespace sumito {
 
 struct JobOutputs {
-  // By flag: pgn, out, export, log-engines and html are paths; format, notation and pgn-colors say how.
+  // By flag: pgn, out, export, log-engines and html are paths; format, notation and pgn-colors say
+  // how.
   std::map<std::string, std::string> flags;
 
   static JobOutputs StoredIn(const v1::JobSpec& spec);
@@ -24,7 +25,9 @@ struct JobOutputs {
   absl::Status Check(const v1::JobSpec& spec) const;
   absl::Status Write(Session& session, const v1::JobStatus& job) const;
 
-  std::string operator[](const std::string& flag) const { return flags.contains(flag) ? flags.at(flag) : ""; }
+  std::string operator[](const std::string& flag) const {
+    return flags.contains(flag) ? flags.at(flag) : "";
+  }
 };
 
 }  // namespace sumito

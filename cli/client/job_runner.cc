@@ -35,10 +35,15 @@ EngineSources SourcesOf(Session& session) {
 
 void JobRunner::AddWaitOptions(const Command& command) {
   command.Group("Running");
-  command.Option("--workers N", "Local worker processes, if no coordinator is running (default: one for each core)", [this](const std::string& text) {
-    workers = ParseNumber<uint16_t>(text);
-    return workers && *workers <= 4096 ? absl::OkStatus() : BadInput("{} is not a whole number up to 4096", Quote(text));
-  });
+  command.Option(
+      "--workers N",
+      "Local worker processes, if no coordinator is running (default: one for each core)",
+      [this](const std::string& text) {
+        workers = ParseNumber<uint16_t>(text);
+        return workers && *workers <= 4096
+                   ? absl::OkStatus()
+                   : BadInput("{} is not a whole number up to 4096", Quote(text));
+      });
   command.Flag("--detach", "Leave the job to a standing coordinator, and print its id", detach_);
   global_.AddAll(command);
 }
@@ -46,31 +51,48 @@ void JobRunner::AddWaitOptions(const Command& command) {
 void JobRunner::AddJobOptions(const Command& command) {
   AddWaitOptions(command);
   command.Number("--seed N", "Fixes everything random (default 1)", &spec, &v1::JobSpec::set_seed);
-  command.Number("--priority N", "Higher goes first (default 0)", &spec, &v1::JobSpec::set_priority);
-  command.Positive("--share N", "Its weight among jobs of its priority (default 1)", &spec, &v1::JobSpec::set_share);
-  command.Positive("--batch N", "Units in each batch (default: from measured speed)", &spec, &v1::JobSpec::set_batch_units);
+  command.Number("--priority N", "Higher goes first (default 0)", &spec,
+                 &v1::JobSpec::set_priority);
+  command.Positive("--share N", "Its weight among jobs of its priority (default 1)", &spec,
+                   &v1::JobSpec::set_share);
+  command.Positive("--batch N", "Units in each batch (default: from measured speed)", &spec,
+                   &v1::JobSpec::set_batch_units);
   command.Text("--title TEXT", "Shown in lists and records", *spec.mutable_title());
 }
 
-void JobRunner::AddPlayOptions(const Command& command, const std::string& usual_limit, bool with_openings) {
+void JobRunner::AddPlayOptions(const Command& command, const std::string& usual_limit,
+                               bool with_openings) {
   v1::Conditions* conditions = spec.mutable_conditions();
   command.Group("Game and limit");
   game.AddTo(command);
   AddLimitOptions(command, *conditions->mutable_limit(), usual_limit);
-  command.Number("--margin MS", "How far an engine may overstep its time (default 100)", conditions, &v1::Conditions::set_margin_ms);
-  command.Positive("--timeout MS", "How long a UAI engine may take where no clock limits it (default 60000)", conditions, &v1::Conditions::set_timeout_ms);
-  command.Positive("--scale-nps N", "Scale clocks on each worker to a machine whose `bench --speed` is N", conditions, &v1::Conditions::set_reference_nps);
+  command.Number("--margin MS", "How far an engine may overstep its time (default 100)", conditions,
+                 &v1::Conditions::set_margin_ms);
+  command.Positive("--timeout MS",
+                   "How long a UAI engine may take where no clock limits it (default 60000)",
+                   conditions, &v1::Conditions::set_timeout_ms);
+  command.Positive("--scale-nps N",
+                   "Scale clocks on each worker to a machine whose `bench --speed` is N",
+                   conditions, &v1::Conditions::set_reference_nps);
   if (with_openings) {
     v1::Adjudication* adjudication = conditions->mutable_adjudication();
     command.Group("Openings, adjudication and records");
     command.Text("--book FILE", "Openings: a position on each line, or PGN", book);
-    command.Flag("--book-in-order", "Do not shuffle the book", [this] { spec.mutable_openings()->set_in_order(true); });
-    command.Flag("--reuse-openings", "Go round the openings again, for engines that vary their play", [this] { spec.mutable_openings()->set_reuse(true); });
-    command.Number("--random-plies N", "Random moves in each opening", spec.mutable_openings(), &v1::Openings::set_random_plies);
-    command.Positive("--adjudicate-score N", "End a game once both engines' scores pass this", adjudication, &v1::Adjudication::set_score);
-    command.Positive("--adjudicate-score-plies N", "... for this many plies (default 6)", adjudication, &v1::Adjudication::set_score_plies);
-    command.Positive("--adjudicate-material N", "End a game at this lead in stones or ejections", adjudication, &v1::Adjudication::set_material);
-    command.Positive("--adjudicate-plies N", "Draw a game after this many plies", adjudication, &v1::Adjudication::set_plies);
+    command.Flag("--book-in-order", "Do not shuffle the book",
+                 [this] { spec.mutable_openings()->set_in_order(true); });
+    command.Flag("--reuse-openings",
+                 "Go round the openings again, for engines that vary their play",
+                 [this] { spec.mutable_openings()->set_reuse(true); });
+    command.Number("--random-plies N", "Random moves in each opening", spec.mutable_openings(),
+                   &v1::Openings::set_random_plies);
+    command.Positive("--adjudicate-score N", "End a game once both engines' scores pass this",
+                     adjudication, &v1::Adjudication::set_score);
+    command.Positive("--adjudicate-score-plies N", "... for this many plies (default 6)",
+                     adjudication, &v1::Adjudication::set_score_plies);
+    command.Positive("--adjudicate-material N", "End a game at this lead in stones or ejections",
+                     adjudication, &v1::Adjudication::set_material);
+    command.Positive("--adjudicate-plies N", "Draw a game after this many plies", adjudication,
+                     &v1::Adjudication::set_plies);
     outputs.AddGameOptions(command);
   }
   AddJobOptions(command);
@@ -79,9 +101,12 @@ void JobRunner::AddPlayOptions(const Command& command, const std::string& usual_
 absl::Status JobRunner::OpenSession() {
   if (session_ != nullptr) return absl::OkStatus();
   SUMITO_RETURN_IF_ERROR(ChooseSimdLevel().status());
-  SUMITO_ASSIGN_OR_RETURN(session_, Session::Open(global_, detach_ ? Session::Need::kRead : Session::Need::kRun));
-  if (detach_ && !session_->is_standing()) return BadInput("--detach needs a standing coordinator; start one with `sumito coordinator`");
-  if (workers && !session_->is_own()) Note("a coordinator is already running, so --workers has no effect");
+  SUMITO_ASSIGN_OR_RETURN(
+      session_, Session::Open(global_, detach_ ? Session::Need::kRead : Session::Need::kRun));
+  if (detach_ && !session_->is_standing())
+    return BadInput("--detach needs a standing coordinator; start one with `sumito coordinator`");
+  if (workers && !session_->is_own())
+    Note("a coordinator is already running, so --workers has no effect");
   return absl::OkStatus();
 }
 
@@ -93,17 +118,21 @@ absl::StatusOr<std::string> JobRunner::ReadOpenings(const Variant& variant) cons
   SUMITO_ASSIGN_OR_RETURN(const Book read, ReadBook(book, defaults));
   for (const std::string& note : read.notes) Note(note);
   std::string text;
-  for (const Position& opening : read.openings) text += variant.rules->FormatPosition(opening) + '\n';
+  for (const Position& opening : read.openings)
+    text += variant.rules->FormatPosition(opening) + '\n';
   return text;
 }
 
-absl::StatusOr<v1::SubmitRequest> JobRunner::MakeRequest(v1::JobSpec complete, const std::string& openings) {
+absl::StatusOr<v1::SubmitRequest> JobRunner::MakeRequest(v1::JobSpec complete,
+                                                         const std::string& openings) {
   v1::SubmitRequest request;
   if (!openings.empty()) {
-    SUMITO_ASSIGN_OR_RETURN(*complete.mutable_openings()->mutable_book(), session_->Upload(openings));
+    SUMITO_ASSIGN_OR_RETURN(*complete.mutable_openings()->mutable_book(),
+                            session_->Upload(openings));
   }
   for (const std::string& engine : engines) {
-    SUMITO_ASSIGN_OR_RETURN(*request.add_engines(), ParseEngineArgument(engine, SourcesOf(*session_)));
+    SUMITO_ASSIGN_OR_RETURN(*request.add_engines(),
+                            ParseEngineArgument(engine, SourcesOf(*session_)));
   }
   if (add_engines) SUMITO_RETURN_IF_ERROR(add_engines(SourcesOf(*session_), request));
   *request.mutable_spec() = std::move(complete);
@@ -138,17 +167,23 @@ void JobRunner::StartWorkers(const v1::JobStatus& job) {
 }
 
 absl::StatusOr<v1::JobStatus> JobRunner::Follow(v1::JobStatus job) {
-  if (detach_ && outputs.HasFiles()) Note(fmt::format("a detached job writes no files; `sumito jobs resume {}` waits for it and writes them", job.id()));
+  if (detach_ && outputs.HasFiles())
+    Note(fmt::format(
+        "a detached job writes no files; `sumito jobs resume {}` waits for it and writes them",
+        job.id()));
   if (detach_) return job;
   CatchInterrupts();
   if (job.state() == v1::RUNNING) {
     StartWorkers(job);
-    Note(session_->dashboard().empty() ? fmt::format("job {}", job.id()) : fmt::format("job {}: {}#/jobs/{}", job.id(), session_->dashboard(), job.id()));
+    Note(session_->dashboard().empty()
+             ? fmt::format("job {}", job.id())
+             : fmt::format("job {}: {}#/jobs/{}", job.id(), session_->dashboard(), job.id()));
   }
   SUMITO_ASSIGN_OR_RETURN(job, Wait(job, /*owned=*/true));
   if (job.state() == v1::DONE) {
     SUMITO_RETURN_IF_ERROR(outputs.Write(*session_, job));
-  } else if (job.state() == v1::FAILED && job.games() > 0 && !job.spec().has_train() && outputs["out"].empty()) {
+  } else if (job.state() == v1::FAILED && job.games() > 0 && !job.spec().has_train() &&
+             outputs["out"].empty()) {
     outputs.Write(*session_, job).IgnoreError();  // The records show why it failed.
   }
   return job;
@@ -174,12 +209,15 @@ absl::StatusOr<v1::JobStatus> JobRunner::Wait(v1::JobStatus job, bool owned) {
   for (display.Update(job); job.state() == v1::RUNNING; display.Update(job)) {
     if (WasInterrupted() && (!owned || lost)) break;
     if (WasInterrupted()) {
-      const absl::StatusOr<v1::JobStatus> paused = session_->ChangeJob(job.id(), v1::ChangeJobRequest::PAUSE);
+      const absl::StatusOr<v1::JobStatus> paused =
+          session_->ChangeJob(job.id(), v1::ChangeJobRequest::PAUSE);
       return paused.ok() ? paused : session_->GetJob(job.id());
     }
-    absl::StatusOr<v1::JobStatus> next = lost ? Reattach(job.id(), take_over) : session_->WaitForJob(job.id(), kWaitMs);
+    absl::StatusOr<v1::JobStatus> next =
+        lost ? Reattach(job.id(), take_over) : session_->WaitForJob(job.id(), kWaitMs);
     const bool was_lost = std::exchange(lost, absl::IsUnavailable(next.status()));
-    if (lost && !was_lost && !take_over) display.Say("lost the coordinator; waiting for it to come back");
+    if (lost && !was_lost && !take_over)
+      display.Say("lost the coordinator; waiting for it to come back");
     if (!lost) {
       SUMITO_ASSIGN_OR_RETURN(job, std::move(next));
     }
@@ -189,7 +227,8 @@ absl::StatusOr<v1::JobStatus> JobRunner::Wait(v1::JobStatus job, bool owned) {
 
 CommandResult JobRunner::Conclude(const v1::JobStatus& job) const {
   if (job.state() == v1::FAILED) {
-    return Error(job.bad_input() ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kInternal, "job {} failed: {}", job.id(), job.error());
+    return Error(job.bad_input() ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kInternal,
+                 "job {} failed: {}", job.id(), job.error());
   }
   const Json report = ParseJson(job.report_json());
   if (global_.json) {
@@ -201,9 +240,11 @@ CommandResult JobRunner::Conclude(const v1::JobStatus& job) const {
   }
   if (detach_) return kExitOk;
   if (job.state() == v1::DONE) return ExitForVerdict(report);
-  const std::string where = global_.join.empty() ? "--data " + ShellWord(global_.data) : "--join " + ShellWord(global_.join);
+  const std::string where = global_.join.empty() ? "--data " + ShellWord(global_.data)
+                                                 : "--join " + ShellWord(global_.join);
   Note(fmt::format("job {} is {}: {}", job.id(), report.value("state", ""), job.headline()));
-  if (job.state() != v1::CANCELLED) Note(fmt::format("to go on: sumito jobs resume {} {}", job.id(), where));
+  if (job.state() != v1::CANCELLED)
+    Note(fmt::format("to go on: sumito jobs resume {} {}", job.id(), where));
   return kExitInterrupted;
 }
 

@@ -31,7 +31,8 @@ class JobRunner {
   // Those, and the seed, priority and title.
   void AddJobOptions(const Command& command);
   // The game, limit and referee; then those for openings and records; then AddJobOptions().
-  void AddPlayOptions(const Command& command, const std::string& usual_limit, bool with_openings = true);
+  void AddPlayOptions(const Command& command, const std::string& usual_limit,
+                      bool with_openings = true);
 
   // Submits the job, waits for it and prints its report.
   CommandResult Run();

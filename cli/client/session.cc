@@ -2,7 +2,6 @@
 
 #include <thread>
 
-
 #include "cli/output/table.h"
 #include "coordinator/service/coordinator.h"
 #include "coordinator/store/data_directory.h"
@@ -19,7 +18,8 @@ using Stub = v1::Control::Stub;
 // How long a coordinator that holds the directory may take to start answering, or to leave.
 constexpr std::chrono::seconds kHandover{30};
 
-absl::Status StreamGames(Stub& stub, const std::string& token, uint64_t job, absl::FunctionRef<absl::Status(const v1::GameRecords&)> take) {
+absl::Status StreamGames(Stub& stub, const std::string& token, uint64_t job,
+                         absl::FunctionRef<absl::Status(const v1::GameRecords&)> take) {
   grpc::ClientContext context;
   PresentToken(token, context);
   v1::JobRequest request;
@@ -41,7 +41,8 @@ struct Session::Connection {
   std::unique_ptr<Stub> stub;
 };
 
-Session::Session(GlobalOptions options, Need need) : options_(std::move(options)), need_(need), connection_(std::make_unique<Connection>()) {}
+Session::Session(GlobalOptions options, Need need)
+    : options_(std::move(options)), need_(need), connection_(std::make_unique<Connection>()) {}
 
 Session::~Session() {
   for (int wait = 0; connection_->runs_jobs && !connection_->own->CloseIfIdle(); ++wait) {
@@ -67,18 +68,24 @@ absl::Status Session::Connect(Need need) {
   const DataDirectory directory(options_.data);
   connection_ = std::make_unique<Connection>();
   if (is_remote() || directory.IsLocked()) {
-    const absl::StatusOr<v1::JoinFile> join = ReadJoinFile(is_remote() ? options_.join : directory.File(kOwnerJoinFile));
+    const absl::StatusOr<v1::JoinFile> join =
+        ReadJoinFile(is_remote() ? options_.join : directory.File(kOwnerJoinFile));
     if (join.ok()) {
       join_ = *join;
       SUMITO_ASSIGN_OR_RETURN(connection_->channel, OpenChannel(join_));
       return absl::OkStatus();
     }
     if (is_remote()) return join.status();
-    if (need != Need::kRead) return Error(absl::StatusCode::kUnavailable, "another process holds {} but cannot be reached: {}", options_.data, MessageOf(join.status()));
+    if (need != Need::kRead)
+      return Error(absl::StatusCode::kUnavailable,
+                   "another process holds {} but cannot be reached: {}", options_.data,
+                   MessageOf(join.status()));
   }
   using Kind = CoordinatorOptions::Kind;
-  const Kind kind = std::array{Kind::kReader, Kind::kClerk, Kind::kTemporary}[static_cast<size_t>(need)];
-  SUMITO_ASSIGN_OR_RETURN(connection_->own, Coordinator::Start({.kind = kind, .data_directory = options_.data}));
+  const Kind kind =
+      std::array{Kind::kReader, Kind::kClerk, Kind::kTemporary}[static_cast<size_t>(need)];
+  SUMITO_ASSIGN_OR_RETURN(connection_->own,
+                          Coordinator::Start({.kind = kind, .data_directory = options_.data}));
   connection_->runs_jobs = need == Need::kRun;
   connection_->channel = connection_->own->InProcessChannel();
   join_ = connection_->own->join();
@@ -89,7 +96,8 @@ absl::Status Session::Reconnect(Need need) {
   need_ = need;
   const auto deadline = std::chrono::steady_clock::now() + kHandover;
   absl::Status status = Connect(need);
-  for (; absl::IsUnavailable(status) && std::chrono::steady_clock::now() < deadline; status = Connect(need)) {
+  for (; absl::IsUnavailable(status) && std::chrono::steady_clock::now() < deadline;
+       status = Connect(need)) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
   if (status.ok()) connection_->stub = v1::Control::NewStub(connection_->channel);
@@ -98,10 +106,13 @@ absl::Status Session::Reconnect(Need need) {
 
 template <typename Attempt>
 auto Session::Retrying(Attempt attempt) {
-  const auto deadline = std::chrono::steady_clock::now() + (is_remote() ? std::chrono::seconds(3) : kHandover);
+  const auto deadline =
+      std::chrono::steady_clock::now() + (is_remote() ? std::chrono::seconds(3) : kHandover);
   for (auto result = attempt();; result = attempt()) {
     if (!absl::IsUnavailable(result.status())) return result;
-    if (std::chrono::steady_clock::now() > deadline) return decltype(result)(Within("cannot reach the coordinator at " + join_.address(), result.status()));
+    if (std::chrono::steady_clock::now() > deadline)
+      return decltype(result)(
+          Within("cannot reach the coordinator at " + join_.address(), result.status()));
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
     if (const absl::Status status = Reconnect(need_); !status.ok()) return decltype(result)(status);
   }
@@ -118,17 +129,39 @@ absl::StatusOr<Reply> Session::Call(Method method, const Request& request) {
   });
 }
 
-absl::StatusOr<v1::JobStatus> Session::Submit(const v1::SubmitRequest& request) { return Call<v1::JobStatus>(&Stub::Submit, request); }
-absl::StatusOr<v1::JobList> Session::ListJobs(const v1::ListJobsRequest& request) { return Call<v1::JobList>(&Stub::ListJobs, request); }
-absl::StatusOr<v1::NamedEngine> Session::AddEngine(const v1::AddEngineRequest& request) { return Call<v1::NamedEngine>(&Stub::AddEngine, request); }
-absl::StatusOr<v1::NamedEngine> Session::ResolveEngine(const v1::AddEngineRequest& request) { return Call<v1::NamedEngine>(&Stub::ResolveEngine, request); }
-absl::StatusOr<v1::EngineList> Session::ListEngines() { return Call<v1::EngineList>(&Stub::ListEngines, v1::Nothing()); }
-absl::StatusOr<v1::Report> Session::GetRatings(const v1::RatingsRequest& request) { return Call<v1::Report>(&Stub::GetRatings, request); }
-absl::StatusOr<v1::WorkerList> Session::ListWorkers() { return Call<v1::WorkerList>(&Stub::ListWorkers, v1::Nothing()); }
-absl::StatusOr<v1::Report> Session::ShowTree(const v1::TreeRequest& request) { return Call<v1::Report>(&Stub::ShowTree, request); }
-absl::StatusOr<v1::JoinFile> Session::CreateToken(const v1::Token& request) { return Call<v1::JoinFile>(&Stub::CreateToken, request); }
-absl::Status Session::RevokeToken(const v1::Token& request) { return Call<v1::Nothing>(&Stub::RevokeToken, request).status(); }
-absl::StatusOr<v1::TokenList> Session::ListTokens() { return Call<v1::TokenList>(&Stub::ListTokens, v1::Nothing()); }
+absl::StatusOr<v1::JobStatus> Session::Submit(const v1::SubmitRequest& request) {
+  return Call<v1::JobStatus>(&Stub::Submit, request);
+}
+absl::StatusOr<v1::JobList> Session::ListJobs(const v1::ListJobsRequest& request) {
+  return Call<v1::JobList>(&Stub::ListJobs, request);
+}
+absl::StatusOr<v1::NamedEngine> Session::AddEngine(const v1::AddEngineRequest& request) {
+  return Call<v1::NamedEngine>(&Stub::AddEngine, request);
+}
+absl::StatusOr<v1::NamedEngine> Session::ResolveEngine(const v1::AddEngineRequest& request) {
+  return Call<v1::NamedEngine>(&Stub::ResolveEngine, request);
+}
+absl::StatusOr<v1::EngineList> Session::ListEngines() {
+  return Call<v1::EngineList>(&Stub::ListEngines, v1::Nothing());
+}
+absl::StatusOr<v1::Report> Session::GetRatings(const v1::RatingsRequest& request) {
+  return Call<v1::Report>(&Stub::GetRatings, request);
+}
+absl::StatusOr<v1::WorkerList> Session::ListWorkers() {
+  return Call<v1::WorkerList>(&Stub::ListWorkers, v1::Nothing());
+}
+absl::StatusOr<v1::Report> Session::ShowTree(const v1::TreeRequest& request) {
+  return Call<v1::Report>(&Stub::ShowTree, request);
+}
+absl::StatusOr<v1::JoinFile> Session::CreateToken(const v1::Token& request) {
+  return Call<v1::JoinFile>(&Stub::CreateToken, request);
+}
+absl::Status Session::RevokeToken(const v1::Token& request) {
+  return Call<v1::Nothing>(&Stub::RevokeToken, request).status();
+}
+absl::StatusOr<v1::TokenList> Session::ListTokens() {
+  return Call<v1::TokenList>(&Stub::ListTokens, v1::Nothing());
+}
 
 absl::Status Session::ReadmitWorker(const std::string& name) {
   v1::ReadmitRequest request;
@@ -152,7 +185,8 @@ absl::StatusOr<v1::JobStatus> Session::WaitForJob(uint64_t id, uint32_t wait_ms)
   v1::JobStatus job;
   const absl::Status status = FromGrpc(connection_->stub->GetJob(&context, request, &job));
   // A coordinator that is stopping cancels the calls that it holds.
-  if (!status.ok()) return absl::IsCancelled(status) ? absl::UnavailableError(status.message()) : status;
+  if (!status.ok())
+    return absl::IsCancelled(status) ? absl::UnavailableError(status.message()) : status;
   return job;
 }
 
@@ -181,16 +215,21 @@ absl::StatusOr<std::string> Session::Download(const std::string& sha256) {
   return Retrying([&] { return DownloadFile(connection_->channel, join_.token(), sha256); });
 }
 
-absl::Status Session::ExportGames(uint64_t job, absl::FunctionRef<absl::Status(const v1::GameRecords&)> take) {
+absl::Status Session::ExportGames(uint64_t job,
+                                  absl::FunctionRef<absl::Status(const v1::GameRecords&)> take) {
   // Another command's coordinator may end at any moment, so the games come straight from the store.
   if (!is_remote() && !is_own()) {
-    SUMITO_ASSIGN_OR_RETURN(const auto reader, Coordinator::Start({.kind = CoordinatorOptions::Kind::kReader, .data_directory = options_.data}));
-    return StreamGames(*v1::Control::NewStub(reader->InProcessChannel()), reader->join().token(), job, take);
+    SUMITO_ASSIGN_OR_RETURN(const auto reader,
+                            Coordinator::Start({.kind = CoordinatorOptions::Kind::kReader,
+                                                .data_directory = options_.data}));
+    return StreamGames(*v1::Control::NewStub(reader->InProcessChannel()), reader->join().token(),
+                       job, take);
   }
   return StreamGames(*connection_->stub, join_.token(), job, take);
 }
 
-absl::Status Session::ExportTree(const v1::TreeExportRequest& request, absl::FunctionRef<void(std::string_view)> take) {
+absl::Status Session::ExportTree(const v1::TreeExportRequest& request,
+                                 absl::FunctionRef<void(std::string_view)> take) {
   grpc::ClientContext context;
   PresentToken(join_.token(), context);
   const auto stream = connection_->stub->ExportTree(&context, request);

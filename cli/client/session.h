@@ -54,8 +54,10 @@ class Session {
   absl::StatusOr<std::string> Upload(std::string_view bytes);
   absl::StatusOr<std::string> Download(const std::string& sha256);
   // These two are not tried again, since part of the answer may have been used.
-  absl::Status ExportGames(uint64_t job, absl::FunctionRef<absl::Status(const v1::GameRecords&)> take);
-  absl::Status ExportTree(const v1::TreeExportRequest& request, absl::FunctionRef<void(std::string_view)> take);
+  absl::Status ExportGames(uint64_t job,
+                           absl::FunctionRef<absl::Status(const v1::GameRecords&)> take);
+  absl::Status ExportTree(const v1::TreeExportRequest& request,
+                          absl::FunctionRef<void(std::string_view)> take);
 
  private:
   struct Connection;

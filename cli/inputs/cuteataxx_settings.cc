@@ -19,24 +19,30 @@ class SettingsReader {
     v1::JobSpec& spec = settings_.spec;
     const auto games = Take<uint64_t>(root, "games", 100);
     const std::string format = Lower(Take<std::string>(root, "tournament", "roundrobin"));
-    if (!format.starts_with("roundrobin") && format != "gauntlet") Fail(fmt::format("the tournament {} is neither roundrobin nor gauntlet", Quote(format)));
+    if (!format.starts_with("roundrobin") && format != "gauntlet")
+      Fail(fmt::format("the tournament {} is neither roundrobin nor gauntlet", Quote(format)));
     spec.mutable_tournament()->set_games(games);
-    spec.mutable_tournament()->set_format(format == "gauntlet" ? v1::TournamentSpec::GAUNTLET : v1::TournamentSpec::ROUND_ROBIN);
+    spec.mutable_tournament()->set_format(format == "gauntlet" ? v1::TournamentSpec::GAUNTLET
+                                                               : v1::TournamentSpec::ROUND_ROBIN);
     settings_.concurrency = Take<uint16_t>(root, "concurrency", 0);
     settings_.book = Locate(Take<std::string>(Section(root, "openings"), "path", ""));
     spec.mutable_openings()->set_in_order(!Take<bool>(Section(root, "openings"), "shuffle", false));
     *spec.mutable_conditions()->mutable_limit() = TakeLimit(Section(root, "timecontrol"));
     Json& adjudicate = Section(root, "adjudicate");
-    spec.mutable_conditions()->mutable_adjudication()->set_plies(Take<uint32_t>(adjudicate, "gamelength", 0));
-    spec.mutable_conditions()->mutable_adjudication()->set_material(Take<uint32_t>(adjudicate, "material", 0));
-    if (adjudicate.contains("timeout_buffer")) spec.mutable_conditions()->set_margin_ms(Take<uint32_t>(adjudicate, "timeout_buffer", 0));
+    spec.mutable_conditions()->mutable_adjudication()->set_plies(
+        Take<uint32_t>(adjudicate, "gamelength", 0));
+    spec.mutable_conditions()->mutable_adjudication()->set_material(
+        Take<uint32_t>(adjudicate, "material", 0));
+    if (adjudicate.contains("timeout_buffer"))
+      spec.mutable_conditions()->set_margin_ms(Take<uint32_t>(adjudicate, "timeout_buffer", 0));
     if (Json& pgn = Section(root, "pgn"); Take<bool>(pgn, "enabled", pgn.contains("path"))) {
       settings_.pgn = Take<std::string>(pgn, "path", "games.pgn");
       spec.set_title(Take<std::string>(pgn, "event", ""));
     }
     TakeOptions(Section(root, "options"), "", settings_.shared_options);
     if (!root["engines"].is_array()) Fail("engines must be a list");
-    for (size_t i = 0; error_.ok() && i < root["engines"].size(); ++i) TakeEngine(root["engines"][i]);
+    for (size_t i = 0; error_.ok() && i < root["engines"].size(); ++i)
+      TakeEngine(root["engines"][i]);
     TakeSprt(Section(root, "sprt"), games);
     SUMITO_RETURN_IF_ERROR(error_);
     ListLeftovers(root, "");
@@ -47,7 +53,8 @@ class SettingsReader {
   void Fail(const std::string& message) { error_.Update(BadInput("{}: {}", path_, message)); }
 
   Json& Section(Json& parent, const char* key) {
-    if (!parent.is_object() || (parent.contains(key) && !parent[key].is_object())) Fail(fmt::format("{} must be an object", key));
+    if (!parent.is_object() || (parent.contains(key) && !parent[key].is_object()))
+      Fail(fmt::format("{} must be an object", key));
     return error_.ok() && parent.contains(key) ? parent[key] : nothing_;
   }
 
@@ -60,7 +67,8 @@ class SettingsReader {
     if constexpr (std::is_same_v<T, bool>) {
       fits = value.is_boolean();
     } else if constexpr (std::is_arithmetic_v<T>) {
-      fits = value.is_number() && value >= std::numeric_limits<T>::lowest() && value <= std::numeric_limits<T>::max();
+      fits = value.is_number() && value >= std::numeric_limits<T>::lowest() &&
+             value <= std::numeric_limits<T>::max();
     }
     if (!fits) Fail(fmt::format("{} cannot be {}", key, Quote(DumpJson(value))));
     return fits ? value.get<T>() : otherwise;
@@ -70,7 +78,10 @@ class SettingsReader {
   std::string Locate(const std::string& path) const {
     std::error_code ignored;
     const std::filesystem::path beside = std::filesystem::path(path_).parent_path() / path;
-    return path.empty() || std::filesystem::exists(path, ignored) || !std::filesystem::exists(beside, ignored) ? path : beside.string();
+    return path.empty() || std::filesystem::exists(path, ignored) ||
+                   !std::filesystem::exists(beside, ignored)
+               ? path
+               : beside.string();
   }
 
   v1::Limit TakeLimit(Json& section) {
@@ -85,23 +96,30 @@ class SettingsReader {
   }
 
   static void TakeOptions(Json& section, const std::string& prefix, Settings& settings) {
-    for (const auto& [name, value] : section.items()) AddSetting(settings, prefix + name, value.is_string() ? value.get<std::string>() : DumpJson(value));
+    for (const auto& [name, value] : section.items())
+      AddSetting(settings, prefix + name,
+                 value.is_string() ? value.get<std::string>() : DumpJson(value));
     section.clear();
   }
 
   void TakeEngine(Json& entry) {
     CuteataxxSettings::Engine& engine = settings_.engines.emplace_back();
-    if (const auto name = Take<std::string>(entry, "name", ""); !name.empty()) AddSetting(engine.overrides, "name", name);
+    if (const auto name = Take<std::string>(entry, "name", ""); !name.empty())
+      AddSetting(engine.overrides, "name", name);
     if (const v1::Limit limit = TakeLimit(Section(entry, "timecontrol")); IsSet(limit)) {
       const std::string text = DescribeLimit(limit);
       AddSetting(engine.overrides, text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
     }
-    if (const std::string built_in = Lower(Take<std::string>(entry, "builtin", "")); !built_in.empty()) {
-      if (built_in != "random" && built_in != "mostcaptures") Fail(fmt::format("Sumito has no player like the builtin {}", Quote(built_in)));
+    if (const std::string built_in = Lower(Take<std::string>(entry, "builtin", ""));
+        !built_in.empty()) {
+      if (built_in != "random" && built_in != "mostcaptures")
+        Fail(fmt::format("Sumito has no player like the builtin {}", Quote(built_in)));
       engine.base = built_in == "random" ? "random" : "greedy";
       return;
     }
-    if (const auto protocol = Take<std::string>(entry, "protocol", "UAI"); !EqualsIgnoreCase(protocol, "uai")) Fail(fmt::format("Sumito speaks UAI, not {}", Quote(protocol)));
+    if (const auto protocol = Take<std::string>(entry, "protocol", "UAI");
+        !EqualsIgnoreCase(protocol, "uai"))
+      Fail(fmt::format("Sumito speaks UAI, not {}", Quote(protocol)));
     engine.base = Locate(Take<std::string>(entry, "path", ""));
     if (engine.base.empty()) Fail("an engine has neither a path nor a builtin");
     if (engine.base.find('/') == std::string::npos) engine.base.insert(0, "./");
@@ -111,7 +129,9 @@ class SettingsReader {
   }
 
   void TakeSprt(Json& sprt, uint64_t games) {
-    if (settings_.engines.size() != 2 || !Take<bool>(sprt, "enabled", false) || !sprt.contains("autostop") || sprt["autostop"] != true) return;
+    if (settings_.engines.size() != 2 || !Take<bool>(sprt, "enabled", false) ||
+        !sprt.contains("autostop") || sprt["autostop"] != true)
+      return;
     sprt.erase("autostop");
     v1::MatchSpec& match = *settings_.spec.mutable_match();
     match.set_games(games);
@@ -125,7 +145,8 @@ class SettingsReader {
 
   void ListLeftovers(const Json& value, const std::string& path) {
     if (!value.is_structured()) return settings_.unused_keys.push_back(path);
-    for (const auto& [key, inner] : value.items()) ListLeftovers(inner, path.empty() ? key : fmt::format("{}.{}", path, key));
+    for (const auto& [key, inner] : value.items())
+      ListLeftovers(inner, path.empty() ? key : fmt::format("{}.{}", path, key));
   }
 
   std::string path_;
@@ -138,14 +159,19 @@ class SettingsReader {
 
 absl::StatusOr<CuteataxxSettings> ReadCuteataxxSettings(const std::string& path) {
   SUMITO_ASSIGN_OR_RETURN(std::string text, ReadText(path, 1 << 20));
-  for (size_t at = 0; at < text.size() && text[at] != '{' && text.find("\n{", at) != std::string::npos; at = text.find('\n', at) + 1) {
+  for (size_t at = 0;
+       at < text.size() && text[at] != '{' && text.find("\n{", at) != std::string::npos;
+       at = text.find('\n', at) + 1) {
     if (text[at] == '#') text.replace(at, 1, "//");
   }
   bool too_deep = false;
-  const auto watch_depth = [&](int depth, Json::parse_event_t, Json&) { return !(too_deep = too_deep || depth > 16); };
+  const auto watch_depth = [&](int depth, Json::parse_event_t, Json&) {
+    return !(too_deep = too_deep || depth > 16);
+  };
   try {
     Json root = Json::parse(text, watch_depth, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-    if (too_deep || !root.is_object()) return BadInput("{}: the settings must be one JSON object, nested at most 16 deep", path);
+    if (too_deep || !root.is_object())
+      return BadInput("{}: the settings must be one JSON object, nested at most 16 deep", path);
     return SettingsReader(path).Read(root);
   } catch (const Json::exception& error) {
     const std::string_view what = error.what();

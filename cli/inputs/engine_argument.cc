@@ -21,12 +21,15 @@ bool IsFile(const std::string& path) {
 
 bool NamesAFile(const std::string& base, const EngineSources& sources) {
   if (base.find('/') != std::string::npos) return true;
-  return base != "default" && base != "material" && base != "greedy" && base != "random" && IsFile(base) && !sources.is_registered(base);
+  return base != "default" && base != "material" && base != "greedy" && base != "random" &&
+         IsFile(base) && !sources.is_registered(base);
 }
 
 }  // namespace
 
-absl::StatusOr<v1::EngineRequest> MakeEngineRequest(const std::string& base, const Settings& overrides, const EngineSources& sources) {
+absl::StatusOr<v1::EngineRequest> MakeEngineRequest(const std::string& base,
+                                                    const Settings& overrides,
+                                                    const EngineSources& sources) {
   v1::EngineRequest request;
   *request.mutable_overrides() = overrides;
   if (!NamesAFile(base, sources)) {
@@ -39,7 +42,8 @@ absl::StatusOr<v1::EngineRequest> MakeEngineRequest(const std::string& base, con
     SUMITO_ASSIGN_OR_RETURN(*request.mutable_weights(), sources.upload(bytes));
     return request;
   }
-  if (access(base.c_str(), X_OK) != 0) return BadInput("{}: this is neither a Sumito weights file nor an executable", base);
+  if (access(base.c_str(), X_OK) != 0)
+    return BadInput("{}: this is neither a Sumito weights file nor an executable", base);
   SUMITO_ASSIGN_OR_RETURN(const EngineSnapshot files, SnapshotEngine(base, bytes, overrides));
   for (const auto& [path, content] : files) {
     v1::EngineFile& file = *request.mutable_external()->add_files();
@@ -47,28 +51,35 @@ absl::StatusOr<v1::EngineRequest> MakeEngineRequest(const std::string& base, con
     SUMITO_ASSIGN_OR_RETURN(*file.mutable_sha256(), sources.upload(content));
   }
   Settings& kept = *request.mutable_overrides();
-  kept.erase(std::remove_if(kept.begin(), kept.end(), [](const v1::Setting& setting) { return setting.name() == "file"; }), kept.end());
+  kept.erase(std::remove_if(kept.begin(), kept.end(),
+                            [](const v1::Setting& setting) { return setting.name() == "file"; }),
+             kept.end());
   return request;
 }
 
-absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text, const EngineSources& sources) {
+absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text,
+                                                      const EngineSources& sources) {
   std::string base;
   Settings overrides;
   // A piece without '=' continues the one before, so a path or a value may hold a comma.
-  for (const std::string_view piece : IsFile(text) ? std::vector<std::string_view>{text} : Split(text, ',')) {
+  for (const std::string_view piece :
+       IsFile(text) ? std::vector<std::string_view>{text} : Split(text, ',')) {
     const size_t equals = piece.find('=');
     if (base.empty()) {
       base = piece;
     } else if (equals != std::string_view::npos) {
-      AddSetting(overrides, ToUtf8(Trim(piece.substr(0, equals))), ToUtf8(Trim(piece.substr(equals + 1))));
+      AddSetting(overrides, ToUtf8(Trim(piece.substr(0, equals))),
+                 ToUtf8(Trim(piece.substr(equals + 1))));
     } else {
       (overrides.empty() ? base : *overrides.rbegin()->mutable_value()).append(",").append(piece);
     }
   }
   // "./engine --fast" is a program and its arguments, unless a file has that whole name.
-  if (const std::vector<std::string_view> words = Words(base); words.size() > 1 && !IsFile(base) && IsFile(std::string(words[0]))) {
+  if (const std::vector<std::string_view> words = Words(base);
+      words.size() > 1 && !IsFile(base) && IsFile(std::string(words[0]))) {
     Settings with_arguments;
-    for (const std::string_view word : std::span(words).subspan(1)) AddSetting(with_arguments, "arg", word);
+    for (const std::string_view word : std::span(words).subspan(1))
+      AddSetting(with_arguments, "arg", word);
     with_arguments.MergeFrom(overrides);
     return MakeEngineRequest(std::string(words[0]), with_arguments, sources);
   }

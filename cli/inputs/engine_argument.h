@@ -18,10 +18,12 @@ struct EngineSources {
 
 // Uploads the weights, or the executable and the files that it needs, which are those named by
 // `file=`, those named by its arguments and options, and those beside it that it mentions.
-absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text, const EngineSources& sources);
+absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text,
+                                                      const EngineSources& sources);
 
 // The same, for a name or a path and its overrides.
-absl::StatusOr<v1::EngineRequest> MakeEngineRequest(const std::string& base, const google::protobuf::RepeatedPtrField<v1::Setting>& overrides,
-                                                    const EngineSources& sources);
+absl::StatusOr<v1::EngineRequest> MakeEngineRequest(
+    const std::string& base, const google::protobuf::RepeatedPtrField<v1::Setting>& overrides,
+    const EngineSources& sources);
 
 }  // namespace sumito

@@ -20,15 +20,18 @@ constexpr size_t kMostEntriesSeen = 500;
 
 // An executable mentions its own sources in its debugging data, and may mention what it writes.
 bool CouldBeNeeded(const fs::path& path, bool for_script) {
-  static const std::set<std::string> kNever = {".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".rs", ".nim", ".go", ".zig", ".o", ".a",
-                                               ".d", ".log", ".pgn", ".md", ".join", ".token", ".key", ".pem", ".db", ".pid"};
+  static const std::set<std::string> kNever = {
+      ".c", ".cc", ".cpp", ".cxx", ".h",  ".hpp",  ".rs",    ".nim", ".go",  ".zig", ".o",
+      ".a", ".d",  ".log", ".pgn", ".md", ".join", ".token", ".key", ".pem", ".db",  ".pid"};
   const std::string name = path.filename();
   if (name.starts_with('.') || kNever.contains(path.extension())) return false;
   const bool runs = access(path.c_str(), X_OK) == 0;
   return path.has_extension() || (for_script && runs && name.size() > 2);
 }
 
-bool Mentions(std::string_view text, const std::string& name) { return memmem(text.data(), text.size(), name.data(), name.size()) != nullptr; }
+bool Mentions(std::string_view text, const std::string& name) {
+  return memmem(text.data(), text.size(), name.data(), name.size()) != nullptr;
+}
 
 // The files in the engine's folder, and one level below, whose relative paths appear in its bytes.
 std::set<std::string> MentionedFiles(const fs::path& folder, std::string_view executable) {
@@ -37,11 +40,17 @@ std::set<std::string> MentionedFiles(const fs::path& folder, std::string_view ex
   std::error_code error;
   size_t seen = 0;
   for (size_t i = 0; i < folders.size(); ++i) {
-    for (fs::directory_iterator entry(folders[i], error); !error && entry != fs::directory_iterator() && ++seen < kMostEntriesSeen; entry.increment(error)) {
+    for (fs::directory_iterator entry(folders[i], error);
+         !error && entry != fs::directory_iterator() && ++seen < kMostEntriesSeen;
+         entry.increment(error)) {
       const std::string relative = entry->path().lexically_relative(folder);
       std::error_code ignored;
-      if (i == 0 && entry->is_directory(ignored) && Mentions(executable, relative + "/")) folders.push_back(entry->path());
-      if (entry->is_regular_file(ignored) && CouldBeNeeded(entry->path(), executable.starts_with("#!")) && Mentions(executable, relative)) found.insert(relative);
+      if (i == 0 && entry->is_directory(ignored) && Mentions(executable, relative + "/"))
+        folders.push_back(entry->path());
+      if (entry->is_regular_file(ignored) &&
+          CouldBeNeeded(entry->path(), executable.starts_with("#!")) &&
+          Mentions(executable, relative))
+        found.insert(relative);
     }
   }
   return found;
@@ -50,14 +59,17 @@ std::set<std::string> MentionedFiles(const fs::path& folder, std::string_view ex
 class SnapshotBuilder {
  public:
   SnapshotBuilder(const fs::path& path, const std::string& executable)
-      : folder_(fs::absolute(path).lexically_normal().parent_path()), files_{{path.filename(), executable}} {}
+      : folder_(fs::absolute(path).lexically_normal().parent_path()),
+        files_{{path.filename(), executable}} {}
 
   const fs::path& folder() const { return folder_; }
   EngineSnapshot Finish() { return std::move(files_); }
 
   absl::Status Add(const fs::path& source, const std::string& inside) {
-    if (std::ranges::count(files_, inside, &EngineSnapshot::value_type::first) > 0) return absl::OkStatus();
-    if (files_.size() == kMaxEngineFiles) return BadInput("an engine has at most {} files", kMaxEngineFiles);
+    if (std::ranges::count(files_, inside, &EngineSnapshot::value_type::first) > 0)
+      return absl::OkStatus();
+    if (files_.size() == kMaxEngineFiles)
+      return BadInput("an engine has at most {} files", kMaxEngineFiles);
     SUMITO_ASSIGN_OR_RETURN(std::string bytes, ReadBytes(source, kMaxFileBytes));
     files_.emplace_back(inside, std::move(bytes));
     return absl::OkStatus();
@@ -66,22 +78,29 @@ class SnapshotBuilder {
   // A file or a folder keeps its place below the engine's folder, or else goes beside the engine.
   absl::Status AddNamed(const std::string& name) {
     std::error_code error;
-    const fs::path source = fs::absolute(fs::exists(name, error) ? fs::path(name) : folder_ / name).lexically_normal();
+    const fs::path source =
+        fs::absolute(fs::exists(name, error) ? fs::path(name) : folder_ / name).lexically_normal();
     fs::path inside = source.lexically_relative(folder_);
-    if (inside.string().starts_with("..")) inside = (source.has_filename() ? source : source.parent_path()).filename();
+    if (inside.string().starts_with(".."))
+      inside = (source.has_filename() ? source : source.parent_path()).filename();
     if (!fs::is_directory(source, error)) return Add(source, inside);
     std::set<fs::path> members;
-    for (fs::recursive_directory_iterator entry(source, error); !error && entry != fs::recursive_directory_iterator() && members.size() <= kMaxEngineFiles; entry.increment(error)) {
+    for (fs::recursive_directory_iterator entry(source, error);
+         !error && entry != fs::recursive_directory_iterator() && members.size() <= kMaxEngineFiles;
+         entry.increment(error)) {
       if (entry->is_regular_file(error)) members.insert(entry->path());
     }
-    for (const fs::path& member : members) SUMITO_RETURN_IF_ERROR(Add(member, (inside / member.lexically_relative(source)).lexically_normal()));
+    for (const fs::path& member : members)
+      SUMITO_RETURN_IF_ERROR(
+          Add(member, (inside / member.lexically_relative(source)).lexically_normal()));
     return absl::OkStatus();
   }
 
   // Takes the file that an argument or an option names by a relative path, if there is one.
   absl::Status AddIfFile(const std::string& value) {
     const fs::path inside = fs::path(value.substr(value.find('=') + 1)).lexically_normal();
-    if (inside.empty() || inside.is_absolute() || inside.string().starts_with("..")) return absl::OkStatus();
+    if (inside.empty() || inside.is_absolute() || inside.string().starts_with(".."))
+      return absl::OkStatus();
     std::error_code ignored;
     for (const fs::path& source : {folder_ / inside, inside}) {
       if (fs::is_regular_file(source, ignored)) return Add(source, inside);
@@ -96,16 +115,23 @@ class SnapshotBuilder {
 
 }  // namespace
 
-absl::StatusOr<EngineSnapshot> SnapshotEngine(const std::string& path, const std::string& executable, const Settings& overrides) {
+absl::StatusOr<EngineSnapshot> SnapshotEngine(const std::string& path,
+                                              const std::string& executable,
+                                              const Settings& overrides) {
   SnapshotBuilder builder(path, executable);
   bool listed = false;
   for (const v1::Setting& setting : overrides) {
     listed = listed || setting.name() == "file";
-    if (setting.name() == "file" && !setting.value().empty()) SUMITO_RETURN_IF_ERROR(builder.AddNamed(setting.value()));
-    if (setting.name() == "arg" || setting.name().starts_with("option.")) SUMITO_RETURN_IF_ERROR(builder.AddIfFile(setting.value()));
+    if (setting.name() == "file" && !setting.value().empty())
+      SUMITO_RETURN_IF_ERROR(builder.AddNamed(setting.value()));
+    if (setting.name() == "arg" || setting.name().starts_with("option."))
+      SUMITO_RETURN_IF_ERROR(builder.AddIfFile(setting.value()));
   }
-  for (const std::string& name : listed ? std::set<std::string>() : MentionedFiles(builder.folder(), executable)) {
-    if (name != fs::path(path).filename()) Note(fmt::format("{} mentions {}, which goes with it; file= names its files instead", path, name));
+  for (const std::string& name :
+       listed ? std::set<std::string>() : MentionedFiles(builder.folder(), executable)) {
+    if (name != fs::path(path).filename())
+      Note(fmt::format("{} mentions {}, which goes with it; file= names its files instead", path,
+                       name));
     SUMITO_RETURN_IF_ERROR(builder.Add(builder.folder() / name, name));
   }
   return builder.Finish();

@@ -13,6 +13,8 @@ namespace sumito {
 using EngineSnapshot = std::vector<std::pair<std::string, std::string>>;
 
 // Says on standard error which files it took without being told to.
-absl::StatusOr<EngineSnapshot> SnapshotEngine(const std::string& path, const std::string& executable, const Settings& overrides);
+absl::StatusOr<EngineSnapshot> SnapshotEngine(const std::string& path,
+                                              const std::string& executable,
+                                              const Settings& overrides);
 
 }  // namespace sumito

@@ -12,10 +12,13 @@ namespace {
 // Where the separator is not a comma, a comma is a decimal point.
 std::vector<std::string> ParameterFields(std::string_view line) {
   const size_t other = line.find_first_of(";|");
-  const char tab_or_comma = std::ranges::count(line, '\t') >= 5 && std::ranges::count(line, ',') < 5 ? '\t' : ',';
+  const char tab_or_comma =
+      std::ranges::count(line, '\t') >= 5 && std::ranges::count(line, ',') < 5 ? '\t' : ',';
   std::vector<std::string> fields;
-  for (std::string_view field : Split(line, other != std::string_view::npos ? line[other] : tab_or_comma)) {
-    if (field.size() > 1 && field.front() == '"' && field.back() == '"') field = field.substr(1, field.size() - 2);
+  for (std::string_view field :
+       Split(line, other != std::string_view::npos ? line[other] : tab_or_comma)) {
+    if (field.size() > 1 && field.front() == '"' && field.back() == '"')
+      field = field.substr(1, field.size() - 2);
     fields.emplace_back(field);
     if (fields.size() > 1) std::ranges::replace(fields.back(), ',', '.');
   }
@@ -25,7 +28,9 @@ std::vector<std::string> ParameterFields(std::string_view line) {
 
 absl::StatusOr<v1::SpsaParameter> ParseParameter(const std::vector<std::string>& fields) {
   const std::string type = fields.size() == 7 ? Lower(fields[1]) : "";
-  if (fields.size() != 6 && type != "int" && type != "float") return BadInput("expected name,start,min,max,c_end,r_end, with an optional int or float after the name");
+  if (fields.size() != 6 && type != "int" && type != "float")
+    return BadInput(
+        "expected name,start,min,max,c_end,r_end, with an optional int or float after the name");
   constexpr std::array<std::string_view, 5> kNames = {"start", "min", "max", "c_end", "r_end"};
   std::array<double, kNames.size()> numbers{};
   for (size_t i = 0; i < numbers.size(); ++i) {
@@ -35,7 +40,8 @@ absl::StatusOr<v1::SpsaParameter> ParseParameter(const std::vector<std::string>&
     numbers[i] = *number;
   }
   const auto [start, min, max, c_end, r_end] = numbers;
-  if (start < min || start > max) return BadInput("start is {} but must lie between min {} and max {}", start, min, max);
+  if (start < min || start > max)
+    return BadInput("start is {} but must lie between min {} and max {}", start, min, max);
   if (c_end <= 0 || r_end <= 0) return BadInput("c_end and r_end must be above 0");
   v1::SpsaParameter parameter;
   parameter.set_name(ToUtf8(fields[0]));
@@ -50,23 +56,28 @@ absl::StatusOr<v1::SpsaParameter> ParseParameter(const std::vector<std::string>&
 
 }  // namespace
 
-absl::StatusOr<std::vector<v1::SpsaParameter>> ReadSpsaParameters(const std::string& path, std::vector<std::string>& notes) {
+absl::StatusOr<std::vector<v1::SpsaParameter>> ReadSpsaParameters(const std::string& path,
+                                                                  std::vector<std::string>& notes) {
   SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
   std::vector<v1::SpsaParameter> parameters;
   int titles = 0;
   while (const auto line = lines.Next()) {
     const std::vector<std::string> fields = ParameterFields(line->substr(0, line->find('#')));
     if (fields.empty()) continue;
-    const auto numbers = std::ranges::count_if(fields, [](const std::string& field) { return ParseNumber<double>(field).has_value(); });
+    const auto numbers = std::ranges::count_if(
+        fields, [](const std::string& field) { return ParseNumber<double>(field).has_value(); });
     if (parameters.empty() && numbers == 0 && ++titles <= 3) {
       notes.push_back(fmt::format("{}: skipped the title {}", lines.Where(), Quote(*line)));
       continue;
     }
-    if (parameters.size() == 10'000) return BadInput("{}: there are more than the limit of 10000 parameters", lines.Where());
-    SUMITO_ASSIGN_OR_RETURN(parameters.emplace_back(), Within(lines.Where(), ParseParameter(fields)));
+    if (parameters.size() == 10'000)
+      return BadInput("{}: there are more than the limit of 10000 parameters", lines.Where());
+    SUMITO_ASSIGN_OR_RETURN(parameters.emplace_back(),
+                            Within(lines.Where(), ParseParameter(fields)));
   }
   SUMITO_RETURN_IF_ERROR(lines.status());
-  if (parameters.empty()) return BadInput("{}: found no line of the form name,start,min,max,c_end,r_end", path);
+  if (parameters.empty())
+    return BadInput("{}: found no line of the form name,start,min,max,c_end,r_end", path);
   return parameters;
 }
 

@@ -10,7 +10,9 @@
 namespace sumito {
 
 // One to a line, as fishtest writes them (name,start,min,max,c_end,r_end, all integers in play) or
-// as OpenBench does (name, int|float, start, min, max, c_end, r_end). Adds what it skipped to `notes`.
-absl::StatusOr<std::vector<v1::SpsaParameter>> ReadSpsaParameters(const std::string& path, std::vector<std::string>& notes);
+// as OpenBench does (name, int|float, start, min, max, c_end, r_end). Adds what it skipped to
+// `notes`.
+absl::StatusOr<std::vector<v1::SpsaParameter>> ReadSpsaParameters(const std::string& path,
+                                                                  std::vector<std::string>& notes);
 
 }  // namespace sumito

@@ -14,12 +14,16 @@ bool level_was_asked_for = false;
 
 class JsonMessage final : public spdlog::custom_flag_formatter {
  public:
-  void format(const spdlog::details::log_msg& message, const std::tm& /*time*/, spdlog::memory_buf_t& out) override {
-    const std::string quoted = DumpJson(std::string(message.payload.begin(), message.payload.end()));
+  void format(const spdlog::details::log_msg& message, const std::tm& /*time*/,
+              spdlog::memory_buf_t& out) override {
+    const std::string quoted =
+        DumpJson(std::string(message.payload.begin(), message.payload.end()));
     out.append(quoted.data(), quoted.data() + quoted.size());
   }
 
-  std::unique_ptr<custom_flag_formatter> clone() const override { return std::make_unique<JsonMessage>(); }
+  std::unique_ptr<custom_flag_formatter> clone() const override {
+    return std::make_unique<JsonMessage>();
+  }
 };
 
 }  // namespace
@@ -30,11 +34,14 @@ void StartLogging() {
   SetUsualLogLevel(LogLevel::kWarning);
   // gRPC's threads can log after main() has returned, so their logger is never freed.
   static const auto* const kLogger = new std::shared_ptr(spdlog::default_logger());
-  gpr_set_log_function([](gpr_log_func_args* entry) { (*kLogger)->debug("gRPC: {}", entry->message); });
+  gpr_set_log_function(
+      [](gpr_log_func_args* entry) { (*kLogger)->debug("gRPC: {}", entry->message); });
 }
 
 void SetUsualLogLevel(LogLevel level) {
-  if (!level_was_asked_for) spdlog::set_level(static_cast<spdlog::level::level_enum>(spdlog::level::debug + static_cast<int>(level)));
+  if (!level_was_asked_for)
+    spdlog::set_level(
+        static_cast<spdlog::level::level_enum>(spdlog::level::debug + static_cast<int>(level)));
 }
 
 void SetLogLevel(LogLevel level) {
@@ -44,7 +51,8 @@ void SetLogLevel(LogLevel level) {
 
 void UseJsonLogs() {
   auto formatter = std::make_unique<spdlog::pattern_formatter>(spdlog::pattern_time_type::utc);
-  formatter->add_flag<JsonMessage>('*').set_pattern(R"({"time":"%Y-%m-%dT%T.%eZ","level":"%l","pid":%P,"message":%*})");
+  formatter->add_flag<JsonMessage>('*').set_pattern(
+      R"({"time":"%Y-%m-%dT%T.%eZ","level":"%l","pid":%P,"message":%*})");
   spdlog::set_formatter(std::move(formatter));
 }
 

@@ -1,6 +1,5 @@
 #include "cli/output/progress.h"
 
-
 #include <unistd.h>
 
 #include <cstdlib>
@@ -39,8 +38,12 @@ std::string ProgressDisplay::Describe(const v1::JobStatus& job) {
   const double gained = job.progress() - readings_.front().progress;
   std::string text = fmt::format("{:3.0f}%", 100 * job.progress());
   if (count > 0) text += fmt::format("  {} {}", Grouped(count), positions ? "positions" : "games");
-  if (count > 0 && span > 0.3) text += fmt::format("  {}/s", Grouped(std::llround(std::max(0.0, (readings_.back().count - readings_.front().count) / span))));
-  if (gained > 0 && span > 0.3) text += fmt::format("  {} left", FormatSeconds((1 - job.progress()) * span / gained));
+  if (count > 0 && span > 0.3)
+    text += fmt::format(
+        "  {}/s", Grouped(std::llround(
+                      std::max(0.0, (readings_.back().count - readings_.front().count) / span))));
+  if (gained > 0 && span > 0.3)
+    text += fmt::format("  {} left", FormatSeconds((1 - job.progress()) * span / gained));
   return text + "  " + (job.waiting().empty() ? job.headline() : job.waiting());
 }
 
@@ -50,14 +53,16 @@ void ProgressDisplay::Update(const v1::JobStatus& job) {
     std::string words = warning.substr(0, warning.find(';'));
     std::erase_if(words, IsDigit);
     const auto [said, added] = said_.try_emplace(words, warning);
-    if (added || (job.state() != v1::RUNNING && said->second != warning)) Say("warning: " + warning);
+    if (added || (job.state() != v1::RUNNING && said->second != warning))
+      Say("warning: " + warning);
   }
   if (job.state() != v1::RUNNING) return;
   const std::string text = Printable(Describe(job));
   if (terminal_) {
     const int filled = static_cast<int>(job.progress() * kBarWidth);
     // Wrapping is off while it is drawn, so a long line is cut at the edge of the window.
-    fmt::print(stderr, "\r\x1b[?7l[{:#<{}}{:-<{}}] {}\x1b[K\x1b[?7h", "", filled, "", kBarWidth - filled, text);
+    fmt::print(stderr, "\r\x1b[?7l[{:#<{}}{:-<{}}] {}\x1b[K\x1b[?7h", "", filled, "",
+               kBarWidth - filled, text);
     drawn_ = true;
   } else if (const auto now = std::chrono::steady_clock::now(); now - last_line_ >= kLineEvery) {
     last_line_ = now;

@@ -20,7 +20,8 @@ Table::Table(std::vector<std::string> headings) {
 void Table::Print() const {
   std::vector<size_t> widths(right_.size());
   for (const std::vector<std::string>& row : rows_) {
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], DisplayWidth(Printable(row[i])));
+    for (size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], DisplayWidth(Printable(row[i])));
   }
   for (const std::vector<std::string>& row : rows_) {
     std::string line;
@@ -35,12 +36,14 @@ void Table::Print() const {
 
 std::string Printable(std::string_view text) {
   std::string shown = ToUtf8(text);
-  std::ranges::replace_if(shown, [](char c) { return static_cast<unsigned char>(c) < ' ' || c == 0x7f; }, '?');
+  std::ranges::replace_if(
+      shown, [](char c) { return static_cast<unsigned char>(c) < ' ' || c == 0x7f; }, '?');
   return shown;
 }
 
 size_t DisplayWidth(std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; })) return text.size();
+  if (std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; }))
+    return text.size();
   [[maybe_unused]] static const char* const kLocale = std::setlocale(LC_CTYPE, "C.UTF-8");
   std::wstring wide(text.size(), L'\0');
   const size_t length = std::mbstowcs(wide.data(), std::string(text).c_str(), wide.size());
@@ -49,7 +52,8 @@ size_t DisplayWidth(std::string_view text) {
 }
 
 std::string Grouped(uint64_t number) {
-  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", Grouped(number / 1000), number % 1000);
+  return number < 1000 ? std::to_string(number)
+                       : fmt::format("{},{:03}", Grouped(number / 1000), number % 1000);
 }
 
 std::string FormatSeconds(double seconds) {

@@ -16,7 +16,8 @@ OptionHandle OptionHandle::Repeated() const {
   return *this;
 }
 
-Command Command::Subcommand(const std::string& name, const std::string& summary, const std::string& example) const {
+Command Command::Subcommand(const std::string& name, const std::string& summary,
+                            const std::string& example) const {
   CLI::App* app = app_->add_subcommand(name, summary);
   app_->require_subcommand(0, 1);
   app->group(summary.empty() ? "" : "Commands");
@@ -27,42 +28,54 @@ Command Command::Subcommand(const std::string& name, const std::string& summary,
 
 void Command::Group(const std::string& heading) const { app_->option_defaults()->group(heading); }
 
-OptionHandle Command::Option(const std::string& usage, const std::string& help, Parser parse) const {
+OptionHandle Command::Option(const std::string& usage, const std::string& help,
+                             Parser parse) const {
   const size_t space = std::min(usage.find(' '), usage.size());
   const std::string name = usage.substr(0, space);
   const auto parse_all = [name, parse = std::move(parse)](const CLI::results_t& values) {
     for (const std::string& value : values) {
-      if (const absl::Status status = parse(value); !status.ok()) throw CLI::ValidationError(name, MessageOf(status));
+      if (const absl::Status status = parse(value); !status.ok())
+        throw CLI::ValidationError(name, MessageOf(status));
     }
     return true;
   };
-  return OptionHandle(app_->add_option(name, parse_all, help)->type_name(std::string(Trim(usage.substr(space)))));
+  return OptionHandle(
+      app_->add_option(name, parse_all, help)->type_name(std::string(Trim(usage.substr(space)))));
 }
 
-void Command::Flag(const std::string& name, const std::string& help, const std::function<void()>& set) const { app_->add_flag_callback(name, set, help); }
+void Command::Flag(const std::string& name, const std::string& help,
+                   const std::function<void()>& set) const {
+  app_->add_flag_callback(name, set, help);
+}
 
 void Command::Flag(const std::string& name, const std::string& help, bool& target) const {
   Flag(name, help, [&target] { target = true; });
 }
 
-OptionHandle Command::Text(const std::string& usage, const std::string& help, std::string& target) const {
+OptionHandle Command::Text(const std::string& usage, const std::string& help,
+                           std::string& target) const {
   return Option(usage, help, [&target](const std::string& text) {
     target = text;
     return absl::OkStatus();
   });
 }
 
-OptionHandle Command::Texts(const std::string& usage, const std::string& help, std::vector<std::string>& target) const {
-  return Option(usage, help, [&target](const std::string& text) {
-           target.push_back(text);
-           return absl::OkStatus();
-         }).Repeated();
+OptionHandle Command::Texts(const std::string& usage, const std::string& help,
+                            std::vector<std::string>& target) const {
+  return Option(usage, help,
+                [&target](const std::string& text) {
+                  target.push_back(text);
+                  return absl::OkStatus();
+                })
+      .Repeated();
 }
 
-OptionHandle Command::Choice(const std::string& flag, const std::vector<std::string>& choices, const std::string& help, const std::function<void(int)>& set) const {
+OptionHandle Command::Choice(const std::string& flag, const std::vector<std::string>& choices,
+                             const std::string& help, const std::function<void(int)>& set) const {
   return Option(flag + " " + Join(choices, "|"), help, [choices, set](const std::string& text) {
     const auto found = std::ranges::find(choices, Lower(text));
-    if (found == choices.end()) return BadInput("{} is not one of {}", Quote(text), Join(choices, ", "));
+    if (found == choices.end())
+      return BadInput("{} is not one of {}", Quote(text), Join(choices, ", "));
     set(static_cast<int>(found - choices.begin()));
     return absl::OkStatus();
   });
@@ -74,19 +87,23 @@ void Command::OnRun(const std::function<CommandResult()>& run) const {
   });
 }
 
-CommandResult RunCommandLine(std::vector<std::string> arguments, const std::function<void(const Command&)>& declare) {
+CommandResult RunCommandLine(std::vector<std::string> arguments,
+                             const std::function<void(const Command&)>& declare) {
   CLI::App app("Sumito: self-play, tuning and testing for Ataxx and Abalone engines.", "sumito");
   app.get_formatter()->column_width(30);
   app.set_version_flag("--version", "sumito " SUMITO_VERSION);
-  app.add_option("--config", "Read options from a file of `name = value` lines, with [command] sections")->type_name("FILE");
+  app.add_option("--config",
+                 "Read options from a file of `name = value` lines, with [command] sections")
+      ->type_name("FILE");
   app.footer("Example:\n  sumito train --budget 2m\n\nEach command has its own --help.");
   std::function<CommandResult()> chosen;
   const Command root(&app, &chosen);
   declare(root);
-  root.Subcommand("completion", "Print a bash completion script", "source <(sumito completion)").OnRun([&app] {
-    fmt::print("{}", BashCompletion(app));
-    return kExitOk;
-  });
+  root.Subcommand("completion", "Print a bash completion script", "source <(sumito completion)")
+      .OnRun([&app] {
+        fmt::print("{}", BashCompletion(app));
+        return kExitOk;
+      });
   SUMITO_RETURN_IF_ERROR(ApplyConfigFile(app, arguments));
   std::ranges::reverse(arguments);
   const auto deepest = [&app] {
@@ -100,7 +117,8 @@ CommandResult RunCommandLine(std::vector<std::string> arguments, const std::func
     app.exit(success);
     return kExitOk;
   } catch (const CLI::ParseError& error) {
-    return BadInput("{}\nRun with --help to see the {}.", error.what(), deepest() == &app ? "commands" : "options");
+    return BadInput("{}\nRun with --help to see the {}.", error.what(),
+                    deepest() == &app ? "commands" : "options");
   }
   return chosen ? chosen() : BadInput("a command is needed\n\n{}", Trim(app.help()));
 }

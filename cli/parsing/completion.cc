@@ -9,7 +9,8 @@ namespace {
 std::string Branches(const CLI::App& app, const std::string& path) {
   std::string branches;
   std::vector<std::string> words;
-  for (const CLI::App* child : app.get_subcommands([](const CLI::App* c) { return !c->get_group().empty(); })) {
+  for (const CLI::App* child :
+       app.get_subcommands([](const CLI::App* c) { return !c->get_group().empty(); })) {
     branches += Branches(*child, path + child->get_name() + " ");
     words.push_back(child->get_name());
   }
@@ -30,7 +31,8 @@ std::string BashCompletion(const CLI::App& root) {
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "${{COMP_WORDS[COMP_CWORD]}}")
 }}
 complete -o default -F _sumito sumito
-)", Branches(root, ""));
+)",
+                     Branches(root, ""));
 }
 
 }  // namespace sumito

@@ -5,7 +5,9 @@
 
 namespace sumito {
 
-void GlobalOptions::AddJson(const Command& command) { command.Flag("--json", "Print one JSON object", json); }
+void GlobalOptions::AddJson(const Command& command) {
+  command.Flag("--json", "Print one JSON object", json);
+}
 
 void GlobalOptions::AddData(const Command& command) {
   command.Text("--data DIR", "The data directory (default $SUMITO_DATA, or ./sumito-data)", data);
@@ -18,15 +20,20 @@ void GlobalOptions::AddAll(const Command& command) {
 }
 
 void GameOptions::AddTo(const Command& command) {
-  command.Text("--game NAME", "One that `sumito games` lists (default ataxx)", *rules.mutable_game());
+  command.Text("--game NAME", "One that `sumito games` lists (default ataxx)",
+               *rules.mutable_game());
   command.Text("--layout NAME", "A named start position", layout);
   command.Text("--fen TEXT", "Any start position", fen);
-  command.Text("--blocked pass|stop|fill", "When only the side to move is stuck (default pass)", *rules.mutable_blocked());
-  command.Positive("--max-plies N", "In Abalone, the ply at which the side ahead wins (default 400)", &rules, &v1::RuleSet::set_max_plies);
+  command.Text("--blocked pass|stop|fill", "When only the side to move is stuck (default pass)",
+               *rules.mutable_blocked());
+  command.Positive("--max-plies N",
+                   "In Abalone, the ply at which the side ahead wins (default 400)", &rules,
+                   &v1::RuleSet::set_max_plies);
 }
 
 void GameOptions::AddNotation(const Command& command) {
-  command.Choice("--notation", {"abapro", "nacre", "playstrategy"}, "How Abalone's moves are spelt (default abapro)",
+  command.Choice("--notation", {"abapro", "nacre", "playstrategy"},
+                 "How Abalone's moves are spelt (default abapro)",
                  [this](int choice) { notation = static_cast<Notation>(choice); });
 }
 
@@ -41,16 +48,19 @@ absl::StatusOr<Position> GameOptions::Start(const Variant& variant) const {
 absl::StatusOr<RecordDefaults> GameOptions::ToRecordDefaults() const {
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, ToVariant());
   SUMITO_ASSIGN_OR_RETURN(const Position start, Start(variant));
-  return RecordDefaults{rules.game().empty() && !HasStart() ? nullptr : variant.rules, variant.rules->FormatPosition(start), variant.blocked_rule, notation};
+  return RecordDefaults{rules.game().empty() && !HasStart() ? nullptr : variant.rules,
+                        variant.rules->FormatPosition(start), variant.blocked_rule, notation};
 }
 
 void AddLimitOptions(const Command& command, v1::Limit& limit, const std::string& usual) {
   const auto add = [&](const std::string& key, const std::string& value, const std::string& help) {
-    command.Option(fmt::format("--{} {}", key, value), help, [&limit, key](const std::string& text) -> absl::Status {
-      if (IsSet(limit)) return BadInput("give only one of --nodes, --depth, --movetime and --tc");
-      SUMITO_ASSIGN_OR_RETURN(limit, ParseLimit(key, text));
-      return absl::OkStatus();
-    });
+    command.Option(fmt::format("--{} {}", key, value), help,
+                   [&limit, key](const std::string& text) -> absl::Status {
+                     if (IsSet(limit))
+                       return BadInput("give only one of --nodes, --depth, --movetime and --tc");
+                     SUMITO_ASSIGN_OR_RETURN(limit, ParseLimit(key, text));
+                     return absl::OkStatus();
+                   });
   };
   add("nodes", "N", fmt::format("Nodes for each move (the default limit is {})", usual));
   add("depth", "N", "Plies for each move");
@@ -59,17 +69,24 @@ void AddLimitOptions(const Command& command, v1::Limit& limit, const std::string
 }
 
 void AddLogOptions(const Command& command) {
-  command.Choice("--log-level", {"debug", "info", "warning", "error"}, "The least that is logged (default info)",
+  command.Choice("--log-level", {"debug", "info", "warning", "error"},
+                 "The least that is logged (default info)",
                  [](int choice) { SetLogLevel(static_cast<LogLevel>(choice)); });
-  command.Choice("--log-format", {"text", "json"}, "With json, one object to a line", [](int choice) {
-    if (choice == 1) UseJsonLogs();
-  });
+  command.Choice("--log-format", {"text", "json"}, "With json, one object to a line",
+                 [](int choice) {
+                   if (choice == 1) UseJsonLogs();
+                 });
 }
 
 absl::StatusOr<double> ParseDuration(const std::string& text) {
-  const size_t unit = text.empty() ? std::string::npos : std::string_view("smhd").find(Lower(text.back()));
-  const double count = ParseNumber<double>(std::string_view(text).substr(0, text.size() - (unit == std::string::npos ? 0 : 1))).value_or(0);
-  if (count <= 0 || count > 1e7) return BadInput("{} is not a length of time such as 90s, 10m or 1.5h", Quote(text));
+  const size_t unit =
+      text.empty() ? std::string::npos : std::string_view("smhd").find(Lower(text.back()));
+  const double count =
+      ParseNumber<double>(
+          std::string_view(text).substr(0, text.size() - (unit == std::string::npos ? 0 : 1)))
+          .value_or(0);
+  if (count <= 0 || count > 1e7)
+    return BadInput("{} is not a length of time such as 90s, 10m or 1.5h", Quote(text));
   return unit == std::string::npos ? count : count * std::array{1, 60, 3600, 86400}[unit];
 }
 

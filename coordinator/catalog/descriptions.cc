@@ -9,14 +9,24 @@ namespace sumito {
 
 Json DescribeEngine(const v1::NamedEngine& named) {
   const v1::Engine& engine = named.engine();
-  Json json = {{"name", engine.name()}, {"identity", engine.identity()}, {"kind", engine.has_external() ? "uai" : Lower(v1::BuiltInEngine::Kind_Name(engine.built_in().kind()))}};
-  if (engine.has_built_in()) json.update({{"game", engine.built_in().game()}, {"search_revision", engine.built_in().search_revision()}});
+  Json json = {{"name", engine.name()},
+               {"identity", engine.identity()},
+               {"kind", engine.has_external()
+                            ? "uai"
+                            : Lower(v1::BuiltInEngine::Kind_Name(engine.built_in().kind()))}};
+  if (engine.has_built_in())
+    json.update({{"game", engine.built_in().game()},
+                 {"search_revision", engine.built_in().search_revision()}});
   if (!engine.built_in().weights().empty()) json["weights_sha256"] = engine.built_in().weights();
-  for (const v1::EngineFile& file : engine.external().files()) json["files"].push_back({{"path", file.path()}, {"sha256", file.sha256()}});
-  for (const std::string& argument : engine.external().arguments()) json["arguments"].push_back(argument);
+  for (const v1::EngineFile& file : engine.external().files())
+    json["files"].push_back({{"path", file.path()}, {"sha256", file.sha256()}});
+  for (const std::string& argument : engine.external().arguments())
+    json["arguments"].push_back(argument);
   json["options"] = Json::object();
-  for (const v1::Setting& option : engine.built_in().options()) json["options"][option.name()] = ParseNumber<int>(option.value()).value_or(0);
-  for (const v1::Setting& option : engine.external().options()) json["options"][option.name()] = option.value();
+  for (const v1::Setting& option : engine.built_in().options())
+    json["options"][option.name()] = ParseNumber<int>(option.value()).value_or(0);
+  for (const v1::Setting& option : engine.external().options())
+    json["options"][option.name()] = option.value();
   if (IsSet(engine.limit())) json["limit"] = DescribeLimit(engine.limit());
   if (!engine.book().empty()) json["book_sha256"] = engine.book();
   if (!named.parent().empty()) json["parent"] = named.parent();
@@ -30,7 +40,9 @@ Json DescribeWeights(const std::string& bytes) {
   if (!file.ok()) return Json::object();
   Json json = {{"model", ModelName(file->model())}};
   if (file->hidden_units() > 0) json["hidden_units"] = file->hidden_units();
-  for (const v1::Term& term : file->terms()) json["weights"].push_back({{"name", term.name()}, {"value", term.value()}, {"error", term.error()}});
+  for (const v1::Term& term : file->terms())
+    json["weights"].push_back(
+        {{"name", term.name()}, {"value", term.value()}, {"error", term.error()}});
   return json;
 }
 
@@ -38,17 +50,38 @@ Json DescribeJob(const v1::JobStatus& job) {
   const v1::JobSpec& spec = job.spec();
   Json engines = Json::array();
   for (const v1::Engine& engine : spec.engines()) engines.push_back(engine.name());
-  return {{"job", job.id()}, {"kind", job.kind()}, {"state", Lower(v1::JobState_Name(job.state()))}, {"game", spec.conditions().rules().game()},
-          {"title", spec.title()}, {"engines", engines}, {"limit", DescribeLimit(spec.conditions().limit())}, {"games", job.games()},
-          {"progress", job.progress()}, {"seconds", job.seconds()}, {"created", job.created_unix()}, {"priority", spec.priority()},
-          {"headline", job.headline()}, {"waiting", job.waiting()}, {"suspect", job.suspect()}, {"command", spec.command()},
-          {"parent", job.parent()}, {"step", job.step()}};
+  return {{"job", job.id()},
+          {"kind", job.kind()},
+          {"state", Lower(v1::JobState_Name(job.state()))},
+          {"game", spec.conditions().rules().game()},
+          {"title", spec.title()},
+          {"engines", engines},
+          {"limit", DescribeLimit(spec.conditions().limit())},
+          {"games", job.games()},
+          {"progress", job.progress()},
+          {"seconds", job.seconds()},
+          {"created", job.created_unix()},
+          {"priority", spec.priority()},
+          {"headline", job.headline()},
+          {"waiting", job.waiting()},
+          {"suspect", job.suspect()},
+          {"command", spec.command()},
+          {"parent", job.parent()},
+          {"step", job.step()}};
 }
 
 Json DescribeWorker(const v1::WorkerStatus& w) {
   const char* presence = w.connected() ? "connected" : "gone";
-  return {{"name", w.name()}, {"state", w.quarantine().empty() ? presence : "quarantined"}, {"threads", w.threads()}, {"simd", w.simd()}, {"games", w.games()},
-          {"games_per_second", w.games_per_second()}, {"busy", w.busy()}, {"leases", w.leases()}, {"faults", w.faults()}, {"forfeits", w.forfeits()},
+  return {{"name", w.name()},
+          {"state", w.quarantine().empty() ? presence : "quarantined"},
+          {"threads", w.threads()},
+          {"simd", w.simd()},
+          {"games", w.games()},
+          {"games_per_second", w.games_per_second()},
+          {"busy", w.busy()},
+          {"leases", w.leases()},
+          {"faults", w.faults()},
+          {"forfeits", w.forfeits()},
           {"quarantine", w.quarantine()}};
 }
 

@@ -18,7 +18,8 @@ class EngineCatalog {
   // Without a game, takes that of the registered engine or the weights, or else Ataxx.
   absl::StatusOr<v1::NamedEngine> Resolve(const v1::AddEngineRequest& request);
 
-  // These two belong in a transaction. Adding the same engine under the same name again is no error.
+  // These two belong in a transaction. Adding the same engine under the same name again is no
+  // error.
   absl::StatusOr<v1::NamedEngine> Add(const v1::AddEngineRequest& request);
   absl::Status KeepFiles(const v1::Engine& engine);
 

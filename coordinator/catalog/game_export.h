@@ -10,6 +10,7 @@
 namespace sumito {
 
 // `index` counts the job's games from 0.
-absl::StatusOr<std::string> StoredGameAsPgn(const v1::JobStatus& job, uint64_t index, const v1::GameRecord& game, const PgnStyle& style);
+absl::StatusOr<std::string> StoredGameAsPgn(const v1::JobStatus& job, uint64_t index,
+                                            const v1::GameRecord& game, const PgnStyle& style);
 
 }  // namespace sumito

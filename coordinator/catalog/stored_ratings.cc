@@ -16,22 +16,32 @@
 namespace sumito {
 namespace {
 
-// Gives each identity one name, which no other of the same game has: a registered one if it has any.
+// Gives each identity one name, which no other of the same game has: a registered one if it has
+// any.
 class PlayerNames {
  public:
   explicit PlayerNames(Database& database) {
-    for (const v1::NamedEngine& named : AllEngines(database)) registered_.try_emplace(named.engine().identity(), named.engine().name());
+    for (const v1::NamedEngine& named : AllEngines(database))
+      registered_.try_emplace(named.engine().identity(), named.engine().name());
     for (const auto& [identity, name] : registered_) reserved_.insert(name);
   }
 
   const std::string& Of(const v1::Engine& engine, std::string_view game) {
-    if (const auto found = registered_.find(engine.identity()); found != registered_.end()) return found->second;
-    const auto [entry, added] = given_.try_emplace(fmt::format("{} {}", game, engine.identity()), engine.name());
+    if (const auto found = registered_.find(engine.identity()); found != registered_.end())
+      return found->second;
+    const auto [entry, added] =
+        given_.try_emplace(fmt::format("{} {}", game, engine.identity()), engine.name());
     std::string& name = entry->second;
-    const auto take = [&] { return !reserved_.contains(name) && revisions_.try_emplace(fmt::format("{} {}", game, name), engine.built_in().search_revision()).second; };
+    const auto take = [&] {
+      return !reserved_.contains(name) &&
+             revisions_
+                 .try_emplace(fmt::format("{} {}", game, name), engine.built_in().search_revision())
+                 .second;
+    };
     if (!added || take()) return name;
     const auto holder = revisions_.find(fmt::format("{} {}", game, name));
-    if (holder != revisions_.end() && holder->second != engine.built_in().search_revision() && engine.has_built_in()) {
+    if (holder != revisions_.end() && holder->second != engine.built_in().search_revision() &&
+        engine.has_built_in()) {
       name += fmt::format("@r{}", engine.built_in().search_revision());
       if (take()) return name;
     }
@@ -45,7 +55,10 @@ class PlayerNames {
   std::map<std::string, uint32_t> revisions_;  // Of the engine that has each name.
 };
 
-bool IsRated(const v1::JobSpec& spec) { return (spec.has_match() && !spec.match().unrated()) || spec.has_tournament() || spec.has_bisect(); }
+bool IsRated(const v1::JobSpec& spec) {
+  return (spec.has_match() && !spec.match().unrated()) || spec.has_tournament() ||
+         spec.has_bisect();
+}
 
 class StoreRater {
  public:
@@ -53,14 +66,19 @@ class StoreRater {
 
   void AddJob(const v1::JobStatus& job, const Variant& variant) {
     const v1::JobSpec& spec = job.spec();
-    const std::string key = pool_ ? std::string(variant.rules->name()) : variant.Describe() + ", " + DescribeLimit(spec.conditions().limit());
+    const std::string key =
+        pool_ ? std::string(variant.rules->name())
+              : variant.Describe() + ", " + DescribeLimit(spec.conditions().limit());
     ResultTable& table = pools_.try_emplace(key, variant.sides()).first->second;
     std::vector<uint64_t> identities;
-    for (const v1::Engine& engine : spec.engines()) identities.push_back(Fingerprint(engine.identity(), Fingerprint(key)));
+    for (const v1::Engine& engine : spec.engines())
+      identities.push_back(Fingerprint(engine.identity(), Fingerprint(key)));
     std::vector<std::optional<uint32_t>> players(identities.size());
     const auto player = [&](uint32_t engine) {
       std::optional<uint32_t>& known = players[engine];
-      if (!known) known = table.Player(names_.Of(spec.engines(static_cast<int>(engine)), variant.rules->name()));
+      if (!known)
+        known =
+            table.Player(names_.Of(spec.engines(static_cast<int>(engine)), variant.rules->name()));
       return *known;
     };
     const bool repeats = RepeatsGames(spec) || IsReproducible(spec);
@@ -71,7 +89,9 @@ class StoreRater {
         const uint32_t b = pair.games(0).engines(1);
         if (identities[a] == identities[b]) continue;
         uint64_t signature = 0;
-        for (const v1::Outcome& game : pair.games()) signature += Mix(Mix(game.fingerprint(), identities[game.engines(0)]), identities[game.engines(1)]);
+        for (const v1::Outcome& game : pair.games())
+          signature += Mix(Mix(game.fingerprint(), identities[game.engines(0)]),
+                           identities[game.engines(1)]);
         if (repeats && !seen_.insert(signature).second) {
           repeated_games_ += pair.games_size();
         } else {
@@ -97,12 +117,14 @@ class StoreRater {
 }  // namespace
 
 absl::StatusOr<Json> RateStoredGames(Database& database, const v1::RatingsRequest& request) {
-  SUMITO_ASSIGN_OR_RETURN(const Rules* wanted, request.game().empty() ? nullptr : FindGame(request.game()));
+  SUMITO_ASSIGN_OR_RETURN(const Rules* wanted,
+                          request.game().empty() ? nullptr : FindGame(request.game()));
   StoreRater rater(database, request.pool());
   std::vector<std::string> notes;
   for (const uint64_t id : AllJobIds(database)) {
     SUMITO_ASSIGN_OR_RETURN(const StoredJob job, LoadJob(database, id));
-    SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(job.status.spec().conditions().rules()));
+    SUMITO_ASSIGN_OR_RETURN(const Variant variant,
+                            Variant::Of(job.status.spec().conditions().rules()));
     if (!IsRated(job.status.spec()) || (wanted != nullptr && variant.rules != wanted)) continue;
     if (job.status.suspect()) {
       notes.push_back(fmt::format("left out job {}, which has games from a faulty worker", id));
@@ -110,8 +132,12 @@ absl::StatusOr<Json> RateStoredGames(Database& database, const v1::RatingsReques
       rater.AddJob(job.status, variant);
     }
   }
-  SUMITO_ASSIGN_OR_RETURN(Json report, RatePools(rater.pools(), {request.first_move_advantage(), request.anchor(), request.anchor_elo()}));
-  if (rater.repeated_games() > 0) notes.push_back(fmt::format("left out {} games that repeat earlier ones move for move", rater.repeated_games()));
+  SUMITO_ASSIGN_OR_RETURN(
+      Json report, RatePools(rater.pools(), {request.first_move_advantage(), request.anchor(),
+                                             request.anchor_elo()}));
+  if (rater.repeated_games() > 0)
+    notes.push_back(fmt::format("left out {} games that repeat earlier ones move for move",
+                                rater.repeated_games()));
   for (const std::string& note : notes) report["notes"].push_back(note);
   return report;
 }

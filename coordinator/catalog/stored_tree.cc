@@ -18,12 +18,16 @@ Json DescribePlayouts(const TreeNode& node, bool turned) {
   const int games = node.wins + node.draws + node.losses;
   if (games == 0) return nullptr;
   Json results = {{"games", games}};
-  for (const auto& [name, count] : {std::pair{"win", turned ? node.losses : node.wins}, {"draw", node.draws}, {"loss", turned ? node.wins : node.losses}}) {
+  for (const auto& [name, count] : {std::pair{"win", turned ? node.losses : node.wins},
+                                    {"draw", node.draws},
+                                    {"loss", turned ? node.wins : node.losses}}) {
     const double rate = static_cast<double>(count) / games;
     // Wilson's interval is centred a little nearer to a half than the rate is.
     const double centre = (count + kZ95 * kZ95 / 2) / (games + kZ95 * kZ95);
     const double margin = ShareMargin(rate, games);
-    results[name] = {{"rate", rate}, {"low", std::max(0.0, centre - margin)}, {"high", std::min(1.0, centre + margin)}};
+    results[name] = {{"rate", rate},
+                     {"low", std::max(0.0, centre - margin)},
+                     {"high", std::min(1.0, centre + margin)}};
   }
   return results;
 }
@@ -34,13 +38,19 @@ absl::StatusOr<StoredTree> StoredTree::Open(Database& database, const std::strin
   const uint64_t job = FindTree(database, name);
   if (job == 0) {
     const std::vector<std::string> known = TreeNames(database);
-    return Error(absl::StatusCode::kNotFound, "unknown tree {}; {}", Quote(name), known.empty() ? "`sumito explore` grows one" : "the trees are: " + Join(known, ", "));
+    return Error(
+        absl::StatusCode::kNotFound, "unknown tree {}; {}", Quote(name),
+        known.empty() ? "`sumito explore` grows one" : "the trees are: " + Join(known, ", "));
   }
   SUMITO_ASSIGN_OR_RETURN(const StoredJob stored, LoadJob(database, job));
-  SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(stored.status.spec().conditions().rules()));
-  SUMITO_ASSIGN_OR_RETURN(const Position root, variant.Parse(stored.status.spec().openings().start()));
+  SUMITO_ASSIGN_OR_RETURN(const Variant variant,
+                          Variant::Of(stored.status.spec().conditions().rules()));
+  SUMITO_ASSIGN_OR_RETURN(const Position root,
+                          variant.Parse(stored.status.spec().openings().start()));
   StoredTree tree(database, name, job, variant, root);
-  if (!tree.Find(root)) return Error(absl::StatusCode::kNotFound, "the tree {} has no stored positions yet; see job {}", Quote(name), job);
+  if (!tree.Find(root))
+    return Error(absl::StatusCode::kNotFound, "the tree {} has no stored positions yet; see job {}",
+                 Quote(name), job);
   return tree;
 }
 
@@ -70,7 +80,8 @@ Json StoredTree::PrincipalLine(Position position, TreeNode node) const {
     if (!move) break;
     line.push_back(variant_.rules->FormatMove(*move, Notation::kAbaPro));
     variant_.rules->Play(position, *move);
-    const std::optional<TreeNode> next = node.expanded ? FindTreeNode(database_, job_, node.best) : std::nullopt;
+    const std::optional<TreeNode> next =
+        node.expanded ? FindTreeNode(database_, job_, node.best) : std::nullopt;
     if (!next) break;
     node = *next;
   }
@@ -85,27 +96,44 @@ Json StoredTree::DescribeMove(const Position& position, Move move) const {
   const std::string text = variant_.rules->FormatMove(move, Notation::kAbaPro);
   Json line = PrincipalLine(child, *node);
   line.insert(line.begin(), text);
-  return {{"move", text}, {"value", ValueFromChild(node->value)}, {"size", node->size}, {"line", line}, {"results", DescribePlayouts(*node, true)}};
+  return {{"move", text},
+          {"value", ValueFromChild(node->value)},
+          {"size", node->size},
+          {"line", line},
+          {"results", DescribePlayouts(*node, true)}};
 }
 
 absl::StatusOr<Json> StoredTree::Show(const v1::TreeRequest& request) const {
   const Rules& rules = *variant_.rules;
-  SUMITO_ASSIGN_OR_RETURN(Position position, request.fen().empty() ? root_ : variant_.Parse(request.fen()));
+  SUMITO_ASSIGN_OR_RETURN(Position position,
+                          request.fen().empty() ? root_ : variant_.Parse(request.fen()));
   for (int ply = 0; ply < request.moves_size(); ++ply) {
-    SUMITO_ASSIGN_OR_RETURN(const Move move, Within(fmt::format("move {} of the line", ply + 1), rules.ParseMove(position, request.moves(ply))));
+    SUMITO_ASSIGN_OR_RETURN(const Move move, Within(fmt::format("move {} of the line", ply + 1),
+                                                    rules.ParseMove(position, request.moves(ply))));
     rules.Play(position, move);
   }
   const std::optional<TreeNode> node = Find(position);
-  if (!node) return Error(absl::StatusCode::kNotFound, "the position {} is not in the tree {}", rules.FormatPosition(position), Quote(name_));
-  Json shown = {{"name", name_}, {"game", rules.name()}, {"fen", rules.FormatPosition(position)}, {"value", node->value},
-                {"score", node->score}, {"ply", node->ply}, {"size", node->size}, {"line", PrincipalLine(position, *node)},
+  if (!node)
+    return Error(absl::StatusCode::kNotFound, "the position {} is not in the tree {}",
+                 rules.FormatPosition(position), Quote(name_));
+  Json shown = {{"name", name_},
+                {"game", rules.name()},
+                {"fen", rules.FormatPosition(position)},
+                {"value", node->value},
+                {"score", node->score},
+                {"ply", node->ply},
+                {"size", node->size},
+                {"line", PrincipalLine(position, *node)},
                 {"results", DescribePlayouts(*node, false)}};
   position.clock = 0;
   std::vector<Json> moves;
   for (const Move move : rules.LegalMoves(position)) {
-    if (Json entry = DescribeMove(position, move); !entry.is_null()) moves.push_back(std::move(entry));
+    if (Json entry = DescribeMove(position, move); !entry.is_null())
+      moves.push_back(std::move(entry));
   }
-  std::ranges::stable_sort(moves, std::greater<>(), [](const Json& move) { return std::pair(move["value"].get<int>(), move["size"].get<int>()); });
+  std::ranges::stable_sort(moves, std::greater<>(), [](const Json& move) {
+    return std::pair(move["value"].get<int>(), move["size"].get<int>());
+  });
   shown["moves"] = moves;
   return shown;
 }

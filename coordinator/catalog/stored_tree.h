@@ -31,7 +31,8 @@ class StoredTree {
   v1::MoveBook ToMoveBook() const;
 
  private:
-  StoredTree(Database& database, std::string name, uint64_t job, const Variant& variant, const Position& root)
+  StoredTree(Database& database, std::string name, uint64_t job, const Variant& variant,
+             const Position& root)
       : database_(database), name_(std::move(name)), job_(job), variant_(variant), root_(root) {}
 
   std::optional<TreeNode> Find(const Position& position) const;

@@ -16,14 +16,17 @@
 namespace sumito {
 namespace {
 
-absl::Status ResolveEngines(EngineCatalog& catalog, const v1::SubmitRequest& request, const Rules& rules, v1::JobSpec& spec) {
-  if (request.engines_size() > kMaxJobEngines) return BadInput("a job has at most {} engines", kMaxJobEngines);
+absl::Status ResolveEngines(EngineCatalog& catalog, const v1::SubmitRequest& request,
+                            const Rules& rules, v1::JobSpec& spec) {
+  if (request.engines_size() > kMaxJobEngines)
+    return BadInput("a job has at most {} engines", kMaxJobEngines);
   spec.clear_engines();
   std::set<std::string> names;
   for (const v1::EngineRequest& wanted : request.engines()) {
     SUMITO_ASSIGN_OR_RETURN(v1::Engine engine, catalog.Resolve(wanted, rules));
     const std::string name = engine.name();
-    for (int copy = 2; !names.insert(engine.name()).second; ++copy) engine.set_name(fmt::format("{}#{}", name, copy));
+    for (int copy = 2; !names.insert(engine.name()).second; ++copy)
+      engine.set_name(fmt::format("{}#{}", name, copy));
     SUMITO_RETURN_IF_ERROR(catalog.KeepFiles(engine));
     *spec.add_engines() = std::move(engine);
   }
@@ -32,9 +35,13 @@ absl::Status ResolveEngines(EngineCatalog& catalog, const v1::SubmitRequest& req
 
 // A fit that names no model, or no size, continues with that of the weights that it starts from.
 absl::Status InheritModel(Database& database, v1::JobSpec& spec) {
-  if ((!spec.has_fit() && !spec.has_train()) || spec.engines().empty() || spec.engines(0).built_in().weights().empty()) return absl::OkStatus();
-  v1::FitSettings& settings = spec.has_fit() ? *spec.mutable_fit()->mutable_settings() : *spec.mutable_train()->mutable_fit();
-  SUMITO_ASSIGN_OR_RETURN(const std::string bytes, LoadFile(database, spec.engines(0).built_in().weights()));
+  if ((!spec.has_fit() && !spec.has_train()) || spec.engines().empty() ||
+      spec.engines(0).built_in().weights().empty())
+    return absl::OkStatus();
+  v1::FitSettings& settings = spec.has_fit() ? *spec.mutable_fit()->mutable_settings()
+                                             : *spec.mutable_train()->mutable_fit();
+  SUMITO_ASSIGN_OR_RETURN(const std::string bytes,
+                          LoadFile(database, spec.engines(0).built_in().weights()));
   SUMITO_ASSIGN_OR_RETURN(const v1::WeightsFile file, DecodeWeights(bytes));
   if (!settings.has_model()) settings.set_model(file.model());
   if (settings.hidden_units() == 0) settings.set_hidden_units(file.hidden_units());
@@ -46,31 +53,38 @@ absl::Status CheckDataJobs(Database& database, const v1::JobSpec& spec) {
     if (!source.has_job()) continue;
     SUMITO_ASSIGN_OR_RETURN(const StoredJob data, LoadJob(database, source.job()));
     const std::string& game = data.status.spec().conditions().rules().game();
-    if (game != spec.conditions().rules().game()) return BadInput("job {} has games of {}, not {}", source.job(), game, spec.conditions().rules().game());
+    if (game != spec.conditions().rules().game())
+      return BadInput("job {} has games of {}, not {}", source.job(), game,
+                      spec.conditions().rules().game());
   }
   return absl::OkStatus();
 }
 
 // Names what the job will make, after its id if the user did not.
-absl::Status NameProducts(Database& database, EngineCatalog& catalog, uint64_t id, v1::JobSpec& spec) {
+absl::Status NameProducts(Database& database, EngineCatalog& catalog, uint64_t id,
+                          v1::JobSpec& spec) {
   const auto name_or = [&](std::string& name, std::string_view prefix) -> const std::string& {
     return name.empty() ? name = fmt::format("{}{}", prefix, id) : name;
   };
-  if (spec.has_spsa()) return catalog.CheckNewName(name_or(*spec.mutable_spsa()->mutable_name(), "spsa"));
+  if (spec.has_spsa())
+    return catalog.CheckNewName(name_or(*spec.mutable_spsa()->mutable_name(), "spsa"));
   if (spec.has_fit() && !spec.fit().name().empty()) return catalog.CheckNewName(spec.fit().name());
   if (spec.has_explore()) {
     const std::string& name = name_or(*spec.mutable_explore()->mutable_name(), "tree");
-    if (FindTree(database, name) != 0) return BadInput("the name {} is taken; give --name", Quote(name));
+    if (FindTree(database, name) != 0)
+      return BadInput("the name {} is taken; give --name", Quote(name));
     NameTree(database, name, id);
     return CheckName("a tree", name);
   }
   if (!spec.has_train()) return absl::OkStatus();
   const std::string& name = name_or(*spec.mutable_train()->mutable_name(), "train");
   for (const v1::JobStatus& other : ListJobs(database, 0, id, 1000)) {
-    if (other.spec().train().name() == name && !IsFinished(other.state())) return BadInput("job {} is already training {}", other.id(), Quote(name));
+    if (other.spec().train().name() == name && !IsFinished(other.state()))
+      return BadInput("job {} is already training {}", other.id(), Quote(name));
   }
   for (const v1::NamedEngine& named : AllEngines(database)) {
-    if (named.engine().name().starts_with(name + "-g")) return catalog.CheckNewName(named.engine().name());
+    if (named.engine().name().starts_with(name + "-g"))
+      return catalog.CheckNewName(named.engine().name());
   }
   return catalog.CheckNewName(name);
 }
@@ -92,10 +106,14 @@ absl::StatusOr<StoredJob> ExtendTree(Database& database, uint64_t id, const v1::
   const auto now = TreeTerms(spec);
   for (size_t i = 0; i < before.size(); ++i) {
     if (before[i] == now[i]) continue;
-    return BadInput("the tree {} was grown by {} with the {} {}, and cannot be extended with the {} {}; give another --name", Quote(spec.explore().name()),
-                    Quote(stored.engines(0).name()), before[i].first, before[i].second, now[i].first, now[i].second);
+    return BadInput(
+        "the tree {} was grown by {} with the {} {}, and cannot be extended with the {} {}; give "
+        "another --name",
+        Quote(spec.explore().name()), Quote(stored.engines(0).name()), before[i].first,
+        before[i].second, now[i].first, now[i].second);
   }
-  if (spec.lag() != 0 && spec.lag() != stored.lag()) return BadInput("a tree keeps the --lag that it was started with");
+  if (spec.lag() != 0 && spec.lag() != stored.lag())
+    return BadInput("a tree keeps the --lag that it was started with");
   // The old settings stay in force for the units that are in the log.
   uint64_t reached = 0;
   ScanSummaries(database, id, 0, [&](uint64_t first, const v1::UnitSummaries& units) {
@@ -129,7 +147,8 @@ StoredJob StoreNewJob(Database& database, v1::JobStatus status, const std::strin
   return job;
 }
 
-absl::StatusOr<StoredJob> StoreSubmission(Database& database, Uploads& uploads, const v1::SubmitRequest& request,
+absl::StatusOr<StoredJob> StoreSubmission(Database& database, Uploads& uploads,
+                                          const v1::SubmitRequest& request,
                                           absl::FunctionRef<bool(uint64_t job)> is_running) {
   v1::JobStatus status;
   v1::JobSpec& spec = *status.mutable_spec() = request.spec();
@@ -147,12 +166,15 @@ absl::StatusOr<StoredJob> StoreSubmission(Database& database, Uploads& uploads, 
     SaveFile(database, spec.openings().book(), book);
   }
   SUMITO_RETURN_IF_ERROR(MakeUnitJob(spec, book).status());
-  if (const uint64_t tree = spec.has_explore() ? FindTree(database, spec.explore().name()) : 0; tree != 0) {
-    if (is_running(tree)) return BadInput("the tree {} is growing now, in job {}", Quote(spec.explore().name()), tree);
+  if (const uint64_t tree = spec.has_explore() ? FindTree(database, spec.explore().name()) : 0;
+      tree != 0) {
+    if (is_running(tree))
+      return BadInput("the tree {} is growing now, in job {}", Quote(spec.explore().name()), tree);
     return ExtendTree(database, tree, spec);
   }
   StoredJob job = StoreNewJob(database, std::move(status), request.request_id());
-  SUMITO_RETURN_IF_ERROR(NameProducts(database, catalog, job.status.id(), *job.status.mutable_spec()));
+  SUMITO_RETURN_IF_ERROR(
+      NameProducts(database, catalog, job.status.id(), *job.status.mutable_spec()));
   SaveJob(database, job);
   return job;
 }

@@ -7,9 +7,11 @@
 
 namespace sumito {
 
-// Resolves the engines, checks everything and stores the job, in the caller's transaction. A request
-// to grow a tree that exists gives that tree's job again, unless `is_running` says that it is.
-absl::StatusOr<StoredJob> StoreSubmission(Database& database, Uploads& uploads, const v1::SubmitRequest& request,
+// Resolves the engines, checks everything and stores the job, in the caller's transaction. A
+// request to grow a tree that exists gives that tree's job again, unless `is_running` says that it
+// is.
+absl::StatusOr<StoredJob> StoreSubmission(Database& database, Uploads& uploads,
+                                          const v1::SubmitRequest& request,
                                           absl::FunctionRef<bool(uint64_t job)> is_running);
 
 // Stores a job whose spec is complete.

@@ -27,7 +27,8 @@ class TreeLines {
       for (const Move move : rules.LegalMoves(position)) {
         Position child = position;
         rules.Play(child, move);
-        const TreeNode*& parent = parents_.try_emplace(CanonicalKey(rules, child), &node).first->second;
+        const TreeNode*& parent =
+            parents_.try_emplace(CanonicalKey(rules, child), &node).first->second;
         if (node.ply < parent->ply) parent = &node;
       }
     }
@@ -47,7 +48,8 @@ class TreeLines {
     GameState state = LineTo(*parent);
     Position position = state.position();
     position.clock = 0;
-    if (const std::optional<Move> move = FindMoveTo(state.rules(), position, node.key)) state.Play(*move);
+    if (const std::optional<Move> move = FindMoveTo(state.rules(), position, node.key))
+      state.Play(*move);
     return state;
   }
 
@@ -64,21 +66,26 @@ void WriteJsonLines(const StoredTree& tree, absl::FunctionRef<void(std::string_v
   for (const TreeNode& node : nodes) {
     const Position position = node.ToPosition(tree.root());
     const std::optional<Move> best = FindMoveTo(rules, position, node.best);
-    write(fmt::format(R"({{"fen":"{}","ply":{},"value":{},"score":{},"size":{},"expanded":{},"best":{},"wins":{},"draws":{},"losses":{}}})" "\n",
-                      rules.FormatPosition(position), node.ply, node.value, node.score, node.size, node.expanded,
-                      best ? '"' + rules.FormatMove(*best, Notation::kAbaPro) + '"' : "null", node.wins, node.draws, node.losses));
+    write(fmt::format(
+        R"({{"fen":"{}","ply":{},"value":{},"score":{},"size":{},"expanded":{},"best":{},"wins":{},"draws":{},"losses":{}}})"
+        "\n",
+        rules.FormatPosition(position), node.ply, node.value, node.score, node.size, node.expanded,
+        best ? '"' + rules.FormatMove(*best, Notation::kAbaPro) + '"' : "null", node.wins,
+        node.draws, node.losses));
   }
 }
 
-std::vector<const TreeNode*> RankOpenings(const StoredTree& tree, const TreeLines& lines, const v1::TreeExportRequest& request) {
+std::vector<const TreeNode*> RankOpenings(const StoredTree& tree, const TreeLines& lines,
+                                          const v1::TreeExportRequest& request) {
   const bool windowed = request.has_min_value() || request.has_max_value();
   // The nodes are in order of their hashed keys, which is as good as shuffled.
   std::vector<std::pair<std::pair<int, int>, const TreeNode*>> ranked;
   absl::flat_hash_map<std::pair<const TreeNode*, int>, int> siblings;
   for (const TreeNode& node : lines.nodes()) {
     const int value = ValueForFirst(node);
-    if (node.ply < request.min_ply() || (request.max_ply() > 0 && node.ply > request.max_ply()) || node.best == 0 ||
-        (request.has_min_value() && value < request.min_value()) || (request.has_max_value() && value > request.max_value()) ||
+    if (node.ply < request.min_ply() || (request.max_ply() > 0 && node.ply > request.max_ply()) ||
+        node.best == 0 || (request.has_min_value() && value < request.min_value()) ||
+        (request.has_max_value() && value > request.max_value()) ||
         tree.variant().rules->Judge(node.ToPosition(tree.root())) != 0) {
       continue;
     }
@@ -93,7 +100,8 @@ std::vector<const TreeNode*> RankOpenings(const StoredTree& tree, const TreeLine
 
 }  // namespace
 
-absl::Status ExportTree(const StoredTree& tree, const v1::TreeExportRequest& request, absl::FunctionRef<void(std::string_view)> write) {
+absl::Status ExportTree(const StoredTree& tree, const v1::TreeExportRequest& request,
+                        absl::FunctionRef<void(std::string_view)> write) {
   if (request.format() == v1::TreeExportRequest::JSON_LINES) {
     WriteJsonLines(tree, write);
     return absl::OkStatus();
@@ -102,13 +110,18 @@ absl::Status ExportTree(const StoredTree& tree, const v1::TreeExportRequest& req
   const std::vector<const TreeNode*> openings = RankOpenings(tree, lines, request);
   if (request.count() == 0) return BadInput("--count must be at least 1");
   if (openings.size() < request.count()) {
-    return BadInput("{} openings were asked for, but only {} of the {} positions in the tree {} qualify; widen --ply or --value, or grow the tree",
-                    request.count(), openings.size(), lines.nodes().size(), Quote(tree.name()));
+    return BadInput(
+        "{} openings were asked for, but only {} of the {} positions in the tree {} qualify; widen "
+        "--ply or --value, or grow the tree",
+        request.count(), openings.size(), lines.nodes().size(), Quote(tree.name()));
   }
   for (const TreeNode* node : std::span(openings).first(request.count())) {
     const GameState line = lines.LineTo(*node);
     write(request.format() == v1::TreeExportRequest::PGN
-              ? FormatPgn(line, {.event = tree.name(), .tags = {{"Value", std::to_string(ValueForFirst(*node))}}}, {})
+              ? FormatPgn(line,
+                          {.event = tree.name(),
+                           .tags = {{"Value", std::to_string(ValueForFirst(*node))}}},
+                          {})
               : line.rules().FormatPosition(line.position()) + '\n');
   }
   return absl::OkStatus();

@@ -7,7 +7,9 @@
 namespace sumito {
 
 // Without a window of values, the openings are those nearest to level. Within one, they are drawn
-// evenly from all that qualify. Either way each parent position gives one before any gives a second.
-absl::Status ExportTree(const StoredTree& tree, const v1::TreeExportRequest& request, absl::FunctionRef<void(std::string_view)> write);
+// evenly from all that qualify. Either way each parent position gives one before any gives a
+// second.
+absl::Status ExportTree(const StoredTree& tree, const v1::TreeExportRequest& request,
+                        absl::FunctionRef<void(std::string_view)> write);
 
 }  // namespace sumito

@@ -11,16 +11,20 @@ absl::StatusOr<std::string> Uploads::Add(std::string bytes) {
   size_t total = bytes.size();
   for (const auto& [hash, file] : waiting_) total += hash != sha256 ? file.bytes->size() + 1024 : 0;
   if (total > kMaxWaitingBytes) {
-    return Error(absl::StatusCode::kResourceExhausted, "more than {} MiB of uploads are waiting; try again in a few minutes", kMaxWaitingBytes >> 20);
+    return Error(absl::StatusCode::kResourceExhausted,
+                 "more than {} MiB of uploads are waiting; try again in a few minutes",
+                 kMaxWaitingBytes >> 20);
   }
-  waiting_[sha256] = {std::make_shared<std::string>(std::move(bytes)), std::chrono::steady_clock::now()};
+  waiting_[sha256] = {std::make_shared<std::string>(std::move(bytes)),
+                      std::chrono::steady_clock::now()};
   return sha256;
 }
 
 absl::StatusOr<std::string> Uploads::Read(Database& database, const std::string& sha256) const {
   std::unique_lock lock(mutex_);
   const auto file = waiting_.find(sha256);
-  const std::shared_ptr<const std::string> bytes = file != waiting_.end() ? file->second.bytes : nullptr;
+  const std::shared_ptr<const std::string> bytes =
+      file != waiting_.end() ? file->second.bytes : nullptr;
   lock.unlock();
   return bytes != nullptr ? *bytes : LoadFile(database, sha256);
 }
@@ -34,7 +38,9 @@ absl::Status Uploads::Keep(Database& database, const std::string& sha256) const 
 
 void Uploads::DropStale() {
   const std::scoped_lock lock(mutex_);
-  std::erase_if(waiting_, [](const auto& file) { return std::chrono::steady_clock::now() - file.second.since > kPatience; });
+  std::erase_if(waiting_, [](const auto& file) {
+    return std::chrono::steady_clock::now() - file.second.since > kPatience;
+  });
 }
 
 }  // namespace sumito

@@ -4,19 +4,26 @@
 
 namespace sumito {
 
-bool Auditor::Audit::HasVoteBy(const std::string& worker) const { return std::ranges::count(votes, worker, &Vote::worker) > 0; }
+bool Auditor::Audit::HasVoteBy(const std::string& worker) const {
+  return std::ranges::count(votes, worker, &Vote::worker) > 0;
+}
 
 void Auditor::Open(Audit audit) {
   // One worker alone is never audited, and must not fill the queue for those who come later.
-  const auto by_same_worker = [&](uint64_t id) { return audits_[id].votes[0].worker == audit.votes[0].worker; };
-  const bool backed_up = waiting_.size() >= 8 && std::all_of(std::prev(waiting_.end(), 8), waiting_.end(), by_same_worker);
+  const auto by_same_worker = [&](uint64_t id) {
+    return audits_[id].votes[0].worker == audit.votes[0].worker;
+  };
+  const bool backed_up = waiting_.size() >= 8 &&
+                         std::all_of(std::prev(waiting_.end(), 8), waiting_.end(), by_same_worker);
   if (audits_.size() >= kMostAudits || backed_up) return;
   audits_[next_id_] = std::move(audit);
   waiting_.insert(next_id_++);
 }
 
 uint64_t Auditor::Take(const std::string& worker, absl::FunctionRef<bool(uint64_t job)> can_play) {
-  const auto found = std::ranges::find_if(waiting_, [&](uint64_t id) { return !audits_[id].HasVoteBy(worker) && can_play(audits_[id].job); });
+  const auto found = std::ranges::find_if(waiting_, [&](uint64_t id) {
+    return !audits_[id].HasVoteBy(worker) && can_play(audits_[id].job);
+  });
   if (found == waiting_.end()) return 0;
   const uint64_t id = waiting_.extract(found).value();
   audits_[id].is_out = true;

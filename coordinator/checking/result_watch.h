@@ -15,7 +15,8 @@ class ResultWatch {
  public:
   // Returns what is wrong with the worker, once that is beyond doubt. It takes at least three
   // workers to say which one is odd.
-  std::optional<std::string> Add(const std::string& worker, const v1::UnitSummaries& units, bool compare_scores);
+  std::optional<std::string> Add(const std::string& worker, const v1::UnitSummaries& units,
+                                 bool compare_scores);
   void Forget(const std::string& worker);
 
  private:
@@ -29,7 +30,8 @@ class ResultWatch {
   };
 
   // How many standard errors apart two means are, given the variance of one value.
-  static double Distance(double own_mean, double own_units, double rest_mean, double rest_units, double variance);
+  static double Distance(double own_mean, double own_units, double rest_mean, double rest_units,
+                         double variance);
 
   std::map<std::string, Tally> workers_;
   Tally all_;

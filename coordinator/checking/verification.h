@@ -10,6 +10,7 @@ namespace sumito {
 // Every move must be legal, and each result must follow from the final position, from the job's
 // adjudication, or from a forfeit that this engine could commit. An error is the worker's fault.
 // Moves the outcomes out of `result` and into the summary.
-absl::StatusOr<v1::UnitSummary> VerifyUnit(const v1::JobSpec& spec, const Variant& variant, const v1::Unit& unit, v1::UnitResult& result);
+absl::StatusOr<v1::UnitSummary> VerifyUnit(const v1::JobSpec& spec, const Variant& variant,
+                                           const v1::Unit& unit, v1::UnitResult& result);
 
 }  // namespace sumito

@@ -11,10 +11,13 @@ namespace sumito {
 
 v1::Engine Identified(v1::Engine engine) {
   Sha256 hash;
-  const auto add = [&](std::string_view label, std::string_view value) { hash.Add(fmt::format("{} {} {}\n", label, value.size(), value)); };
+  const auto add = [&](std::string_view label, std::string_view value) {
+    hash.Add(fmt::format("{} {} {}\n", label, value.size(), value));
+  };
   if (engine.has_built_in()) {
     const v1::BuiltInEngine& built_in = engine.built_in();
-    add("built-in", fmt::format("{} {} r{}", static_cast<int>(built_in.kind()), built_in.game(), built_in.search_revision()));
+    add("built-in", fmt::format("{} {} r{}", static_cast<int>(built_in.kind()), built_in.game(),
+                                built_in.search_revision()));
     add("weights", built_in.weights());
   }
   // The executable is the same engine under any name; it finds its other files by theirs.
@@ -23,7 +26,8 @@ v1::Engine Identified(v1::Engine engine) {
   }
   for (const std::string& argument : engine.external().arguments()) add("argument", argument);
   std::vector<std::string> options;
-  for (const v1::Setting& option : engine.has_built_in() ? engine.built_in().options() : engine.external().options()) {
+  for (const v1::Setting& option :
+       engine.has_built_in() ? engine.built_in().options() : engine.external().options()) {
     options.push_back(Lower(option.name()) + '\n' + option.value());
   }
   std::ranges::sort(options);
@@ -36,7 +40,8 @@ v1::Engine Identified(v1::Engine engine) {
 
 absl::Status SetEngineOption(v1::Engine& engine, std::string_view name, std::string_view value) {
   if (engine.has_built_in()) {
-    if (engine.built_in().kind() != v1::BuiltInEngine::SEARCH) return BadInput("it does not search, so it has no option {}", Quote(name));
+    if (engine.built_in().kind() != v1::BuiltInEngine::SEARCH)
+      return BadInput("it does not search, so it has no option {}", Quote(name));
     SearchOptions options{};
     SUMITO_RETURN_IF_ERROR(ApplySettings(engine.built_in().options(), options));
     SUMITO_RETURN_IF_ERROR(SetSearchOption(options, name, value));
@@ -44,11 +49,15 @@ absl::Status SetEngineOption(v1::Engine& engine, std::string_view name, std::str
     return absl::OkStatus();
   }
   const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' '; };
-  if (name.empty() || std::ranges::any_of(name, is_control) || std::ranges::any_of(value, is_control)) {
+  if (name.empty() || std::ranges::any_of(name, is_control) ||
+      std::ranges::any_of(value, is_control)) {
     return BadInput("the option {} needs a name and a value on one line", Quote(name));
   }
   Settings& options = *engine.mutable_external()->mutable_options();
-  options.erase(std::remove_if(options.begin(), options.end(), [&](const v1::Setting& s) { return EqualsIgnoreCase(s.name(), name); }), options.end());
+  options.erase(
+      std::remove_if(options.begin(), options.end(),
+                     [&](const v1::Setting& s) { return EqualsIgnoreCase(s.name(), name); }),
+      options.end());
   AddSetting(options, name, value);
   return absl::OkStatus();
 }

@@ -17,6 +17,7 @@ inline constexpr uint32_t kMaxBatchUnits = 1024;
 absl::Status CompleteSpec(v1::JobSpec& spec);
 
 // Null for `fit` and `train`, which have no units. `book` is the file that the spec names, if any.
-absl::StatusOr<std::unique_ptr<UnitJob>> MakeUnitJob(const v1::JobSpec& spec, std::string_view book);
+absl::StatusOr<std::unique_ptr<UnitJob>> MakeUnitJob(const v1::JobSpec& spec,
+                                                     std::string_view book);
 
 }  // namespace sumito

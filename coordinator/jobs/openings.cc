@@ -9,32 +9,40 @@
 namespace sumito {
 namespace {
 
-// After this many attempts any unfinished position will do, and after the second number there are no more.
+// After this many attempts any unfinished position will do, and after the second number there are
+// no more.
 constexpr uint32_t kLevelAttempts = 200;
 constexpr uint32_t kMostAttempts = 2000;
 
 }  // namespace
 
-Openings::Openings(const v1::JobSpec& spec, const Variant& variant, const Position& start, bool cycle)
+Openings::Openings(const v1::JobSpec& spec, const Variant& variant, const Position& start,
+                   bool cycle)
     : rules_(variant.rules), start_(start), seed_(Mix(spec.seed(), 1)), cycle_(cycle) {
   if (spec.openings().has_random_plies()) fixed_plies_ = spec.openings().random_plies();
 }
 
-absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant& variant, std::string_view book, bool cycle) {
+absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant& variant,
+                                          std::string_view book, bool cycle) {
   SUMITO_ASSIGN_OR_RETURN(const Position start, variant.Parse(spec.openings().start()));
-  if (variant.rules->Judge(start) != 0) return BadInput("the game is already over in {}", Quote(spec.openings().start()));
+  if (variant.rules->Judge(start) != 0)
+    return BadInput("the game is already over in {}", Quote(spec.openings().start()));
   Openings openings(spec, variant, start, cycle);
   absl::flat_hash_set<uint64_t> seen;
   for (const std::string_view line : Split(book, '\n')) {
     if (line.empty()) continue;
     SUMITO_ASSIGN_OR_RETURN(const Position position, Within("the book", variant.Parse(line)));
-    if (variant.rules->Judge(position) != 0) return BadInput("the game is already over in the book's {}", Quote(line));
-    if (seen.insert(variant.rules->Hash(position)).second) openings.book_.push_back(variant.rules->FormatPosition(position));
+    if (variant.rules->Judge(position) != 0)
+      return BadInput("the game is already over in the book's {}", Quote(line));
+    if (seen.insert(variant.rules->Hash(position)).second)
+      openings.book_.push_back(variant.rules->FormatPosition(position));
   }
-  if (!spec.openings().book().empty() && openings.book_.empty()) return BadInput("the book has no openings");
+  if (!spec.openings().book().empty() && openings.book_.empty())
+    return BadInput("the book has no openings");
   if (!spec.openings().in_order()) Random(openings.seed_).Shuffle(std::span(openings.book_));
   openings.complete_ = openings.from_book();
-  if (openings.Available(1) == 0) return BadInput("random play from {} always ends the game", Quote(spec.openings().start()));
+  if (openings.Available(1) == 0)
+    return BadInput("random play from {} always ends the game", Quote(spec.openings().start()));
   return openings;
 }
 
@@ -42,8 +50,11 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
 Position Openings::Wander(uint64_t index, uint32_t attempt) const {
   Random random(Mix(seed_, index * kMostAttempts + attempt));
   const uint32_t usual = rules_->info().ejects ? 4 * rules_->info().seats : 5;
-  const uint32_t longer = static_cast<uint32_t>(std::bit_width(index >> 8)) / 2 + attempt % kLevelAttempts / 16;
-  const uint32_t plies = fixed_plies_ ? *fixed_plies_ : (usual + random.Below(2) + longer) >> (attempt / (kMostAttempts / 4));
+  const uint32_t longer =
+      static_cast<uint32_t>(std::bit_width(index >> 8)) / 2 + attempt % kLevelAttempts / 16;
+  const uint32_t plies =
+      fixed_plies_ ? *fixed_plies_
+                   : (usual + random.Below(2) + longer) >> (attempt / (kMostAttempts / 4));
   Position position = start_;
   for (uint32_t ply = 0; ply < plies; ++ply) {
     const MoveList moves = rules_->LegalMoves(position);
@@ -56,7 +67,9 @@ Position Openings::Wander(uint64_t index, uint32_t attempt) const {
 void Openings::MakeAnother() {
   for (uint32_t attempt = 0; attempt < kMostAttempts; ++attempt) {
     const Position position = Wander(attempts_.size(), attempt);
-    if (rules_->Judge(position) != 0 || (attempt < kLevelAttempts && !rules_->LooksLevel(start_, position))) continue;
+    if (rules_->Judge(position) != 0 ||
+        (attempt < kLevelAttempts && !rules_->LooksLevel(start_, position)))
+      continue;
     if (!seen_.insert(CanonicalKey(*rules_, position)).second) continue;
     attempts_.push_back(static_cast<uint16_t>(attempt));
     return;

@@ -15,8 +15,10 @@ namespace sumito {
 // under the board's symmetries.
 class Openings {
  public:
-  // `book` has one position to a line, or is empty. With `cycle`, openings repeat once they run out.
-  static absl::StatusOr<Openings> Create(const v1::JobSpec& spec, const Variant& variant, std::string_view book, bool cycle);
+  // `book` has one position to a line, or is empty. With `cycle`, openings repeat once they run
+  // out.
+  static absl::StatusOr<Openings> Create(const v1::JobSpec& spec, const Variant& variant,
+                                         std::string_view book, bool cycle);
 
   // How many openings there are, or `wanted` if that is fewer.
   uint64_t Available(uint64_t wanted);

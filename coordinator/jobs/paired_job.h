@@ -26,17 +26,19 @@ class PairedJob : public UnitJob {
   void WarnIfOpeningsRunOut(uint64_t wanted, v1::JobStatus& status) const {
     if (openings_.limit() >= wanted) return;
     status.add_warnings(fmt::format(
-        "{} for these deterministic engines: {} distinct openings allow {} games between two of them. A repeated game is no new "
+        "{} for these deterministic engines: {} distinct openings allow {} games between two of "
+        "them. A repeated game is no new "
         "evidence, so play stops there; --reuse-openings is for engines that vary their play",
-        openings_.from_book() ? "the book is too small" : "there are too few openings", openings_.limit(),
-        openings_.limit() * variant().sides()));
+        openings_.from_book() ? "the book is too small" : "there are too few openings",
+        openings_.limit(), openings_.limit() * variant().sides()));
   }
 
  private:
   Openings openings_;
 };
 
-// At most a few hundred points of something that changes with each unit, evenly spaced, for plotting.
+// At most a few hundred points of something that changes with each unit, evenly spaced, for
+// plotting.
 template <typename Point>
 class Trace {
  public:

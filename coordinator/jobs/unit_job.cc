@@ -9,7 +9,9 @@ namespace sumito {
 namespace {
 
 bool IsUntimed(const v1::JobSpec& spec) {
-  return std::ranges::none_of(spec.engines(), [&](const v1::Engine& engine) { return IsTimed(LimitFor(engine, spec.conditions())); });
+  return std::ranges::none_of(spec.engines(), [&](const v1::Engine& engine) {
+    return IsTimed(LimitFor(engine, spec.conditions()));
+  });
 }
 
 }  // namespace
@@ -30,16 +32,20 @@ void UnitJob::CountGame(const v1::Outcome& game) {
   ++terminations_[game.termination()];
   for (int side = 0; side < game.engines_size(); ++side) {
     EngineRecord& record = records_[game.engines(side)];
-    if (std::find(game.engines().begin(), game.engines().end(), game.engines(side)) == game.engines().begin() + side) ++record.games;
+    if (std::find(game.engines().begin(), game.engines().end(), game.engines(side)) ==
+        game.engines().begin() + side)
+      ++record.games;
     if (!IsForfeit(game) || game.points(side) > 0) continue;
     ++record.forfeits;
     ++record.by_reason[game.termination()];
     record.last_reason = game.reason();
     // Clearly more than half, so that an unlucky start does not end the job.
     const auto played = static_cast<double>(record.games);
-    if (record.forfeits >= 12 && static_cast<double>(record.forfeits) > played / 2 + std::sqrt(played)) {
-      failure_ = fmt::format("the engine {} forfeited {} of its {} games; in the last it {}", Quote(NameOf(game.engines(side))),
-                             record.forfeits, record.games, game.reason());
+    if (record.forfeits >= 12 &&
+        static_cast<double>(record.forfeits) > played / 2 + std::sqrt(played)) {
+      failure_ = fmt::format("the engine {} forfeited {} of its {} games; in the last it {}",
+                             Quote(NameOf(game.engines(side))), record.forfeits, record.games,
+                             game.reason());
     }
   }
 }
@@ -63,13 +69,17 @@ void UnitJob::Describe(v1::JobStatus& status) const {
     if (terminations_[reason] > 0) report["terminations"][name] = terminations_[reason];
     for (size_t engine = 0; engine < records_.size(); ++engine) {
       if (records_[engine].by_reason[reason] == 0) continue;
-      report["forfeits"].push_back({{"engine", NameOf(engine)}, {"reason", name}, {"games", records_[engine].by_reason[reason]}});
+      report["forfeits"].push_back({{"engine", NameOf(engine)},
+                                    {"reason", name},
+                                    {"games", records_[engine].by_reason[reason]}});
     }
   }
   for (size_t engine = 0; engine < records_.size(); ++engine) {
     const EngineRecord& record = records_[engine];
     if (record.forfeits == 0) continue;
-    status.add_warnings(fmt::format("{} forfeited {} of {} games; in the last it {}", NameOf(engine), record.forfeits, record.games, record.last_reason));
+    status.add_warnings(fmt::format("{} forfeited {} of {} games; in the last it {}",
+                                    NameOf(engine), record.forfeits, record.games,
+                                    record.last_reason));
   }
   status.set_report_json(DumpJson(report));
 }
@@ -80,29 +90,43 @@ uint32_t PairPoints(const v1::UnitSummary& unit) {
   return points;
 }
 
-bool UsesExternalEngines(const v1::JobSpec& spec) { return std::ranges::any_of(spec.engines(), &v1::Engine::has_external); }
+bool UsesExternalEngines(const v1::JobSpec& spec) {
+  return std::ranges::any_of(spec.engines(), &v1::Engine::has_external);
+}
 
-bool IsReproducible(const v1::JobSpec& spec) { return IsUntimed(spec) && !UsesExternalEngines(spec); }
+bool IsReproducible(const v1::JobSpec& spec) {
+  return IsUntimed(spec) && !UsesExternalEngines(spec);
+}
 
 bool RepeatsGames(const v1::JobSpec& spec) {
   // A clock changes nothing for `greedy`, unless it falls.
   return std::ranges::all_of(spec.engines(), [&](const v1::Engine& engine) {
     const v1::BuiltInEngine::Kind kind = engine.built_in().kind();
-    return kind == v1::BuiltInEngine::GREEDY || (kind == v1::BuiltInEngine::SEARCH && !IsTimed(LimitFor(engine, spec.conditions())));
+    return kind == v1::BuiltInEngine::GREEDY ||
+           (kind == v1::BuiltInEngine::SEARCH && !IsTimed(LimitFor(engine, spec.conditions())));
   });
 }
 
 std::string KindOf(const v1::JobSpec& spec) {
   switch (spec.kind_case()) {
-    case v1::JobSpec::kSelfplay: return "selfplay";
-    case v1::JobSpec::kMatch: return spec.match().has_sprt() ? "sprt" : "match";
-    case v1::JobSpec::kTournament: return "tournament";
-    case v1::JobSpec::kBisect: return "bisect";
-    case v1::JobSpec::kFit: return "fit";
-    case v1::JobSpec::kTrain: return "train";
-    case v1::JobSpec::kSpsa: return "spsa";
-    case v1::JobSpec::kExplore: return "explore";
-    default: return "unknown";
+    case v1::JobSpec::kSelfplay:
+      return "selfplay";
+    case v1::JobSpec::kMatch:
+      return spec.match().has_sprt() ? "sprt" : "match";
+    case v1::JobSpec::kTournament:
+      return "tournament";
+    case v1::JobSpec::kBisect:
+      return "bisect";
+    case v1::JobSpec::kFit:
+      return "fit";
+    case v1::JobSpec::kTrain:
+      return "train";
+    case v1::JobSpec::kSpsa:
+      return "spsa";
+    case v1::JobSpec::kExplore:
+      return "explore";
+    default:
+      return "unknown";
   }
 }
 

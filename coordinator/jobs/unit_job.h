@@ -51,10 +51,14 @@ class UnitJob {
   virtual std::string Report(Json& report, v1::JobStatus& status) const = 0;
   virtual double Progress() const;
 
-  const std::string& NameOf(size_t engine) const { return spec_.engines(static_cast<int>(engine)).name(); }
-  
+  const std::string& NameOf(size_t engine) const {
+    return spec_.engines(static_cast<int>(engine)).name();
+  }
+
   // Rounds up to whole units.
-  uint64_t UnitsFor(uint64_t games) const { return (games + variant_.sides() - 1) / variant_.sides(); }
+  uint64_t UnitsFor(uint64_t games) const {
+    return (games + variant_.sides() - 1) / variant_.sides();
+  }
   void Warn(std::string warning) { warnings_.push_back(std::move(warning)); }
 
  private:

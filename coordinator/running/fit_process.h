@@ -34,7 +34,8 @@ class FitProcess {
   std::optional<v1::FitOutput> output_;
 };
 
-// The child's side: reads one snapshot of the store, fits, and leaves the output in the scratch folder.
+// The child's side: reads one snapshot of the store, fits, and leaves the output in the scratch
+// folder.
 absl::Status RunStoredFit(const DataDirectory& directory, uint64_t job);
 
 }  // namespace sumito

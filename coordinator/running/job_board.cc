@@ -20,7 +20,8 @@ absl::Status CheckRevision(const v1::JobStatus& job) {
     const uint32_t revision = engine.built_in().search_revision();
     if (!engine.has_built_in() || revision == kSearchRevision) continue;
     return Error(absl::StatusCode::kFailedPrecondition,
-                 "job {} cannot resume: it began under search revision {}, and under this Sumito's revision {} its engines play "
+                 "job {} cannot resume: it began under search revision {}, and under this Sumito's "
+                 "revision {} its engines play "
                  "other games. Finish it with the Sumito that began it, or start it again",
                  job.id(), revision, kSearchRevision);
   }
@@ -65,9 +66,11 @@ absl::Status JobBoard::Load(StoredJob stored) {
   job->saved_units = stored.status.units();
   job->stored = std::move(stored);
   job->resumed = Clock::now();
-  // A newcomer starts level with the others, and so does not have the cluster to itself to catch up.
+  // A newcomer starts level with the others, and so does not have the cluster to itself to catch
+  // up.
   for (const auto& [id, other] : jobs_) {
-    if (other->ledger != nullptr && other->spec().priority() == job->spec().priority()) job->share_used = std::max(job->share_used, other->share_used);
+    if (other->ledger != nullptr && other->spec().priority() == job->spec().priority())
+      job->share_used = std::max(job->share_used, other->share_used);
   }
   spdlog::info("job {} ({}) is running", job->id(), job->stored.status.kind());
   jobs_[job->id()] = std::move(job);
@@ -86,8 +89,10 @@ absl::StatusOr<v1::JobStatus> JobBoard::Submit(const v1::SubmitRequest& request)
   StoredJob job;
   SUMITO_RETURN_IF_ERROR(database_.Write([&]() -> absl::Status {
     const uint64_t known = FindRequest(database_, request.request_id());
-    SUMITO_ASSIGN_OR_RETURN(job, known != 0 ? LoadJob(database_, known)
-                                            : StoreSubmission(database_, uploads_, request, [&](uint64_t id) { return Find(id) != nullptr; }));
+    SUMITO_ASSIGN_OR_RETURN(
+        job, known != 0 ? LoadJob(database_, known)
+                        : StoreSubmission(database_, uploads_, request,
+                                          [&](uint64_t id) { return Find(id) != nullptr; }));
     return absl::OkStatus();
   }));
   if (job.status.state() != v1::RUNNING) return job.status;
@@ -121,15 +126,19 @@ void JobBoard::ResumeInterrupted() {
 
 std::vector<v1::JobStatus> JobBoard::ChildrenOf(uint64_t id) {
   std::vector<v1::JobStatus> children;
-  for (const uint64_t child : ChildIds(database_, id)) children.push_back(LoadJob(database_, child).value_or(StoredJob()).status);
+  for (const uint64_t child : ChildIds(database_, id))
+    children.push_back(LoadJob(database_, child).value_or(StoredJob()).status);
   return children;
 }
 
-absl::Status JobBoard::Stop(v1::JobStatus status, v1::JobState state, const std::function<void()>& also) {
+absl::Status JobBoard::Stop(v1::JobStatus status, v1::JobState state,
+                            const std::function<void()>& also) {
   for (const v1::JobStatus& child : ChildrenOf(status.id())) {
-    if (IsFinished(child.state()) || (child.state() == v1::FAILED && state != v1::CANCELLED)) continue;
+    if (IsFinished(child.state()) || (child.state() == v1::FAILED && state != v1::CANCELLED))
+      continue;
     LiveJob* live = Find(child.id());
-    SUMITO_ASSIGN_OR_RETURN(v1::JobStatus current, live != nullptr ? Describe(*live) : ReadJob(database_, child.id()));
+    SUMITO_ASSIGN_OR_RETURN(v1::JobStatus current,
+                            live != nullptr ? Describe(*live) : ReadJob(database_, child.id()));
     SUMITO_RETURN_IF_ERROR(Stop(std::move(current), state == v1::CANCELLED ? state : v1::PAUSED));
   }
   status.set_state(state);
@@ -143,7 +152,8 @@ absl::Status JobBoard::Stop(v1::JobStatus status, v1::JobState state, const std:
     if (also) also();
     return absl::OkStatus();
   }));
-  spdlog::info("job {} is {}: {}", status.id(), Lower(v1::JobState_Name(state)), status.error().empty() ? status.headline() : status.error());
+  spdlog::info("job {} is {}: {}", status.id(), Lower(v1::JobState_Name(state)),
+               status.error().empty() ? status.headline() : status.error());
   Unload(status.id());
   if (LiveJob* parent = Find(status.parent())) parent->replan = true;
   return absl::OkStatus();
@@ -160,7 +170,8 @@ absl::StatusOr<v1::JobStatus> JobBoard::Change(const v1::ChangeJobRequest& reque
   const uint64_t id = request.id();
   SUMITO_ASSIGN_OR_RETURN(const StoredJob stored, LoadJob(database_, id));
   const v1::JobState state = stored.status.state();
-  if (stored.status.parent() != 0) return BadInput("job {} is a step of job {}; change that one", id, stored.status.parent());
+  if (stored.status.parent() != 0)
+    return BadInput("job {} is a step of job {}; change that one", id, stored.status.parent());
   if (request.change() == v1::ChangeJobRequest::DELETE) {
     SUMITO_RETURN_IF_ERROR(Delete(id));
     return stored.status;
@@ -171,10 +182,13 @@ absl::StatusOr<v1::JobStatus> JobBoard::Change(const v1::ChangeJobRequest& reque
     SUMITO_RETURN_IF_ERROR(Resume(id));
     return Describe(*Find(id));
   }
-  const v1::JobState wanted = request.change() == v1::ChangeJobRequest::PAUSE ? v1::PAUSED : v1::CANCELLED;
+  const v1::JobState wanted =
+      request.change() == v1::ChangeJobRequest::PAUSE ? v1::PAUSED : v1::CANCELLED;
   if (state == wanted) return stored.status;
-  if (IsFinished(state)) return BadInput("job {} is already {}", id, Lower(v1::JobState_Name(state)));
-  SUMITO_ASSIGN_OR_RETURN(v1::JobStatus current, Find(id) != nullptr ? Describe(*Find(id)) : ReadJob(database_, id));
+  if (IsFinished(state))
+    return BadInput("job {} is already {}", id, Lower(v1::JobState_Name(state)));
+  SUMITO_ASSIGN_OR_RETURN(v1::JobStatus current,
+                          Find(id) != nullptr ? Describe(*Find(id)) : ReadJob(database_, id));
   SUMITO_RETURN_IF_ERROR(Stop(std::move(current), wanted));
   return ReadJob(database_, id);
 }
@@ -222,18 +236,22 @@ void JobBoard::RegisterProduct(const v1::JobStatus& status) {
 
 absl::Status JobBoard::AdvanceUnits(LiveJob& job) {
   if (!job.ledger->ended() || hooks_.is_held(job)) return absl::OkStatus();
-  if (const std::string& failure = job.ledger->logic().failure(); !failure.empty()) return Fail(job, Failure("{}", failure));
+  if (const std::string& failure = job.ledger->logic().failure(); !failure.empty())
+    return Fail(job, Failure("{}", failure));
   const v1::JobStatus status = Describe(job);
   return Stop(status, v1::DONE, [&] { RegisterProduct(status); });
 }
 
 absl::Status JobBoard::AdvanceFit(LiveJob& job) {
   if (!fit_) fit_.emplace(program_, directory_, job.id());
-  job.waiting = fit_->job() == job.id() ? "" : fmt::format("waiting for fit {} to end", fit_->job());
+  job.waiting =
+      fit_->job() == job.id() ? "" : fmt::format("waiting for fit {} to end", fit_->job());
   if (fit_->job() != job.id()) return absl::OkStatus();
   const std::optional<v1::FitOutput>& output = fit_->Poll();
   if (!output) return absl::OkStatus();
-  if (!output->error().empty()) return Fail(job, output->bad_input() ? BadInput("{}", output->error()) : Failure("{}", output->error()));
+  if (!output->error().empty())
+    return Fail(job, output->bad_input() ? BadInput("{}", output->error())
+                                         : Failure("{}", output->error()));
   v1::JobStatus status = Describe(job);
   DescribeFit(*output, status);
   return Stop(status, v1::DONE, [&] {
@@ -246,7 +264,8 @@ absl::Status JobBoard::AdvanceTraining(LiveJob& job) {
   if (!job.replan) return absl::OkStatus();
   const std::vector<v1::JobStatus> children = ChildrenOf(job.id());
   for (const v1::JobStatus& child : children) {
-    if (child.state() == v1::FAILED) return Fail(job, Failure("{} (job {}): {}", child.step(), child.id(), child.error()));
+    if (child.state() == v1::FAILED)
+      return Fail(job, Failure("{} (job {}): {}", child.step(), child.id(), child.error()));
   }
   StoredJob next = job.stored;
   next.status.set_seconds(job.Seconds());
@@ -296,7 +315,8 @@ absl::Status JobBoard::VoidUnitsBy(const std::string& worker) {
         continue;
       }
       DeleteBatchesBy(database_, id, worker);
-      SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<UnitLedger> ledger, UnitLedger::Rebuild(database_, job.status));
+      SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<UnitLedger> ledger,
+                              UnitLedger::Rebuild(database_, job.status));
       if (ledger->logic().IsAdaptive()) {
         // Everything after the first voided unit may have been planned from it.
         DeleteUnitsFrom(database_, id, first_unit);
@@ -313,7 +333,8 @@ absl::Status JobBoard::VoidUnitsBy(const std::string& worker) {
     Unload(job.status.id());
     SUMITO_RETURN_IF_ERROR(Load(std::move(job)));
   }
-  for (const auto& [id, job] : jobs_) job->stored.status.set_suspect(LoadJob(database_, id).value_or(StoredJob()).status.suspect());
+  for (const auto& [id, job] : jobs_)
+    job->stored.status.set_suspect(LoadJob(database_, id).value_or(StoredJob()).status.suspect());
   return absl::OkStatus();
 }
 

@@ -25,15 +25,21 @@ class JobBoard {
     std::function<bool(LiveJob&)> is_held;
   };
 
-  JobBoard(Database& database, Uploads& uploads, DataDirectory directory, std::string program, Hooks hooks)
-      : database_(database), uploads_(uploads), directory_(std::move(directory)), program_(std::move(program)), hooks_(std::move(hooks)) {}
+  JobBoard(Database& database, Uploads& uploads, DataDirectory directory, std::string program,
+           Hooks hooks)
+      : database_(database),
+        uploads_(uploads),
+        directory_(std::move(directory)),
+        program_(std::move(program)),
+        hooks_(std::move(hooks)) {}
 
   absl::StatusOr<v1::JobStatus> Submit(const v1::SubmitRequest& request);
   absl::StatusOr<v1::JobStatus> Change(const v1::ChangeJobRequest& request);
   // Resumes the jobs that an earlier coordinator left running.
   void ResumeInterrupted();
 
-  // Ends the jobs that are complete or have failed, runs fits, and lets `train` start its next steps.
+  // Ends the jobs that are complete or have failed, runs fits, and lets `train` start its next
+  // steps.
   absl::Status Advance();
   // Stores how far each job has got, in the caller's transaction.
   void Checkpoint();
@@ -54,7 +60,8 @@ class JobBoard {
   void Unload(uint64_t id);
   absl::Status Resume(uint64_t id);
   // Leaves a job, and its unfinished children, in `state`. `also` adds to the transaction.
-  absl::Status Stop(v1::JobStatus status, v1::JobState state, const std::function<void()>& also = {});
+  absl::Status Stop(v1::JobStatus status, v1::JobState state,
+                    const std::function<void()>& also = {});
   absl::Status Fail(LiveJob& job, const absl::Status& failure);
   absl::Status Delete(uint64_t id);
   absl::Status AdvanceUnits(LiveJob& job);

@@ -14,7 +14,9 @@ namespace sumito {
 
 using Clock = std::chrono::steady_clock;
 
-inline double SecondsBetween(Clock::time_point from, Clock::time_point to) { return std::chrono::duration<double>(to - from).count(); }
+inline double SecondsBetween(Clock::time_point from, Clock::time_point to) {
+  return std::chrono::duration<double>(to - from).count();
+}
 
 struct LiveJob {
   StoredJob stored;
@@ -31,15 +33,17 @@ struct LiveJob {
   uint64_t saved_units = 0;
 
   // The dispatcher's notes.
-  double seconds_per_unit = 0;  // Over all workers; 0 until one reports.
-  double share_used = 0;        // Seconds of work issued, divided by the job's share.
+  double seconds_per_unit = 0;     // Over all workers; 0 until one reports.
+  double share_used = 0;           // Seconds of work issued, divided by the job's share.
   std::vector<RangeSet> reissued;  // The units that have been issued again once, twice and so on.
-  RangeSet suspects;            // Units that were out when a worker vanished.
-  std::map<uint64_t, std::set<uint64_t>> deaths;  // For a unit, the workers that started it and vanished.
-  std::map<uint64_t, absl::Status> refusals;      // Why a worker could not play this job.
+  RangeSet suspects;               // Units that were out when a worker vanished.
+  std::map<uint64_t, std::set<uint64_t>>
+      deaths;  // For a unit, the workers that started it and vanished.
+  std::map<uint64_t, absl::Status> refusals;  // Why a worker could not play this job.
 
   uint32_t AttemptAt(uint64_t unit) const {
-    return 1 + static_cast<uint32_t>(std::ranges::count_if(reissued, [&](const RangeSet& units) { return units.Contains(unit); }));
+    return 1 + static_cast<uint32_t>(std::ranges::count_if(
+                   reissued, [&](const RangeSet& units) { return units.Contains(unit); }));
   }
 
   void NoteReissue(Range range) {

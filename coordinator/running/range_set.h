@@ -24,8 +24,10 @@ class RangeSet {
   void Add(Range range) {
     if (range.empty()) return;
     auto next = ends_.upper_bound(range.begin);
-    if (next != ends_.begin() && std::prev(next)->second >= range.begin) range.begin = (--next)->first;
-    for (; next != ends_.end() && next->first <= range.end; next = ends_.erase(next)) range.end = std::max(range.end, next->second);
+    if (next != ends_.begin() && std::prev(next)->second >= range.begin)
+      range.begin = (--next)->first;
+    for (; next != ends_.end() && next->first <= range.end; next = ends_.erase(next))
+      range.end = std::max(range.end, next->second);
     ends_[range.begin] = range.end;
   }
 

@@ -6,10 +6,11 @@
 
 namespace sumito {
 
-
-absl::StatusOr<std::unique_ptr<UnitLedger>> UnitLedger::Rebuild(Database& database, const v1::JobStatus& job) {
+absl::StatusOr<std::unique_ptr<UnitLedger>> UnitLedger::Rebuild(Database& database,
+                                                                const v1::JobStatus& job) {
   const std::string& book_hash = job.spec().openings().book();
-  SUMITO_ASSIGN_OR_RETURN(const std::string book, book_hash.empty() ? std::string() : LoadFile(database, book_hash));
+  SUMITO_ASSIGN_OR_RETURN(const std::string book,
+                          book_hash.empty() ? std::string() : LoadFile(database, book_hash));
   SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<UnitJob> logic, MakeUnitJob(job.spec(), book));
   if (logic == nullptr) return std::unique_ptr<UnitLedger>();
   auto ledger = std::make_unique<UnitLedger>(std::move(logic));
@@ -28,7 +29,9 @@ Range UnitLedger::Unclaimed(uint64_t most) {
 }
 
 void UnitLedger::Release(Range range) {
-  for (Range gap = stored_.FirstGap(range); !gap.empty(); gap = stored_.FirstGap({gap.end, range.end})) claimed_.Remove(gap);
+  for (Range gap = stored_.FirstGap(range); !gap.empty();
+       gap = stored_.FirstGap({gap.end, range.end}))
+    claimed_.Remove(gap);
 }
 
 void UnitLedger::Accept(uint64_t first_unit, v1::UnitSummaries summaries) {
@@ -49,7 +52,9 @@ absl::StatusOr<v1::JobStatus> ReadJob(Database& database, uint64_t id) {
   if (job.status.state() != v1::RUNNING) return job.status;
   job.status.set_state(v1::INTERRUPTED);
   // A job of another search revision may not rebuild, and then its checkpoint is all there is.
-  if (const auto ledger = UnitLedger::Rebuild(database, job.status); ledger.ok() && *ledger != nullptr) (*ledger)->logic().Describe(job.status);
+  if (const auto ledger = UnitLedger::Rebuild(database, job.status);
+      ledger.ok() && *ledger != nullptr)
+    (*ledger)->logic().Describe(job.status);
   return job.status;
 }
 

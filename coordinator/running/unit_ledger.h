@@ -16,7 +16,8 @@ class UnitLedger {
   static constexpr uint64_t kMostUnitsAhead = 1 << 20;
 
   // Folds the job's stored results again. Null for a job that has no units.
-  static absl::StatusOr<std::unique_ptr<UnitLedger>> Rebuild(Database& database, const v1::JobStatus& job);
+  static absl::StatusOr<std::unique_ptr<UnitLedger>> Rebuild(Database& database,
+                                                             const v1::JobStatus& job);
 
   explicit UnitLedger(std::unique_ptr<UnitJob> logic) : logic_(std::move(logic)) {}
 

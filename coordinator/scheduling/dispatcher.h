@@ -25,7 +25,8 @@ struct LeaseRecord {
 // For the scheduler's thread alone.
 class Dispatcher {
  public:
-  Dispatcher(JobBoard& board, Roster& roster, Auditor& auditor) : board_(board), roster_(roster), auditor_(auditor) {}
+  Dispatcher(JobBoard& board, Roster& roster, Auditor& auditor)
+      : board_(board), roster_(roster), auditor_(auditor) {}
 
   // Gives a batch to every idle thread, and then one more to each to have ready.
   void Dispatch();
@@ -35,7 +36,8 @@ class Dispatcher {
   // A worker has joined, or may have room again.
   void Offer(WorkerSession& worker);
   void NoteStarted(const WorkerSession& worker, uint64_t lease);
-  // Ends a lease that this worker holds. Its units stay claimed until the caller stores or releases them.
+  // Ends a lease that this worker holds. Its units stay claimed until the caller stores or releases
+  // them.
   std::optional<LeaseRecord> EndLease(WorkerSession& worker, uint64_t lease);
   void NoteSpeed(WorkerSession& worker, LiveJob& job, uint64_t units, double seconds);
   // Makes a lease's units available again.
@@ -60,7 +62,8 @@ class Dispatcher {
   Roster& roster_;
   Auditor& auditor_;
   absl::flat_hash_map<uint64_t, LeaseRecord> leases_;
-  // Workers with a thread that has nothing to do, and those that could only take a batch to have ready.
+  // Workers with a thread that has nothing to do, and those that could only take a batch to have
+  // ready.
   std::set<WorkerSession*> idle_;
   std::set<WorkerSession*> unstocked_;
   uint64_t next_lease_ = UniqueNumber();

@@ -17,8 +17,14 @@ class Intake {
  public:
   // A worker's first batch of each reproducible job is audited unless it is local, and
   // `audit_share` of all others.
-  Intake(Database& database, JobBoard& board, Roster& roster, Dispatcher& dispatcher, Auditor& auditor, double audit_share)
-      : database_(database), board_(board), roster_(roster), dispatcher_(dispatcher), auditor_(auditor), audit_share_(audit_share) {}
+  Intake(Database& database, JobBoard& board, Roster& roster, Dispatcher& dispatcher,
+         Auditor& auditor, double audit_share)
+      : database_(database),
+        board_(board),
+        roster_(roster),
+        dispatcher_(dispatcher),
+        auditor_(auditor),
+        audit_share_(audit_share) {}
 
   // Checks a result, and queues whichever of its units are still wanted. The lease may have lapsed.
   void Receive(WorkerSession& worker, v1::BatchResult result);
@@ -45,10 +51,13 @@ class Intake {
     std::vector<BatchRow> rows;
   };
 
-  absl::Status Check(WorkerSession& worker, LiveJob& job, v1::BatchResult& result, Delivery& delivery);
-  absl::Status Vote(WorkerSession& worker, LiveJob& job, uint64_t audit_id, v1::BatchResult& result);
+  absl::Status Check(WorkerSession& worker, LiveJob& job, v1::BatchResult& result,
+                     Delivery& delivery);
+  absl::Status Vote(WorkerSession& worker, LiveJob& job, uint64_t audit_id,
+                    v1::BatchResult& result);
   void NoteRefusal(WorkerSession& worker, LiveJob& job, const v1::BatchResult& result);
-  void Scrutinize(WorkerSession& worker, LiveJob& job, const BatchRow& row, std::vector<v1::Unit> units);
+  void Scrutinize(WorkerSession& worker, LiveJob& job, const BatchRow& row,
+                  std::vector<v1::Unit> units);
 
   Database& database_;
   JobBoard& board_;

@@ -22,8 +22,11 @@ void LocalWorkers::Supervise() {
     }
     if (slot.process || Clock::now() - slot.started < std::chrono::milliseconds(300)) continue;
     slot.started = Clock::now();
-    absl::StatusOr<ChildProcess> child = ChildProcess::Start(
-        {.program = program_, .arguments = {"sumito", "worker", "--data", data_directory_, "--threads", "1", "--log-level", "warning"}, .output_path = "/dev/null"});
+    absl::StatusOr<ChildProcess> child =
+        ChildProcess::Start({.program = program_,
+                             .arguments = {"sumito", "worker", "--data", data_directory_,
+                                           "--threads", "1", "--log-level", "warning"},
+                             .output_path = "/dev/null"});
     if (child.ok()) {
       slot.process = *std::move(child);
     } else {
@@ -40,7 +43,9 @@ void LocalWorkers::Clear() {
 }
 
 bool LocalWorkers::Owns(const std::string& name) const {
-  return std::ranges::any_of(slots_, [&](const Slot& slot) { return slot.process && name == ProcessName(slot.process->pid()); });
+  return std::ranges::any_of(slots_, [&](const Slot& slot) {
+    return slot.process && name == ProcessName(slot.process->pid());
+  });
 }
 
 }  // namespace sumito

@@ -14,7 +14,8 @@ namespace sumito {
 class LocalWorkers {
  public:
   // `program` is the sumito binary.
-  LocalWorkers(std::string program, std::string data_directory) : program_(std::move(program)), data_directory_(std::move(data_directory)) {}
+  LocalWorkers(std::string program, std::string data_directory)
+      : program_(std::move(program)), data_directory_(std::move(data_directory)) {}
 
   // Has at least this many from now on.
   void Want(size_t count);

@@ -19,34 +19,52 @@ Roster::Roster(const std::map<std::string, std::string>& quarantined) {
 }
 
 absl::Status Roster::CheckHello(const v1::Hello& hello) {
-  const auto refuse = [](const std::string& reason) { return absl::FailedPreconditionError(reason + "; run the same Sumito on both"); };
-  if (hello.protocol() != v1::PROTOCOL_1) return refuse(fmt::format("the worker speaks protocol {}, and the coordinator {}", hello.protocol(), static_cast<int>(v1::PROTOCOL_1)));
-  if (hello.search_revision() != kSearchRevision) return refuse(fmt::format("the worker has search revision {}, and the coordinator {}", hello.search_revision(), kSearchRevision));
+  const auto refuse = [](const std::string& reason) {
+    return absl::FailedPreconditionError(reason + "; run the same Sumito on both");
+  };
+  if (hello.protocol() != v1::PROTOCOL_1)
+    return refuse(fmt::format("the worker speaks protocol {}, and the coordinator {}",
+                              hello.protocol(), static_cast<int>(v1::PROTOCOL_1)));
+  if (hello.search_revision() != kSearchRevision)
+    return refuse(fmt::format("the worker has search revision {}, and the coordinator {}",
+                              hello.search_revision(), kSearchRevision));
   if (!signature_) signature_ = QuickSignature(SupportedSimdLevels().back());
   if (hello.signature() != *signature_) {
-    return refuse(fmt::format("the worker's search signature is {:016x}, and the coordinator's {:016x}, so they would play different games", hello.signature(), *signature_));
+    return refuse(
+        fmt::format("the worker's search signature is {:016x}, and the coordinator's {:016x}, so "
+                    "they would play different games",
+                    hello.signature(), *signature_));
   }
-  if (hello.threads() == 0 || hello.threads() > kMostWorkerThreads) return BadInput("a worker has from 1 to {} threads", kMostWorkerThreads);
-  if (sessions_.size() >= kMostWorkers) return absl::ResourceExhaustedError("the coordinator has as many workers as it takes");
+  if (hello.threads() == 0 || hello.threads() > kMostWorkerThreads)
+    return BadInput("a worker has from 1 to {} threads", kMostWorkerThreads);
+  if (sessions_.size() >= kMostWorkers)
+    return absl::ResourceExhaustedError("the coordinator has as many workers as it takes");
   SUMITO_RETURN_IF_ERROR(CheckName("a SIMD level", hello.simd()));
   return CheckName("a worker", hello.name());
 }
 
-absl::StatusOr<WorkerSession*> Roster::Admit(const std::shared_ptr<WorkerLink>& link, const v1::Hello& hello) {
+absl::StatusOr<WorkerSession*> Roster::Admit(const std::shared_ptr<WorkerLink>& link,
+                                             const v1::Hello& hello) {
   SUMITO_RETURN_IF_ERROR(CheckHello(hello));
   // With the token's name in front, no worker can pass for one that has another token.
-  const std::string name = link->token_name().empty() ? hello.name() : link->token_name() + "/" + hello.name();
+  const std::string name =
+      link->token_name().empty() ? hello.name() : link->token_name() + "/" + hello.name();
   WorkerRecord& record = records_[name];
   if (!record.status.quarantine().empty()) {
-    return Error(absl::StatusCode::kPermissionDenied, "the worker {} is quarantined: {}. `sumito workers --readmit` lets it back", name, record.status.quarantine());
+    return Error(absl::StatusCode::kPermissionDenied,
+                 "the worker {} is quarantined: {}. `sumito workers --readmit` lets it back", name,
+                 record.status.quarantine());
   }
   record.status.set_name(name);
   record.status.set_threads(hello.threads());
   record.status.set_simd(hello.simd());
-  if (record.connections++ == 0 && record.busy_seconds == 0) record.first_seen = record.last_seen = Clock::now();
+  if (record.connections++ == 0 && record.busy_seconds == 0)
+    record.first_seen = record.last_seen = Clock::now();
   slots_ += hello.threads();
   instances_.insert(hello.instance());
-  return (sessions_[link.get()] = std::make_unique<WorkerSession>(WorkerSession{.link = link, .hello = hello, .record = &record, .last_heard = Clock::now()})).get();
+  return (sessions_[link.get()] = std::make_unique<WorkerSession>(WorkerSession{
+              .link = link, .hello = hello, .record = &record, .last_heard = Clock::now()}))
+      .get();
 }
 
 void Roster::Remove(const WorkerSession& session) {
@@ -86,7 +104,8 @@ bool Roster::IsQuarantined(const std::string& name) const {
 }
 
 size_t Roster::CountQuarantined() const {
-  return std::ranges::count_if(records_, [](const auto& entry) { return !entry.second.status.quarantine().empty(); });
+  return std::ranges::count_if(
+      records_, [](const auto& entry) { return !entry.second.status.quarantine().empty(); });
 }
 
 void Roster::CountBatch(WorkerSession& session, uint64_t games, uint64_t forfeits, double seconds) {
@@ -102,7 +121,8 @@ void Roster::CountBatch(WorkerSession& session, uint64_t games, uint64_t forfeit
 
 v1::WorkerList Roster::List() const {
   std::map<const WorkerRecord*, uint32_t> leases;
-  for (const auto& [link, session] : sessions_) leases[session->record] += static_cast<uint32_t>(session->leases.size());
+  for (const auto& [link, session] : sessions_)
+    leases[session->record] += static_cast<uint32_t>(session->leases.size());
   v1::WorkerList list;
   for (const auto& [name, record] : records_) {
     v1::WorkerStatus& status = *list.add_workers() = record.status;
@@ -110,7 +130,8 @@ v1::WorkerList Roster::List() const {
     status.set_leases(leases[&record]);
     if (record.recent_seconds == 0) continue;
     status.set_games_per_second(record.recent_games / record.recent_seconds * status.threads());
-    status.set_busy(std::min(1.0, record.busy_seconds / status.threads() / SecondsBetween(record.first_seen, record.last_seen)));
+    status.set_busy(std::min(1.0, record.busy_seconds / status.threads() /
+                                      SecondsBetween(record.first_seen, record.last_seen)));
   }
   return list;
 }
@@ -118,7 +139,8 @@ v1::WorkerList Roster::List() const {
 void Roster::ForgetDeparted() {
   std::erase_if(records_, [now = Clock::now()](const auto& entry) {
     const WorkerRecord& record = entry.second;
-    return record.connections == 0 && record.status.quarantine().empty() && now - record.last_seen > std::chrono::hours(1);
+    return record.connections == 0 && record.status.quarantine().empty() &&
+           now - record.last_seen > std::chrono::hours(1);
   });
 }
 

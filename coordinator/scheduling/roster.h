@@ -49,8 +49,8 @@ struct WorkerSession {
   bool local = false;  // One of the coordinator's own processes.
   bool draining = false;
   Clock::time_point last_heard;
-  std::vector<uint64_t> leases;                    // Oldest first.
-  std::map<uint64_t, double> seconds_per_unit;     // By job.
+  std::vector<uint64_t> leases;                 // Oldest first.
+  std::map<uint64_t, double> seconds_per_unit;  // By job.
   std::set<uint64_t> audited_jobs;
   v1::CoordinatorMessage outbox;
 
@@ -66,7 +66,8 @@ class Roster {
   explicit Roster(const std::map<std::string, std::string>& quarantined);
 
   // An error is the reason for refusing the worker.
-  absl::StatusOr<WorkerSession*> Admit(const std::shared_ptr<WorkerLink>& link, const v1::Hello& hello);
+  absl::StatusOr<WorkerSession*> Admit(const std::shared_ptr<WorkerLink>& link,
+                                       const v1::Hello& hello);
   void Remove(const WorkerSession& session);
   WorkerSession* Find(const WorkerLink* link);
 

@@ -19,15 +19,17 @@ constexpr milliseconds kStorageRetry{1000};
 
 }  // namespace
 
-Scheduler::Scheduler(std::unique_ptr<Database> database, Uploads& uploads, const DataDirectory& directory, const SchedulerOptions& options)
+Scheduler::Scheduler(std::unique_ptr<Database> database, Uploads& uploads,
+                     const DataDirectory& directory, const SchedulerOptions& options)
     : options_(options),
       database_(std::move(database)),
       uploads_(uploads),
       board_(*database_, uploads, directory, options.program,
-             {.on_unload = [this](LiveJob& job) {
-                dispatcher_.Revoke(job);
-                intake_.Forget(job);
-              },
+             {.on_unload =
+                  [this](LiveJob& job) {
+                    dispatcher_.Revoke(job);
+                    intake_.Forget(job);
+                  },
               .is_held = [this](LiveJob& job) { return IsHeld(job); }}),
       roster_(AllQuarantined(*database_)),
       dispatcher_(board_, roster_, auditor_),
@@ -59,7 +61,8 @@ void Scheduler::Run() {
   for (bool stopping = false; !stopping;) {
     std::unique_lock lock(mutex_);
     if (std::exchange(changes_, board_.changes()) != board_.changes()) changed_.notify_all();
-    posted_.wait_for(lock, board_.is_fitting() ? kFitPoll : kTick, [&] { return stopping_ || !inbox_.empty(); });
+    posted_.wait_for(lock, board_.is_fitting() ? kFitPoll : kTick,
+                     [&] { return stopping_ || !inbox_.empty(); });
     stopping = stopping_;
     const std::vector<std::function<void()>> posted = std::exchange(inbox_, {});
     lock.unlock();
@@ -67,7 +70,8 @@ void Scheduler::Run() {
     Turn();
   }
   local_workers_.Clear();
-  intake_.Commit(/*checkpoint=*/!board_.jobs().empty()).IgnoreError();  // The log has all that was acknowledged.
+  intake_.Commit(/*checkpoint=*/!board_.jobs().empty())
+      .IgnoreError();  // The log has all that was acknowledged.
 }
 
 void Scheduler::Turn() {
@@ -76,7 +80,9 @@ void Scheduler::Turn() {
     const bool checkpoint = !board_.jobs().empty() && now - last_checkpoint_ >= kCheckpointEvery;
     const absl::Status status = Persist(checkpoint);
     if (checkpoint) last_checkpoint_ = now;
-    if (!status.ok() && storage_error_.ok()) spdlog::error("intake is paused until the store can be written, and nothing is lost: {}", MessageOf(status));
+    if (!status.ok() && storage_error_.ok())
+      spdlog::error("intake is paused until the store can be written, and nothing is lost: {}",
+                    MessageOf(status));
     if (status.ok() && !storage_error_.ok()) spdlog::warn("the store can be written again");
     if (!status.ok()) retry_storage_at_ = now + kStorageRetry;
     storage_error_ = status;
@@ -101,7 +107,8 @@ void Scheduler::Tick() {
   const Clock::time_point now = Clock::now();
   // Time for which the coordinator was frozen, busy or not reading is nobody else's silence.
   const Clock::duration since = now - std::exchange(last_tick_, now);
-  const Clock::duration excused = storage_error_.ok() ? std::max<Clock::duration>(since - 2 * kTick, {}) : since;
+  const Clock::duration excused =
+      storage_error_.ok() ? std::max<Clock::duration>(since - 2 * kTick, {}) : since;
   for (const auto& [link, worker] : roster_.sessions()) worker->last_heard += excused;
   Expel([&](const WorkerSession& worker) { return now - worker.last_heard > options_.lease; },
         absl::DeadlineExceededError("the worker was silent for too long, and lost its leases"));
@@ -110,7 +117,9 @@ void Scheduler::Tick() {
     if (late) entry.first->Close(absl::DeadlineExceededError("the worker never said hello"));
     return late;
   });
-  auditor_.DropIf([&](const Auditor::Audit& audit) { return board_.Find(audit.job) == nullptr || board_.Find(audit.job)->stored.key != audit.job_key; });
+  auditor_.DropIf([&](const Auditor::Audit& audit) {
+    return board_.Find(audit.job) == nullptr || board_.Find(audit.job)->stored.key != audit.job_key;
+  });
   if (storage_error_.ok()) dispatcher_.ReissueOverdue();
   local_workers_.Supervise();
   roster_.ForgetDeparted();
@@ -126,20 +135,28 @@ void Scheduler::ExplainWaits() {
     job.waiting.clear();
     if (!storage_error_.ok()) {
       job.waiting = "intake is paused until the store can be written: " + MessageOf(storage_error_);
-    } else if (job.ledger->ended() && auditor_.Any([&](const Auditor::Audit& a) { return a.job == job.id() && a.votes.size() > 1 && !a.is_out; })) {
+    } else if (job.ledger->ended() && auditor_.Any([&](const Auditor::Audit& a) {
+                 return a.job == job.id() && a.votes.size() > 1 && !a.is_out;
+               })) {
       job.waiting = "workers disagree about some games; waiting for another worker to settle it";
-    } else if (std::ranges::none_of(roster_.sessions(), able) && SecondsBetween(job.resumed, Clock::now()) > 1) {
-      job.waiting = roster_.sessions().empty() || !UsesExternalEngines(job.spec()) ? "waiting for a worker" : "waiting for a worker with --allow-external";
+    } else if (std::ranges::none_of(roster_.sessions(), able) &&
+               SecondsBetween(job.resumed, Clock::now()) > 1) {
+      job.waiting = roster_.sessions().empty() || !UsesExternalEngines(job.spec())
+                        ? "waiting for a worker"
+                        : "waiting for a worker with --allow-external";
     }
   }
 }
 
-// A disagreement must be settled. An audit that has not begun is waited for only if someone could take it.
+// A disagreement must be settled. An audit that has not begun is waited for only if someone could
+// take it.
 bool Scheduler::IsHeld(LiveJob& job) {
   return auditor_.Any([&](const Auditor::Audit& audit) {
     return audit.job == job.id() && audit.job_key == job.stored.key &&
-           (audit.votes.size() > 1 || std::ranges::any_of(roster_.sessions(), [&](const auto& worker) {
-              return Dispatcher::CanPlay(*worker.second, job) && !audit.HasVoteBy(worker.second->name());
+           (audit.votes.size() > 1 ||
+            std::ranges::any_of(roster_.sessions(), [&](const auto& worker) {
+              return Dispatcher::CanPlay(*worker.second, job) &&
+                     !audit.HasVoteBy(worker.second->name());
             }));
   });
 }
@@ -150,14 +167,19 @@ void Scheduler::OnOpened(const std::shared_ptr<WorkerLink>& link) {
 }
 
 void Scheduler::Greet(const std::shared_ptr<WorkerLink>& link, const v1::WorkerMessage& message) {
-  const absl::StatusOr<WorkerSession*> admitted = message.has_hello() ? roster_.Admit(link, message.hello()) : BadInput("a worker must say hello first");
+  const absl::StatusOr<WorkerSession*> admitted = message.has_hello()
+                                                      ? roster_.Admit(link, message.hello())
+                                                      : BadInput("a worker must say hello first");
   if (!admitted.ok()) {
-    spdlog::warn("refused the worker {}: {}", Quote(message.hello().name()), MessageOf(admitted.status()));
+    spdlog::warn("refused the worker {}: {}", Quote(message.hello().name()),
+                 MessageOf(admitted.status()));
     return link->Close(admitted.status());
   }
   WorkerSession& worker = **admitted;
   worker.local = link->token_name().empty() && local_workers_.Owns(worker.name());
-  spdlog::log(roster_.sessions().size() <= 100 ? spdlog::level::info : spdlog::level::debug, "the worker {} joined with {} threads ({})", worker.name(), worker.threads(), worker.hello.simd());
+  spdlog::log(roster_.sessions().size() <= 100 ? spdlog::level::info : spdlog::level::debug,
+              "the worker {} joined with {} threads ({})", worker.name(), worker.threads(),
+              worker.hello.simd());
   roster_.Outbox(worker).set_heartbeat_ms(static_cast<uint32_t>(options_.lease.count() / 4));
   dispatcher_.Offer(worker);
   link->ReadNext();
@@ -183,19 +205,22 @@ void Scheduler::OnMessage(const std::shared_ptr<WorkerLink>& link, v1::WorkerMes
 
 void Scheduler::OnClosed(const std::shared_ptr<WorkerLink>& link) {
   unintroduced_.erase(link);
-  if (WorkerSession* worker = roster_.Find(link.get())) Drop(*worker, absl::UnavailableError("the connection ended"), /*vanished=*/!worker->draining);
+  if (WorkerSession* worker = roster_.Find(link.get()))
+    Drop(*worker, absl::UnavailableError("the connection ended"), /*vanished=*/!worker->draining);
   link->Close(absl::UnavailableError("the connection ended"));
 }
 
 void Scheduler::Drop(WorkerSession& worker, const absl::Status& status, bool vanished) {
-  spdlog::log(roster_.sessions().size() <= 100 ? spdlog::level::info : spdlog::level::debug, "the worker {} left: {}", worker.name(), MessageOf(status));
+  spdlog::log(roster_.sessions().size() <= 100 ? spdlog::level::info : spdlog::level::debug,
+              "the worker {} left: {}", worker.name(), MessageOf(status));
   if (!worker.draining) worker.record->status.set_faults(worker.record->status.faults() + 1);
   dispatcher_.Dismiss(worker, vanished);
   worker.link->Close(status);
   roster_.Remove(worker);
 }
 
-void Scheduler::Expel(absl::FunctionRef<bool(const WorkerSession&)> unwanted, const absl::Status& status) {
+void Scheduler::Expel(absl::FunctionRef<bool(const WorkerSession&)> unwanted,
+                      const absl::Status& status) {
   std::vector<WorkerSession*> expelled;
   for (const auto& [link, worker] : roster_.sessions()) {
     if (unwanted(*worker)) expelled.push_back(worker.get());
@@ -205,9 +230,12 @@ void Scheduler::Expel(absl::FunctionRef<bool(const WorkerSession&)> unwanted, co
 
 // The units go first: if the coordinator dies in between, the worker is simply caught again.
 absl::Status Scheduler::Quarantine(const std::string& worker, const std::string& reason) {
-  if (!roster_.IsQuarantined(worker)) spdlog::warn("the worker {} is quarantined, and its units will be replayed: {}", worker, reason);
+  if (!roster_.IsQuarantined(worker))
+    spdlog::warn("the worker {} is quarantined, and its units will be replayed: {}", worker,
+                 reason);
   roster_.SetQuarantine(worker, reason);
-  Expel([&](const WorkerSession& session) { return session.name() == worker; }, absl::PermissionDeniedError("this worker is quarantined: " + reason));
+  Expel([&](const WorkerSession& session) { return session.name() == worker; },
+        absl::PermissionDeniedError("this worker is quarantined: " + reason));
   intake_.Forget(worker);
   SUMITO_RETURN_IF_ERROR(intake_.Commit(/*checkpoint=*/false));
   SUMITO_RETURN_IF_ERROR(board_.VoidUnitsBy(worker));
@@ -218,7 +246,8 @@ absl::Status Scheduler::Quarantine(const std::string& worker, const std::string&
 }
 
 absl::Status Scheduler::Readmit(const std::string& worker) {
-  if (!roster_.IsQuarantined(worker)) return Error(absl::StatusCode::kNotFound, "no worker named {} is quarantined", Quote(worker));
+  if (!roster_.IsQuarantined(worker))
+    return Error(absl::StatusCode::kNotFound, "no worker named {} is quarantined", Quote(worker));
   SUMITO_RETURN_IF_ERROR(database_->Write([&] {
     SaveQuarantine(*database_, worker, "");
     return absl::OkStatus();

@@ -28,7 +28,8 @@ struct SchedulerOptions {
 // the results among it together, lets the jobs advance, and issues new batches.
 class Scheduler {
  public:
-  Scheduler(std::unique_ptr<Database> database, Uploads& uploads, const DataDirectory& directory, const SchedulerOptions& options);
+  Scheduler(std::unique_ptr<Database> database, Uploads& uploads, const DataDirectory& directory,
+            const SchedulerOptions& options);
   // Stores how far the jobs have got, and leaves them to be resumed.
   ~Scheduler();
 

@@ -17,7 +17,9 @@ inline grpc::Status ToGrpc(const absl::Status& status) {
 
 inline std::string_view AuthorizationOf(const grpc::ServerContextBase& context) {
   const auto found = context.client_metadata().find("authorization");
-  return found == context.client_metadata().end() ? std::string_view() : std::string_view(found->second.data(), found->second.size());
+  return found == context.client_metadata().end()
+             ? std::string_view()
+             : std::string_view(found->second.data(), found->second.size());
 }
 
 }  // namespace sumito

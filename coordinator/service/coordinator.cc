@@ -25,10 +25,14 @@ using Kind = CoordinatorOptions::Kind;
 
 // gRPC only logs why it could not bind, so the address is tried first.
 absl::Status CheckBindable(const Address& address) {
-  const std::string host = address.host.starts_with('[') ? address.host.substr(1, address.host.size() - 2) : address.host;
+  const std::string host = address.host.starts_with('[')
+                               ? address.host.substr(1, address.host.size() - 2)
+                               : address.host;
   const addrinfo hints = {.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  if (const int code = getaddrinfo(host.c_str(), std::to_string(address.port).c_str(), &hints, &found); code != 0) {
+  if (const int code =
+          getaddrinfo(host.c_str(), std::to_string(address.port).c_str(), &hints, &found);
+      code != 0) {
     return BadInput("cannot listen on {}: {}", address.ToString(), gai_strerror(code));
   }
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owned(found, freeaddrinfo);
@@ -36,7 +40,8 @@ absl::Status CheckBindable(const Address& address) {
   const int on = 1;
   setsockopt(probe.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
   if (bind(probe.get(), found->ai_addr, found->ai_addrlen) == 0) return absl::OkStatus();
-  return BadInput("cannot listen on {}: {}", address.ToString(), errno == EADDRINUSE ? "the port is already in use" : std::strerror(errno));
+  return BadInput("cannot listen on {}: {}", address.ToString(),
+                  errno == EADDRINUSE ? "the port is already in use" : std::strerror(errno));
 }
 
 absl::StatusOr<Address> ChooseAddress(const CoordinatorOptions& options, Database& database) {
@@ -46,11 +51,13 @@ absl::StatusOr<Address> ChooseAddress(const CoordinatorOptions& options, Databas
     return address;
   }
   const absl::StatusOr<Address> last = Address::Parse(LastEndpoint(database).address());
-  const bool again = options.kind == Kind::kStanding && last.ok() && last->IsLoopback() && CheckBindable(*last).ok();
+  const bool again = options.kind == Kind::kStanding && last.ok() && last->IsLoopback() &&
+                     CheckBindable(*last).ok();
   return again ? *last : Address{"127.0.0.1", 0};
 }
 
-// It stays the same from one coordinator to the next, so that local workers can wait across a restart.
+// It stays the same from one coordinator to the next, so that local workers can wait across a
+// restart.
 absl::StatusOr<std::string> OwnerToken(const DataDirectory& directory) {
   const std::string path = directory.File("owner.token");
   if (const auto held = ReadBytes(path, 100); held.ok() && IsSha256Hex(*held)) return held;
@@ -75,7 +82,9 @@ struct Coordinator::Parts {
   std::unique_ptr<grpc::Server> server;
   std::unique_ptr<WebServer> web;
 
-  bool Listens() const { return options.kind == Kind::kTemporary || options.kind == Kind::kStanding; }
+  bool Listens() const {
+    return options.kind == Kind::kTemporary || options.kind == Kind::kStanding;
+  }
 
   absl::Status TakeDirectory() {
     SUMITO_ASSIGN_OR_RETURN(lock, directory.Lock());
@@ -87,28 +96,35 @@ struct Coordinator::Parts {
     SUMITO_ASSIGN_OR_RETURN(*join.mutable_token(), OwnerToken(directory));
     gatekeeper = std::make_unique<Gatekeeper>(join.token());
     gatekeeper->SetTokens(AllTokens(*database));
-    scheduler = std::make_unique<Scheduler>(std::move(database), uploads, directory, SchedulerOptions{options.program, options.lease, options.audit_share});
+    scheduler = std::make_unique<Scheduler>(
+        std::move(database), uploads, directory,
+        SchedulerOptions{options.program, options.lease, options.audit_share});
     // Before anyone can ask, so that a job never looks interrupted under a standing coordinator.
-    if (options.kind == Kind::kStanding) scheduler->Post([this] { scheduler->board().ResumeInterrupted(); });
+    if (options.kind == Kind::kStanding)
+      scheduler->Post([this] { scheduler->board().ResumeInterrupted(); });
     return absl::OkStatus();
   }
 
   absl::StatusOr<TlsIdentity> Identity() const {
-    if (!options.certificate_path.empty()) return ReadIdentity(options.certificate_path, options.key_path);
+    if (!options.certificate_path.empty())
+      return ReadIdentity(options.certificate_path, options.key_path);
     return scheduler->Call([&] { return OwnIdentity(scheduler->database()); });
   }
 
   void Build(grpc::ServerBuilder& builder) {
     desk = std::make_unique<Desk>(directory, uploads, *gatekeeper, scheduler.get());
     services = MakeServices(*desk);
-    for (const std::unique_ptr<grpc::Service>& service : services) builder.RegisterService(service.get());
+    for (const std::unique_ptr<grpc::Service>& service : services)
+      builder.RegisterService(service.get());
     builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
     server = builder.BuildAndStart();
   }
 
   absl::Status Listen() {
     AllowManyFiles();
-    SUMITO_ASSIGN_OR_RETURN(Address address, scheduler->Call([&] { return ChooseAddress(options, scheduler->database()); }));
+    SUMITO_ASSIGN_OR_RETURN(Address address, scheduler->Call([&] {
+      return ChooseAddress(options, scheduler->database());
+    }));
     std::shared_ptr<grpc::ServerCredentials> credentials = grpc::InsecureServerCredentials();
     if (options.tls || !options.certificate_path.empty() || !address.IsLoopback()) {
       SUMITO_ASSIGN_OR_RETURN(const TlsIdentity identity, Identity());
@@ -129,12 +145,14 @@ struct Coordinator::Parts {
     builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
     builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(256));
     Build(builder);
-    if (server == nullptr || address.port == 0) return BadInput("cannot listen on {}", address.ToString());
+    if (server == nullptr || address.port == 0)
+      return BadInput("cannot listen on {}", address.ToString());
     join.set_address(address.ToString());
     if (options.kind == Kind::kStanding) {
       v1::JoinFile endpoint = join;
       endpoint.clear_token();
-      SUMITO_RETURN_IF_ERROR(scheduler->Call([&] { return RememberEndpoint(scheduler->database(), endpoint); }));
+      SUMITO_RETURN_IF_ERROR(
+          scheduler->Call([&] { return RememberEndpoint(scheduler->database(), endpoint); }));
     }
     if (address.IsWildcard()) join.set_address(Address{"127.0.0.1", address.port}.ToString());
     join.set_temporary(options.kind == Kind::kTemporary);
@@ -144,9 +162,11 @@ struct Coordinator::Parts {
 
   absl::Status ServeWeb() {
     if (options.http == "off" || (options.http.empty() && !Listens())) return absl::OkStatus();
-    SUMITO_ASSIGN_OR_RETURN(const Address address, Address::Parse(options.http.empty() ? "0" : options.http));
+    SUMITO_ASSIGN_OR_RETURN(const Address address,
+                            Address::Parse(options.http.empty() ? "0" : options.http));
     SUMITO_RETURN_IF_ERROR(CheckBindable(address));
-    SUMITO_ASSIGN_OR_RETURN(const TlsIdentity identity, address.IsLoopback() ? TlsIdentity() : Identity());
+    SUMITO_ASSIGN_OR_RETURN(const TlsIdentity identity,
+                            address.IsLoopback() ? TlsIdentity() : Identity());
     SUMITO_ASSIGN_OR_RETURN(web, WebServer::Start(*desk, address, identity));
     join.set_dashboard(web->url());
     return absl::OkStatus();
@@ -156,7 +176,8 @@ struct Coordinator::Parts {
 Coordinator::Coordinator(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
 absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const CoordinatorOptions& options) {
-  std::unique_ptr<Coordinator> coordinator(new Coordinator(std::unique_ptr<Parts>(new Parts{options, DataDirectory(options.data_directory)})));
+  std::unique_ptr<Coordinator> coordinator(new Coordinator(
+      std::unique_ptr<Parts>(new Parts{options, DataDirectory(options.data_directory)})));
   Parts& parts = *coordinator->parts_;
   if (options.kind == Kind::kReader) {
     parts.join.set_token(SecretHex(32));
@@ -180,7 +201,8 @@ Coordinator::~Coordinator() {
   if (Scheduler* scheduler = parts_->scheduler.get()) {
     scheduler->Call([&] {
       parts_->desk->Close();
-      scheduler->Expel([](const WorkerSession&) { return true; }, absl::UnavailableError("the coordinator is stopping"));
+      scheduler->Expel([](const WorkerSession&) { return true; },
+                       absl::UnavailableError("the coordinator is stopping"));
       scheduler->local_workers().Clear();
     });
   }
@@ -200,7 +222,8 @@ std::shared_ptr<grpc::Channel> Coordinator::InProcessChannel() const {
 }
 
 void Coordinator::StartLocalWorkers(int count) {
-  parts_->scheduler->Post([scheduler = parts_->scheduler.get(), count] { scheduler->local_workers().Want(count); });
+  parts_->scheduler->Post(
+      [scheduler = parts_->scheduler.get(), count] { scheduler->local_workers().Want(count); });
 }
 
 bool Coordinator::CloseIfIdle() {

@@ -33,7 +33,8 @@ struct CoordinatorOptions {
   std::string listen;
   // Empty is any port on loopback, and "off" is no web server.
   std::string http;
-  // TLS is always on away from loopback. Without files, the data directory's own certificate is used.
+  // TLS is always on away from loopback. Without files, the data directory's own certificate is
+  // used.
   bool tls = false;
   std::string certificate_path;
   std::string key_path;

@@ -20,7 +20,10 @@ class Desk {
  public:
   // Without a scheduler it only reads, and needs no lock on the directory.
   Desk(DataDirectory directory, Uploads& uploads, Gatekeeper& gatekeeper, Scheduler* scheduler)
-      : directory_(std::move(directory)), uploads_(uploads), gatekeeper_(gatekeeper), scheduler_(scheduler) {}
+      : directory_(std::move(directory)),
+        uploads_(uploads),
+        gatekeeper_(gatekeeper),
+        scheduler_(scheduler) {}
 
   absl::StatusOr<v1::JobStatus> Submit(const v1::SubmitRequest& request, const v1::Token& caller);
   absl::StatusOr<v1::JobStatus> ChangeJob(const v1::ChangeJobRequest& request);
@@ -33,8 +36,10 @@ class Desk {
   absl::StatusOr<v1::Report> GetRatings(const v1::RatingsRequest& request);
   absl::StatusOr<v1::WorkerList> ListWorkers(const v1::Nothing& request);
   absl::StatusOr<v1::Report> ShowTree(const v1::TreeRequest& request);
-  absl::Status ExportGames(uint64_t job, absl::FunctionRef<absl::Status(const v1::GameRecords&)> write);
-  absl::Status ExportTree(const v1::TreeExportRequest& request, absl::FunctionRef<void(std::string_view)> write);
+  absl::Status ExportGames(uint64_t job,
+                           absl::FunctionRef<absl::Status(const v1::GameRecords&)> write);
+  absl::Status ExportTree(const v1::TreeExportRequest& request,
+                          absl::FunctionRef<void(std::string_view)> write);
   absl::StatusOr<std::string> ReadFile(const std::string& sha256);
 
   absl::StatusOr<v1::Nothing> ReadmitWorker(const v1::ReadmitRequest& request);
@@ -46,7 +51,8 @@ class Desk {
   template <typename T>
   absl::StatusOr<T> Reading(absl::FunctionRef<absl::StatusOr<T>(Database&)> read) const {
     absl::StatusOr<T> result = absl::UnknownError("");
-    SUMITO_RETURN_IF_ERROR(Read([&](Database& database) { return (result = read(database)).status(); }));
+    SUMITO_RETURN_IF_ERROR(
+        Read([&](Database& database) { return (result = read(database)).status(); }));
     return result;
   }
 
@@ -69,7 +75,5 @@ class Desk {
   Scheduler* scheduler_;
   std::atomic<bool> closed_ = false;
 };
-
-
 
 }  // namespace sumito

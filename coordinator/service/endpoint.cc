@@ -28,7 +28,9 @@ std::string TextOf(const OwnedBio& bio) {
   return {bytes, size};
 }
 
-OwnedBio BioOf(const std::string& text) { return OwnedBio(BIO_new_mem_buf(text.data(), static_cast<int>(text.size()))); }
+OwnedBio BioOf(const std::string& text) {
+  return OwnedBio(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
+}
 
 absl::StatusOr<TlsIdentity> MakeIdentity() {
   const OwnedKey key(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"));
@@ -38,15 +40,20 @@ absl::StatusOr<TlsIdentity> MakeIdentity() {
   ASN1_INTEGER_set_uint64(X509_get_serialNumber(x509), UniqueNumber() >> 1);
   X509_time_adj_ex(X509_getm_notBefore(x509), /*offset_day=*/-2, 0, nullptr);  // Clocks differ.
   X509_time_adj_ex(X509_getm_notAfter(x509), /*offset_day=*/20 * 365, 0, nullptr);
-  X509_NAME_add_entry_by_txt(X509_get_subject_name(x509), "CN", MBSTRING_ASC, reinterpret_cast<const unsigned char*>(kOwnServerName), -1, -1, 0);
+  X509_NAME_add_entry_by_txt(X509_get_subject_name(x509), "CN", MBSTRING_ASC,
+                             reinterpret_cast<const unsigned char*>(kOwnServerName), -1, -1, 0);
   X509_set_issuer_name(x509, X509_get_subject_name(x509));
-  const std::string names = fmt::format("DNS:{},DNS:localhost,IP:127.0.0.1,DNS:{}", kOwnServerName, HostName());
-  const Owned<X509_EXTENSION, X509_EXTENSION_free> extension(X509V3_EXT_conf_nid(nullptr, nullptr, NID_subject_alt_name, names.c_str()));
+  const std::string names =
+      fmt::format("DNS:{},DNS:localhost,IP:127.0.0.1,DNS:{}", kOwnServerName, HostName());
+  const Owned<X509_EXTENSION, X509_EXTENSION_free> extension(
+      X509V3_EXT_conf_nid(nullptr, nullptr, NID_subject_alt_name, names.c_str()));
   const OwnedBio certificate_pem(BIO_new(BIO_s_mem()));
   const OwnedBio key_pem(BIO_new(BIO_s_mem()));
-  if (key == nullptr || extension == nullptr || X509_add_ext(x509, extension.get(), -1) != 1 || X509_set_pubkey(x509, key.get()) != 1 ||
-      X509_sign(x509, key.get(), EVP_sha256()) == 0 || PEM_write_bio_X509(certificate_pem.get(), x509) != 1 ||
-      PEM_write_bio_PrivateKey(key_pem.get(), key.get(), nullptr, nullptr, 0, nullptr, nullptr) != 1) {
+  if (key == nullptr || extension == nullptr || X509_add_ext(x509, extension.get(), -1) != 1 ||
+      X509_set_pubkey(x509, key.get()) != 1 || X509_sign(x509, key.get(), EVP_sha256()) == 0 ||
+      PEM_write_bio_X509(certificate_pem.get(), x509) != 1 ||
+      PEM_write_bio_PrivateKey(key_pem.get(), key.get(), nullptr, nullptr, 0, nullptr, nullptr) !=
+          1) {
     return Failure("OpenSSL could not make a certificate");
   }
   return TlsIdentity{TextOf(certificate_pem), TextOf(key_pem), kOwnServerName};
@@ -54,13 +61,20 @@ absl::StatusOr<TlsIdentity> MakeIdentity() {
 
 // The first DNS name, with any wildcard filled in. Empty leaves the address to be matched.
 std::string ServerNameOf(X509* certificate) {
-  const Owned<GENERAL_NAMES, GENERAL_NAMES_free> names(static_cast<GENERAL_NAMES*>(X509_get_ext_d2i(certificate, NID_subject_alt_name, nullptr, nullptr)));
+  const Owned<GENERAL_NAMES, GENERAL_NAMES_free> names(static_cast<GENERAL_NAMES*>(
+      X509_get_ext_d2i(certificate, NID_subject_alt_name, nullptr, nullptr)));
   std::string found(256, '\0');
-  found.resize(names != nullptr ? 0 : std::max(0, X509_NAME_get_text_by_NID(X509_get_subject_name(certificate), NID_commonName, found.data(), 256)));
+  found.resize(names != nullptr
+                   ? 0
+                   : std::max(0, X509_NAME_get_text_by_NID(X509_get_subject_name(certificate),
+                                                           NID_commonName, found.data(), 256)));
   for (int i = 0; i < sk_GENERAL_NAME_num(names.get()) && found.empty(); ++i) {
     int type = 0;
-    const auto* value = static_cast<const ASN1_STRING*>(GENERAL_NAME_get0_value(sk_GENERAL_NAME_value(names.get(), i), &type));
-    if (type == GEN_DNS) found.assign(reinterpret_cast<const char*>(ASN1_STRING_get0_data(value)), ASN1_STRING_length(value));
+    const auto* value = static_cast<const ASN1_STRING*>(
+        GENERAL_NAME_get0_value(sk_GENERAL_NAME_value(names.get(), i), &type));
+    if (type == GEN_DNS)
+      found.assign(reinterpret_cast<const char*>(ASN1_STRING_get0_data(value)),
+                   ASN1_STRING_length(value));
   }
   return found.starts_with('*') ? kOwnServerName + found.substr(1) : found;
 }
@@ -68,7 +82,8 @@ std::string ServerNameOf(X509* certificate) {
 }  // namespace
 
 absl::StatusOr<TlsIdentity> OwnIdentity(Database& database) {
-  TlsIdentity identity = {LoadSetting(database, "certificate"), LoadSetting(database, "key"), kOwnServerName};
+  TlsIdentity identity = {LoadSetting(database, "certificate"), LoadSetting(database, "key"),
+                          kOwnServerName};
   if (!identity.certificate.empty()) return identity;
   SUMITO_ASSIGN_OR_RETURN(identity, MakeIdentity());
   SUMITO_RETURN_IF_ERROR(database.Write([&] {
@@ -79,19 +94,27 @@ absl::StatusOr<TlsIdentity> OwnIdentity(Database& database) {
   return identity;
 }
 
-absl::StatusOr<TlsIdentity> ReadIdentity(const std::string& certificate_path, const std::string& key_path) {
+absl::StatusOr<TlsIdentity> ReadIdentity(const std::string& certificate_path,
+                                         const std::string& key_path) {
   TlsIdentity identity;
   SUMITO_ASSIGN_OR_RETURN(identity.certificate, ReadText(certificate_path, 1 << 20));
   SUMITO_ASSIGN_OR_RETURN(identity.key, ReadText(key_path, 1 << 20));
-  const OwnedCertificate certificate(PEM_read_bio_X509(BioOf(identity.certificate).get(), nullptr, nullptr, nullptr));
-  if (certificate == nullptr) return BadInput("{}: this is not a certificate in PEM", certificate_path);
+  const OwnedCertificate certificate(
+      PEM_read_bio_X509(BioOf(identity.certificate).get(), nullptr, nullptr, nullptr));
+  if (certificate == nullptr)
+    return BadInput("{}: this is not a certificate in PEM", certificate_path);
   // The certificate goes into every join file.
-  if (identity.certificate.find("PRIVATE KEY") != std::string::npos) return BadInput("{}: keep the private key out of the certificate's file", certificate_path);
+  if (identity.certificate.find("PRIVATE KEY") != std::string::npos)
+    return BadInput("{}: keep the private key out of the certificate's file", certificate_path);
   const auto no_password = [](char*, int, int, void*) { return 0; };
-  const OwnedKey key(PEM_read_bio_PrivateKey(BioOf(identity.key).get(), nullptr, no_password, nullptr));
-  if (key == nullptr) return BadInput("{}: this is not an unencrypted private key in PEM", key_path);
-  if (X509_check_private_key(certificate.get(), key.get()) != 1) return BadInput("the certificate {} does not match the key {}", certificate_path, key_path);
-  if (X509_cmp_current_time(X509_get0_notAfter(certificate.get())) < 0) return BadInput("{}: the certificate has expired", certificate_path);
+  const OwnedKey key(
+      PEM_read_bio_PrivateKey(BioOf(identity.key).get(), nullptr, no_password, nullptr));
+  if (key == nullptr)
+    return BadInput("{}: this is not an unencrypted private key in PEM", key_path);
+  if (X509_check_private_key(certificate.get(), key.get()) != 1)
+    return BadInput("the certificate {} does not match the key {}", certificate_path, key_path);
+  if (X509_cmp_current_time(X509_get0_notAfter(certificate.get())) < 0)
+    return BadInput("{}: the certificate has expired", certificate_path);
   identity.server_name = ServerNameOf(certificate.get());
   return identity;
 }
@@ -113,9 +136,12 @@ absl::Status RememberEndpoint(Database& database, const v1::JoinFile& endpoint) 
 absl::StatusOr<v1::JoinFile> EndpointForToken(Database& database, const std::string& address) {
   v1::JoinFile endpoint = LastEndpoint(database);
   if (address.empty() && endpoint.address().empty()) {
-    return BadInput("a join file needs the coordinator's address: start `sumito coordinator --listen HOST:PORT` first, or give --address");
+    return BadInput(
+        "a join file needs the coordinator's address: start `sumito coordinator --listen "
+        "HOST:PORT` first, or give --address");
   }
-  SUMITO_ASSIGN_OR_RETURN(Address reached, Address::Parse(address.empty() ? endpoint.address() : address));
+  SUMITO_ASSIGN_OR_RETURN(Address reached,
+                          Address::Parse(address.empty() ? endpoint.address() : address));
   if (reached.IsWildcard()) reached.host = HostName();
   endpoint.set_address(reached.ToString());
   if (endpoint.certificate().empty() && !reached.IsLoopback()) {

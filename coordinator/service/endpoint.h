@@ -20,7 +20,8 @@ struct TlsIdentity {
 absl::StatusOr<TlsIdentity> OwnIdentity(Database& database);
 
 // Checks that the two belong together.
-absl::StatusOr<TlsIdentity> ReadIdentity(const std::string& certificate_path, const std::string& key_path);
+absl::StatusOr<TlsIdentity> ReadIdentity(const std::string& certificate_path,
+                                         const std::string& key_path);
 
 // The store remembers how the last standing coordinator was reached, as a join file with no token.
 v1::JoinFile LastEndpoint(Database& database);

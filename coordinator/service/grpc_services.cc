@@ -15,19 +15,23 @@ using grpc::ServerContext;
 template <typename Message>
 class GuardedWriter {
  public:
-  GuardedWriter(const Desk& desk, const ServerContext& context, Access access, grpc::ServerWriter<Message>& writer)
+  GuardedWriter(const Desk& desk, const ServerContext& context, Access access,
+                grpc::ServerWriter<Message>& writer)
       : desk_(desk), context_(context), access_(access), writer_(writer), status_(Check()) {}
 
   const absl::Status& status() const { return status_; }
 
   absl::Status Write(const Message& message) {
     status_.Update(Check());
-    if (status_.ok() && !writer_.Write(message)) status_ = absl::CancelledError("the caller has gone");
+    if (status_.ok() && !writer_.Write(message))
+      status_ = absl::CancelledError("the caller has gone");
     return status_;
   }
 
  private:
-  absl::Status Check() const { return desk_.gatekeeper().Check(AuthorizationOf(context_), access_).status(); }
+  absl::Status Check() const {
+    return desk_.gatekeeper().Check(AuthorizationOf(context_), access_).status();
+  }
 
   const Desk& desk_;
   const ServerContext& context_;
@@ -41,11 +45,15 @@ class ClusterService final : public v1::Cluster::WithCallbackMethod_Work<v1::Clu
   explicit ClusterService(Desk& desk) : desk_(desk) {}
 
   using WithCallbackMethod_Work::Work;
-  WorkerReactor* Work(grpc::CallbackServerContext* context) override { return OpenWorkerStream(*context, desk_); }
+  WorkerReactor* Work(grpc::CallbackServerContext* context) override {
+    return OpenWorkerStream(*context, desk_);
+  }
 
-  grpc::Status Download(ServerContext* context, const v1::FileRequest* request, grpc::ServerWriter<v1::FileChunk>* stream) override {
+  grpc::Status Download(ServerContext* context, const v1::FileRequest* request,
+                        grpc::ServerWriter<v1::FileChunk>* stream) override {
     GuardedWriter writer(desk_, *context, Access::kDownload, *stream);
-    const absl::StatusOr<std::string> bytes = writer.status().ok() ? desk_.ReadFile(request->sha256()) : writer.status();
+    const absl::StatusOr<std::string> bytes =
+        writer.status().ok() ? desk_.ReadFile(request->sha256()) : writer.status();
     if (!bytes.ok()) return ToGrpc(bytes.status());
     v1::FileChunk chunk;
     for (size_t sent = 0; sent < bytes->size() && writer.status().ok(); sent += kFileChunkBytes) {
@@ -64,9 +72,11 @@ class ControlService final : public v1::Control::Service {
   explicit ControlService(Desk& desk) : desk_(desk) {}
 
 // A unary call that goes straight to the desk's method of the same name.
-#define SUMITO_FORWARD(Method, Request, Reply, access)                                                   \
-  grpc::Status Method(ServerContext* context, const v1::Request* request, v1::Reply* reply) override {   \
-    return Answer(*context, Access::access, *reply, [&](const v1::Token&) { return desk_.Method(*request); }); \
+#define SUMITO_FORWARD(Method, Request, Reply, access)                                      \
+  grpc::Status Method(ServerContext* context, const v1::Request* request, v1::Reply* reply) \
+      override {                                                                            \
+    return Answer(*context, Access::access, *reply,                                         \
+                  [&](const v1::Token&) { return desk_.Method(*request); });                \
   }
   SUMITO_FORWARD(ChangeJob, ChangeJobRequest, JobStatus, kSubmit)
   SUMITO_FORWARD(AddEngine, AddEngineRequest, NamedEngine, kSubmit)
@@ -83,36 +93,47 @@ class ControlService final : public v1::Control::Service {
   SUMITO_FORWARD(ListTokens, Nothing, TokenList, kOwn)
 #undef SUMITO_FORWARD
 
-  grpc::Status Submit(ServerContext* context, const v1::SubmitRequest* request, v1::JobStatus* reply) override {
-    return Answer(*context, Access::kSubmit, *reply, [&](const v1::Token& caller) { return desk_.Submit(*request, caller); });
+  grpc::Status Submit(ServerContext* context, const v1::SubmitRequest* request,
+                      v1::JobStatus* reply) override {
+    return Answer(*context, Access::kSubmit, *reply,
+                  [&](const v1::Token& caller) { return desk_.Submit(*request, caller); });
   }
 
-  grpc::Status Upload(ServerContext* context, grpc::ServerReader<v1::FileChunk>* stream, v1::FileRequest* reply) override {
-    return Answer(*context, Access::kSubmit, *reply, [&](const v1::Token&) -> absl::StatusOr<v1::FileRequest> {
-      std::string bytes;
-      for (v1::FileChunk chunk; stream->Read(&chunk);) {
-        SUMITO_RETURN_IF_ERROR(desk_.gatekeeper().Check(AuthorizationOf(*context), Access::kSubmit).status());
-        bytes += chunk.data();
-        if (bytes.size() > kMaxFileBytes) return BadInput("a file is at most {} MiB", kMaxFileBytes >> 20);
-      }
-      v1::FileRequest file;
-      SUMITO_ASSIGN_OR_RETURN(*file.mutable_sha256(), desk_.uploads().Add(std::move(bytes)));
-      return file;
-    });
+  grpc::Status Upload(ServerContext* context, grpc::ServerReader<v1::FileChunk>* stream,
+                      v1::FileRequest* reply) override {
+    return Answer(
+        *context, Access::kSubmit, *reply,
+        [&](const v1::Token&) -> absl::StatusOr<v1::FileRequest> {
+          std::string bytes;
+          for (v1::FileChunk chunk; stream->Read(&chunk);) {
+            SUMITO_RETURN_IF_ERROR(
+                desk_.gatekeeper().Check(AuthorizationOf(*context), Access::kSubmit).status());
+            bytes += chunk.data();
+            if (bytes.size() > kMaxFileBytes)
+              return BadInput("a file is at most {} MiB", kMaxFileBytes >> 20);
+          }
+          v1::FileRequest file;
+          SUMITO_ASSIGN_OR_RETURN(*file.mutable_sha256(), desk_.uploads().Add(std::move(bytes)));
+          return file;
+        });
   }
 
-  grpc::Status ExportGames(ServerContext* context, const v1::JobRequest* request, grpc::ServerWriter<v1::GameRecords>* stream) override {
+  grpc::Status ExportGames(ServerContext* context, const v1::JobRequest* request,
+                           grpc::ServerWriter<v1::GameRecords>* stream) override {
     GuardedWriter writer(desk_, *context, Access::kRead, *stream);
     if (!writer.status().ok()) return ToGrpc(writer.status());
-    return ToGrpc(desk_.ExportGames(request->id(), [&](const v1::GameRecords& games) { return writer.Write(games); }));
+    return ToGrpc(desk_.ExportGames(
+        request->id(), [&](const v1::GameRecords& games) { return writer.Write(games); }));
   }
 
-  grpc::Status ExportTree(ServerContext* context, const v1::TreeExportRequest* request, grpc::ServerWriter<v1::FileChunk>* stream) override {
+  grpc::Status ExportTree(ServerContext* context, const v1::TreeExportRequest* request,
+                          grpc::ServerWriter<v1::FileChunk>* stream) override {
     GuardedWriter writer(desk_, *context, Access::kRead, *stream);
     if (!writer.status().ok()) return ToGrpc(writer.status());
     v1::FileChunk chunk;
     const absl::Status status = desk_.ExportTree(*request, [&](std::string_view text) {
-      if (chunk.mutable_data()->append(text).size() >= kFileChunkBytes) writer.Write(std::exchange(chunk, {})).IgnoreError();
+      if (chunk.mutable_data()->append(text).size() >= kFileChunkBytes)
+        writer.Write(std::exchange(chunk, {})).IgnoreError();
     });
     return ToGrpc(status.ok() ? writer.Write(chunk) : status);
   }
@@ -120,7 +141,8 @@ class ControlService final : public v1::Control::Service {
  private:
   template <typename Reply, typename Handler>
   grpc::Status Answer(const ServerContext& context, Access access, Reply& reply, Handler handle) {
-    const absl::StatusOr<v1::Token> caller = desk_.gatekeeper().Check(AuthorizationOf(context), access);
+    const absl::StatusOr<v1::Token> caller =
+        desk_.gatekeeper().Check(AuthorizationOf(context), access);
     absl::StatusOr<Reply> result = caller.ok() ? handle(*caller) : caller.status();
     if (result.ok()) reply = *std::move(result);
     return result.ok() ? grpc::Status::OK : ToGrpc(result.status());

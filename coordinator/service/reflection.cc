@@ -15,12 +15,14 @@ using google::protobuf::FileDescriptor;
 using ReflectionRequest = grpc::reflection::v1alpha::ServerReflectionRequest;
 using ReflectionResponse = grpc::reflection::v1alpha::ServerReflectionResponse;
 
-void AddWithImports(const FileDescriptor& file, std::set<const FileDescriptor*>& added, ReflectionResponse::Files& files) {
+void AddWithImports(const FileDescriptor& file, std::set<const FileDescriptor*>& added,
+                    ReflectionResponse::Files& files) {
   if (!added.insert(&file).second) return;
   google::protobuf::FileDescriptorProto description;
   file.CopyTo(&description);
   files.add_file_descriptor_proto(description.SerializeAsString());
-  for (int i = 0; i < file.dependency_count(); ++i) AddWithImports(*file.dependency(i), added, files);
+  for (int i = 0; i < file.dependency_count(); ++i)
+    AddWithImports(*file.dependency(i), added, files);
 }
 
 ReflectionResponse Reflect(const ReflectionRequest& request) {
@@ -29,10 +31,13 @@ ReflectionResponse Reflect(const ReflectionRequest& request) {
   const auto& pool = *google::protobuf::DescriptorPool::generated_pool();
   ReflectionResponse response;
   *response.mutable_original_request() = request;
-  const FileDescriptor* file = request.has_file_by_filename() ? pool.FindFileByName(request.file_by_filename())
-                                                              : pool.FindFileContainingSymbol(request.file_containing_symbol());
+  const FileDescriptor* file =
+      request.has_file_by_filename()
+          ? pool.FindFileByName(request.file_by_filename())
+          : pool.FindFileContainingSymbol(request.file_containing_symbol());
   if (request.has_list_services()) {
-    for (const char* name : {"sumito.v1.Cluster", "sumito.v1.Control"}) response.mutable_list_services_response()->add_service()->set_name(name);
+    for (const char* name : {"sumito.v1.Cluster", "sumito.v1.Control"})
+      response.mutable_list_services_response()->add_service()->set_name(name);
   } else if (file != nullptr) {
     std::set<const FileDescriptor*> added;
     AddWithImports(*file, added, *response.mutable_file_descriptor_response());
@@ -47,9 +52,14 @@ class ReflectionService final : public grpc::reflection::v1alpha::ServerReflecti
  public:
   explicit ReflectionService(const Gatekeeper& gatekeeper) : gatekeeper_(gatekeeper) {}
 
-  grpc::Status ServerReflectionInfo(grpc::ServerContext* context, grpc::ServerReaderWriter<ReflectionResponse, ReflectionRequest>* stream) override {
-    const auto check = [&] { return gatekeeper_.Check(AuthorizationOf(*context), Access::kRead).status(); };
-    for (ReflectionRequest request; check().ok() && stream->Read(&request) && check().ok();) stream->Write(Reflect(request));
+  grpc::Status ServerReflectionInfo(
+      grpc::ServerContext* context,
+      grpc::ServerReaderWriter<ReflectionResponse, ReflectionRequest>* stream) override {
+    const auto check = [&] {
+      return gatekeeper_.Check(AuthorizationOf(*context), Access::kRead).status();
+    };
+    for (ReflectionRequest request; check().ok() && stream->Read(&request) && check().ok();)
+      stream->Write(Reflect(request));
     return ToGrpc(check());
   }
 
@@ -59,6 +69,8 @@ class ReflectionService final : public grpc::reflection::v1alpha::ServerReflecti
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeReflectionService(const Gatekeeper& gatekeeper) { return std::make_unique<ReflectionService>(gatekeeper); }
+std::unique_ptr<grpc::Service> MakeReflectionService(const Gatekeeper& gatekeeper) {
+  return std::make_unique<ReflectionService>(gatekeeper);
+}
 
 }  // namespace sumito

@@ -21,10 +21,16 @@ class RefusedStream final : public WorkerReactor {
 
 // gRPC allows one read and one write at a time, and nothing after Finish(). Reads and closing
 // begin on the scheduler's thread alone; writes also continue from gRPC's.
-class WorkerStream final : public WorkerReactor, public WorkerLink, public std::enable_shared_from_this<WorkerStream> {
+class WorkerStream final : public WorkerReactor,
+                           public WorkerLink,
+                           public std::enable_shared_from_this<WorkerStream> {
  public:
   WorkerStream(grpc::CallbackServerContext& context, Desk& desk, std::string token_name)
-      : context_(context), desk_(desk), scheduler_(*desk.scheduler()), authorization_(AuthorizationOf(context)), token_name_(std::move(token_name)) {}
+      : context_(context),
+        desk_(desk),
+        scheduler_(*desk.scheduler()),
+        authorization_(AuthorizationOf(context)),
+        token_name_(std::move(token_name)) {}
 
   void Start() {
     self_ = shared_from_this();
@@ -65,7 +71,8 @@ class WorkerStream final : public WorkerReactor, public WorkerLink, public std::
     scheduler_.Post([link = shared_from_this()] {
       // The token may have been revoked between opening the stream and saying hello.
       if (link->incoming_.has_hello()) {
-        const absl::Status allowed = link->desk_.gatekeeper().Check(link->authorization_, Access::kWork).status();
+        const absl::Status allowed =
+            link->desk_.gatekeeper().Check(link->authorization_, Access::kWork).status();
         if (!allowed.ok()) return link->Close(allowed);
       }
       link->scheduler_.OnMessage(link, std::move(link->incoming_));
@@ -100,16 +107,19 @@ class WorkerStream final : public WorkerReactor, public WorkerLink, public std::
   v1::WorkerMessage incoming_;
   bool closed_ = false;
   std::mutex mutex_;
-  std::deque<v1::CoordinatorMessage> unsent_ ABSL_GUARDED_BY(mutex_);  // The first is being written.
+  std::deque<v1::CoordinatorMessage> unsent_
+      ABSL_GUARDED_BY(mutex_);  // The first is being written.
   std::optional<grpc::Status> ending_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace
 
 WorkerReactor* OpenWorkerStream(grpc::CallbackServerContext& context, Desk& desk) {
-  const absl::StatusOr<v1::Token> token = desk.gatekeeper().Check(AuthorizationOf(context), Access::kWork);
+  const absl::StatusOr<v1::Token> token =
+      desk.gatekeeper().Check(AuthorizationOf(context), Access::kWork);
   if (!token.ok()) return new RefusedStream(token.status());
-  if (desk.scheduler() == nullptr) return new RefusedStream(absl::UnavailableError("no coordinator is running"));
+  if (desk.scheduler() == nullptr)
+    return new RefusedStream(absl::UnavailableError("no coordinator is running"));
   const auto stream = std::make_shared<WorkerStream>(context, desk, token->name());
   stream->Start();
   return stream.get();

@@ -8,7 +8,8 @@ namespace {
 using Graph = std::vector<std::vector<uint32_t>>;
 
 // Appends each newly reached player after all those that it leads to.
-void Explore(const Graph& graph, uint32_t player, std::vector<bool>& seen, std::vector<uint32_t>& finished) {
+void Explore(const Graph& graph, uint32_t player, std::vector<bool>& seen,
+             std::vector<uint32_t>& finished) {
   if (seen[player]) return;
   seen[player] = true;
   for (const uint32_t next : graph[player]) Explore(graph, next, seen, finished);
@@ -39,7 +40,8 @@ Cliques FindCliques(const ResultTable& table) {
   for (const uint32_t player : order) {
     std::vector<uint32_t> members;
     Explore(backward, player, seen, members);
-    for (const uint32_t member : members) cliques.of_player[member] = static_cast<uint32_t>(cliques.sizes.size());
+    for (const uint32_t member : members)
+      cliques.of_player[member] = static_cast<uint32_t>(cliques.sizes.size());
     if (!members.empty()) cliques.sizes.push_back(static_cast<uint32_t>(members.size()));
   }
   return cliques;

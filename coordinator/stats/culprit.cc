@@ -29,29 +29,34 @@ struct Explanation {
 };
 
 // The games say that `precision` times the steps is about `evidence`.
-Explanation Explain(const Eigen::MatrixXd& precision, const Eigen::VectorXd& evidence, const Drift& drift, double elo) {
+Explanation Explain(const Eigen::MatrixXd& precision, const Eigen::VectorXd& evidence,
+                    const Drift& drift, double elo) {
   const Eigen::Index steps = evidence.size();
   const double variance = drift.spread * drift.spread;
-  const Eigen::LLT<Eigen::MatrixXd> factors(Eigen::MatrixXd::Identity(steps, steps) + variance * precision);
+  const Eigen::LLT<Eigen::MatrixXd> factors(Eigen::MatrixXd::Identity(steps, steps) +
+                                            variance * precision);
   Explanation result;
   result.response = factors.solve(Eigen::MatrixXd::Identity(steps, steps));
   result.covariance = variance * result.response;
   const Eigen::VectorXd usual = Eigen::VectorXd::Constant(steps, 1.5 * drift.spread);
   const Eigen::VectorXd left = evidence - precision * usual;
-  const double base = std::log(drift.prior) + usual.dot(evidence + left) / 2 + left.dot(result.covariance * left) / 2 -
+  const double base = std::log(drift.prior) + usual.dot(evidence + left) / 2 +
+                      left.dot(result.covariance * left) / 2 -
                       factors.matrixLLT().diagonal().array().log().sum();
   const Eigen::ArrayXd slope = result.response * left;
   const Eigen::ArrayXd curve = result.response.cwiseProduct(precision).rowwise().sum();
   result.log_chances.setConstant(steps + 1, kLossMultiples.size(), base);
   for (Eigen::Index size = 0; size < result.log_chances.cols(); ++size) {
     const double drop = elo * kLossMultiples[size] + 1.5 * drift.spread;
-    result.log_chances.col(size).tail(steps) += -drop * slope - drop * drop * curve / 2 - std::log(steps);
+    result.log_chances.col(size).tail(steps) +=
+        -drop * slope - drop * drop * curve / 2 - std::log(steps);
   }
   return result;
 }
 
 // The comparison whose predicted result varies most among the culprits, for its noise.
-CulpritSearch::Versions ChooseComparison(const Explanation& explanation, const Eigen::ArrayXd& chances, double noise) {
+CulpritSearch::Versions ChooseComparison(const Explanation& explanation,
+                                         const Eigen::ArrayXd& chances, double noise) {
   const Eigen::Index steps = chances.size();
   CulpritSearch::Versions best = {0, 1};
   double most = -1;
@@ -61,7 +66,8 @@ CulpritSearch::Versions ChooseComparison(const Explanation& explanation, const E
       effect += explanation.response.col(later - 1).array();
       const double mean = (chances * effect).sum();
       const double spread = (chances * effect.square()).sum() - mean * mean;
-      const double unknown = explanation.covariance(0, 0) / explanation.response(0, 0) * effect.segment(earlier, later - earlier).sum();
+      const double unknown = explanation.covariance(0, 0) / explanation.response(0, 0) *
+                             effect.segment(earlier, later - earlier).sum();
       if (const double worth = spread / (noise + unknown); worth > most) {
         most = worth;
         best = {earlier, later};
@@ -102,18 +108,21 @@ void CulpritSearch::Update() {
   for (const auto& [versions, c] : comparisons_) {
     const auto [first, last] = versions;
     precision.block(first, first, last - first, last - first).array() += c.pairs / variance;
-    evidence.segment(first, last - first).array() += (c.sum - c.pairs / 2) * kEloPerScore / variance;
+    evidence.segment(first, last - first).array() +=
+        (c.sum - c.pairs / 2) * kEloPerScore / variance;
   }
   std::array<Explanation, kDrifts.size()> explanations;
   size_t likeliest = 0;
   for (size_t i = 0; i < kDrifts.size(); ++i) {
     explanations[i] = Explain(precision, evidence, kDrifts[i], elo_);
-    if (explanations[i].log_chances.maxCoeff() > explanations[likeliest].log_chances.maxCoeff()) likeliest = i;
+    if (explanations[i].log_chances.maxCoeff() > explanations[likeliest].log_chances.maxCoeff())
+      likeliest = i;
   }
   const double top = explanations[likeliest].log_chances.maxCoeff();
   Eigen::Map<Eigen::ArrayXd> chances(chances_.data(), steps + 1);
   chances.setZero();
-  for (const Explanation& explanation : explanations) chances += (explanation.log_chances - top).exp().rowwise().sum();
+  for (const Explanation& explanation : explanations)
+    chances += (explanation.log_chances - top).exp().rowwise().sum();
   chances /= chances.sum();
   next_ = ChooseComparison(explanations[likeliest], chances.tail(steps), variance / 200);
 }

@@ -10,7 +10,9 @@
 namespace sumito {
 
 UnitScores::UnitScores(int sides)
-    : sides_(sides), step_(sides == 2 ? kGamePoints / 2 : 1), counts_(sides * kGamePoints / step_ + 1) {}
+    : sides_(sides),
+      step_(sides == 2 ? kGamePoints / 2 : 1),
+      counts_(sides * kGamePoints / step_ + 1) {}
 
 UnitScores::UnitScores(const Pentanomial& pentanomial) : UnitScores(2) {
   counts_.assign(pentanomial.begin(), pentanomial.end());
@@ -18,7 +20,9 @@ UnitScores::UnitScores(const Pentanomial& pentanomial) : UnitScores(2) {
 
 uint64_t UnitScores::units() const { return std::reduce(counts_.begin(), counts_.end()); }
 
-bool UnitScores::IsSweep() const { return units() > 0 && std::max(counts_.front(), counts_.back()) == units(); }
+bool UnitScores::IsSweep() const {
+  return units() > 0 && std::max(counts_.front(), counts_.back()) == units();
+}
 
 Pentanomial UnitScores::ToPentanomial() const {
   Pentanomial quarters{};
@@ -33,7 +37,8 @@ std::vector<ScoreCell> UnitScores::Cells() const {
   const size_t last = counts_.size() - 1;
   for (size_t i = 0; i <= last; ++i) {
     if (counts_[i] == 0 && 4 * i % last != 0) continue;
-    cells.push_back({static_cast<double>(i) / static_cast<double>(last), counts_[i] > 0 ? static_cast<double>(counts_[i]) : 0.001});
+    cells.push_back({static_cast<double>(i) / static_cast<double>(last),
+                     counts_[i] > 0 ? static_cast<double>(counts_[i]) : 0.001});
   }
   return cells;
 }
@@ -45,7 +50,8 @@ Moments MomentsOf(std::span<const ScoreCell> cells) {
     moments.mean += cell.count * cell.score;
   }
   moments.mean /= moments.count;
-  for (const ScoreCell& cell : cells) moments.variance += cell.count * (cell.score - moments.mean) * (cell.score - moments.mean);
+  for (const ScoreCell& cell : cells)
+    moments.variance += cell.count * (cell.score - moments.mean) * (cell.score - moments.mean);
   moments.variance /= moments.count;
   return moments;
 }
@@ -55,7 +61,9 @@ double EloOfScore(double score, int sides) {
   return 400 * std::log10((sides - 1) * score / (1 - score));
 }
 
-double ScoreOfElo(double elo, int sides) { return 1 / (1 + (sides - 1) * std::pow(10, -elo / 400)); }
+double ScoreOfElo(double elo, int sides) {
+  return 1 / (1 + (sides - 1) * std::pow(10, -elo / 400));
+}
 
 double NormalCdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
@@ -67,7 +75,9 @@ EloEstimate EstimateElo(const UnitScores& scores) {
   const double error = std::sqrt(moments.variance / moments.count);
   const double lead = moments.mean - 1.0 / sides;
   return {.elo = EloOfScore(moments.mean, sides),
-          .elo95 = (EloOfScore(moments.mean + kZ95 * error, sides) - EloOfScore(moments.mean - kZ95 * error, sides)) / 2,
+          .elo95 = (EloOfScore(moments.mean + kZ95 * error, sides) -
+                    EloOfScore(moments.mean - kZ95 * error, sides)) /
+                   2,
           .los = NormalCdf(lead / error),
           .nelo = lead / std::sqrt(moments.variance) * NormalizedEloPerDeviation(sides),
           .nelo95 = kZ95 / std::sqrt(moments.count) * NormalizedEloPerDeviation(sides)};

@@ -36,7 +36,8 @@ class ResultReader {
     for (GameText game; reader.Next(game);) {
       Add(game);
       if (table_ != nullptr && table_->names().size() > kMaxRatedPlayers) {
-        return BadInput("{}:{}: there are more than the limit of {} players", path, game.line(), kMaxRatedPlayers);
+        return BadInput("{}:{}: there are more than the limit of {} players", path, game.line(),
+                        kMaxRatedPlayers);
       }
     }
     SUMITO_RETURN_IF_ERROR(reader.status());
@@ -45,11 +46,15 @@ class ResultReader {
     }
     constexpr std::array<std::string_view, kKinds> kNotes = {
         "read by their Winner tag", "read with 1-0 as a win for Black, the first player",
-        "read with 1-0 as a win for White, the first player", "left out: unfinished, damaged, or without two different named players",
+        "read with 1-0 as a win for White, the first player",
+        "left out: unfinished, damaged, or without two different named players",
         "with a result that contradicts the final position, rated as recorded"};
     for (size_t kind = 0; kind < kKinds; ++kind) {
-      const std::string where = kind >= kSkipped ? fmt::format(" (the first is at line {})", first_lines_[kind]) : "";
-      if (counts_[kind] > 0) results_.notes.push_back(fmt::format("{}: {} games {}{}", path, counts_[kind], kNotes[kind], where));
+      const std::string where =
+          kind >= kSkipped ? fmt::format(" (the first is at line {})", first_lines_[kind]) : "";
+      if (counts_[kind] > 0)
+        results_.notes.push_back(
+            fmt::format("{}: {} games {}{}", path, counts_[kind], kNotes[kind], where));
     }
     return absl::OkStatus();
   }
@@ -94,12 +99,14 @@ class ResultReader {
     const std::string_view winner = game.Tag("Winner");
     const bool by_winner = !winner.empty() && (winner == first || winner == second);
     const auto unnamed = [](std::string_view name) { return name.empty() || name == "?"; };
-    if (unnamed(first) || unnamed(second) || first == second || (!by_winner && (result.empty() || result == "*")) ||
+    if (unnamed(first) || unnamed(second) || first == second ||
+        (!by_winner && (result.empty() || result == "*")) ||
         (rules != nullptr && rules->info().sides > 2)) {
       return Count(kSkipped, game);
     }
     double score = result == "1/2-1/2" ? 0.5 : static_cast<double>(result == "1-0");
-    if (by_winner && (result == "1-0" || result == "0-1") && (winner == first) != (score == 1)) std::swap(first, second);
+    if (by_winner && (result == "1-0" || result == "0-1") && (winner == first) != (score == 1))
+      std::swap(first, second);
     if (by_winner) score = winner == first ? 1 : 0;
     const Kind by_colour = black_first ? kBlackFirst : kWhiteFirst;
     Count(by_winner ? kByWinner : by_colour, game);
@@ -118,11 +125,13 @@ class ResultReader {
     return winners != 0 && PointsOf(winners, 0) != score * kGamePoints;
   }
 
-  void Record(const GameText& game, const Rules* rules, std::string_view first_name, std::string_view second_name, double score) {
+  void Record(const GameText& game, const Rules* rules, std::string_view first_name,
+              std::string_view second_name, double score) {
     key_ = rules != nullptr ? rules->name() : game.Tag("Variant");
     for (const std::string_view tag : {"Blocked", "MaxPlies", "TimeControl", "Limit"}) {
       const std::string_view value = pool_ ? "" : game.Tag(tag);
-      if (!value.empty() && value != "?" && value != "-") key_.append(key_.empty() ? "" : ", ").append(tag).append(" ").append(value);
+      if (!value.empty() && value != "?" && value != "-")
+        key_.append(key_.empty() ? "" : ", ").append(tag).append(" ").append(value);
     }
     if (table_ == nullptr || key_ != last_key_) {
       table_ = &results_.pools[last_key_ = key_];
@@ -133,7 +142,8 @@ class ResultReader {
     table_->AddGame(first, second, score);
     // Two games in a row from one position, with the colours swapped, are a pair.
     const std::string_view fen = game.Tag("FEN");
-    if (open_pair_ && open_pair_->first == second && open_pair_->second == first && !fen.empty() && fen == last_fen_) {
+    if (open_pair_ && open_pair_->first == second && open_pair_->second == first && !fen.empty() &&
+        fen == last_fen_) {
       table_->NoteUnit(second, first, open_pair_->points + 1 - score);
       open_pair_.reset();
     } else {
@@ -157,7 +167,8 @@ class ResultReader {
 
 }  // namespace
 
-absl::StatusOr<PgnResults> ReadPgnResults(std::span<const std::string> paths, FirstPlayer first_player, bool pool) {
+absl::StatusOr<PgnResults> ReadPgnResults(std::span<const std::string> paths,
+                                          FirstPlayer first_player, bool pool) {
   ResultReader reader(first_player, pool);
   for (const std::string& path : paths) SUMITO_RETURN_IF_ERROR(reader.Read(path));
   return reader.Finish();

@@ -21,6 +21,7 @@ struct PgnResults {
 // "1-0" is a win for the first player. A Winner tag is trusted. Without one, the first player is
 // Black in a record of one of Sumito's games and White in any other, unless `first_player` says.
 // With `pool`, time controls and rule options are ignored.
-absl::StatusOr<PgnResults> ReadPgnResults(std::span<const std::string> paths, FirstPlayer first_player, bool pool);
+absl::StatusOr<PgnResults> ReadPgnResults(std::span<const std::string> paths,
+                                          FirstPlayer first_player, bool pool);
 
 }  // namespace sumito

@@ -22,7 +22,10 @@ absl::StatusOr<Json> RatePools(const Pools& pools, const RatingOptions& options)
     ReportRatings(ratings, pool->first, report);
   }
   if (by_size.size() > 1) {
-    report["notes"].push_back(fmt::format("the games differ in rules or limits, so they are rated in {} pools; --pool joins those of one game", by_size.size()));
+    report["notes"].push_back(
+        fmt::format("the games differ in rules or limits, so they are rated in {} pools; --pool "
+                    "joins those of one game",
+                    by_size.size()));
   }
   return report;
 }

@@ -35,13 +35,15 @@ class RatingFit {
   void FitCliques() {
     for (int step = 0; step < 100; ++step) {
       VectorXd gradient = VectorXd::Zero(players_ + 1);
-      factors_.compute(Information([&](const Meeting& m, double chance) {
-        const double surprise = m.points - m.games * chance;
-        gradient[m.first] += surprise;
-        gradient[m.second] -= surprise;
-        gradient[players_] += advantage_ ? surprise : 0;
-        return m.games * chance * (1 - chance);
-      }, /*pinned=*/true));
+      factors_.compute(Information(
+          [&](const Meeting& m, double chance) {
+            const double surprise = m.points - m.games * chance;
+            gradient[m.first] += surprise;
+            gradient[m.second] -= surprise;
+            gradient[players_] += advantage_ ? surprise : 0;
+            return m.games * chance * (1 - chance);
+          },
+          /*pinned=*/true));
       gradient[players_] -= kAdvantagePrior * logits_[players_];
       const VectorXd move = factors_.solve(gradient);
       const double largest = move.cwiseAbs().maxCoeff();
@@ -54,12 +56,16 @@ class RatingFit {
   void FindCovariance() {
     covariance_ = factors_.solve(MatrixXd::Identity(players_ + 1, players_ + 1));
     if (std::ranges::any_of(table_.meetings(), [](const Meeting& m) { return m.units > 0; })) {
-      const MatrixXd excess = Information([&](const Meeting& m, double chance) {
-        if (m.units == 0) return 0.0;
-        // One more unit, with the model's variance, keeps a few alike results from looking certain.
-        const double modelled = table_.sides() * chance * (1 - chance);
-        return m.unit_squares - m.unit_sum * m.unit_sum / m.units + modelled - m.units * modelled;
-      }, /*pinned=*/false, /*with_advantage=*/false);
+      const MatrixXd excess = Information(
+          [&](const Meeting& m, double chance) {
+            if (m.units == 0) return 0.0;
+            // One more unit, with the model's variance, keeps a few alike results from looking
+            // certain.
+            const double modelled = table_.sides() * chance * (1 - chance);
+            return m.unit_squares - m.unit_sum * m.unit_sum / m.units + modelled -
+                   m.units * modelled;
+          },
+          /*pinned=*/false, /*with_advantage=*/false);
       covariance_ += covariance_ * excess * covariance_;
     }
     for (Index i = 0; i < players_; ++i) {
@@ -67,24 +73,29 @@ class RatingFit {
     }
   }
 
-  // Starting from the largest clique of each group, places each clique that met those already placed.
+  // Starting from the largest clique of each group, places each clique that met those already
+  // placed.
   std::vector<Rating> PlaceCliques() {
     std::vector<Rating> ratings(players_);
     std::vector<bool> placed(cliques_.sizes.size());
     for (int group = 0; std::ranges::count(placed, false) > 0; ++group) {
       const auto size_left = [&](size_t c) { return placed[c] ? 0 : cliques_.sizes[c]; };
       size_t clique = 0;
-      for (size_t c = 0; c < placed.size(); ++c) clique = size_left(c) > size_left(clique) ? c : clique;
+      for (size_t c = 0; c < placed.size(); ++c)
+        clique = size_left(c) > size_left(clique) ? c : clique;
       for (Rating::Bound bound = Rating::Bound::kNone;; bound = Place(clique, placed)) {
         placed[clique] = true;
         for (Index i = 0; i < players_; ++i) {
-          if (cliques_.of_player[i] == clique) ratings[i] = {.name = table_.names()[i], .bound = bound, .group = group};
+          if (cliques_.of_player[i] == clique)
+            ratings[i] = {.name = table_.names()[i], .bound = bound, .group = group};
         }
         const auto link = std::ranges::find_if(table_.meetings(), [&](const Meeting& m) {
           return placed[cliques_.of_player[m.first]] != placed[cliques_.of_player[m.second]];
         });
         if (link == table_.meetings().end()) break;
-        clique = cliques_.of_player[placed[cliques_.of_player[link->first]] ? link->second : link->first];
+        clique =
+            cliques_
+                .of_player[placed[cliques_.of_player[link->first]] ? link->second : link->first];
       }
     }
     return ratings;
@@ -109,7 +120,9 @@ class RatingFit {
 
   // Added to the Hessian, this holds each clique's mean at 0. It is its own inverse there.
   double Pin(Index i, Index j) const {
-    return cliques_.of_player[i] == cliques_.of_player[j] ? 1.0 / cliques_.sizes[cliques_.of_player[i]] : 0;
+    return cliques_.of_player[i] == cliques_.of_player[j]
+               ? 1.0 / cliques_.sizes[cliques_.of_player[i]]
+               : 0;
   }
 
   // The sum of weight·a·aᵀ over the meetings inside cliques, where a is how each rating enters one.
@@ -120,7 +133,8 @@ class RatingFit {
     for (const Meeting& m : table_.meetings()) {
       if (cliques_.of_player[m.first] != cliques_.of_player[m.second]) continue;
       const double weight = weight_of(m, Logistic(Lead(m)));
-      const std::array<std::pair<Index, double>, 3> a = {{{m.first, 1}, {m.second, -1}, {players_, first_move}}};
+      const std::array<std::pair<Index, double>, 3> a = {
+          {{m.first, 1}, {m.second, -1}, {players_, first_move}}};
       for (const auto& [i, x] : a) {
         for (const auto& [j, y] : a) sum(i, j) += weight * x * y;
       }
@@ -140,8 +154,11 @@ class RatingFit {
     double games = 0;
     double points = 0;
     for (const Meeting& m : table_.meetings()) {
-      const bool first = cliques_.of_player[m.first] == clique && placed[cliques_.of_player[m.second]];
-      if (!first && (cliques_.of_player[m.second] != clique || !placed[cliques_.of_player[m.first]])) continue;
+      const bool first =
+          cliques_.of_player[m.first] == clique && placed[cliques_.of_player[m.second]];
+      if (!first &&
+          (cliques_.of_player[m.second] != clique || !placed[cliques_.of_player[m.first]]))
+        continue;
       leads.emplace_back(first ? Lead(m) : -Lead(m), m.games);
       games += m.games;
       points += first ? m.points : m.games - m.points;
@@ -179,13 +196,15 @@ class RatingFit {
 }  // namespace
 
 uint32_t ResultTable::Player(std::string_view name) {
-  const auto [entry, added] = players_.try_emplace(absl::string_view(name.data(), name.size()), names_.size());
+  const auto [entry, added] =
+      players_.try_emplace(absl::string_view(name.data(), name.size()), names_.size());
   if (added) names_.emplace_back(name);
   return entry->second;
 }
 
 ResultTable::Meeting& ResultTable::MeetingOf(uint32_t first, uint32_t second) {
-  const auto [entry, added] = meeting_of_.try_emplace(uint64_t{first} << 32 | second, meetings_.size());
+  const auto [entry, added] =
+      meeting_of_.try_emplace(uint64_t{first} << 32 | second, meetings_.size());
   if (added) meetings_.push_back({first, second});
   return meetings_[entry->second];
 }
@@ -205,7 +224,8 @@ void ResultTable::NoteUnit(uint32_t first, uint32_t second, double score) {
   meeting.unit_squares += turn ? (2 - score) * (2 - score) : score * score;
 }
 
-void ResultTable::AddMatch(uint32_t first, uint32_t second, double units, double sum, double squares) {
+void ResultTable::AddMatch(uint32_t first, uint32_t second, double units, double sum,
+                           double squares) {
   Meeting& meeting = MeetingOf(first, second);
   meeting.games += units * sides_;
   meeting.points += sum;
@@ -216,7 +236,8 @@ void ResultTable::AddMatch(uint32_t first, uint32_t second, double units, double
 
 absl::StatusOr<Ratings> FitRatings(const ResultTable& table, const RatingOptions& options) {
   const Index count = std::ssize(table.names());
-  if (table.names().size() > kMaxRatedPlayers) return BadInput("there are {} players, and the limit is {}", count, kMaxRatedPlayers);
+  if (table.names().size() > kMaxRatedPlayers)
+    return BadInput("there are {} players, and the limit is {}", count, kMaxRatedPlayers);
   RatingFit fit(table, options.first_move_advantage);
   fit.FitCliques();
   fit.FindCovariance();
@@ -235,13 +256,15 @@ absl::StatusOr<Ratings> FitRatings(const ResultTable& table, const RatingOptions
   }
   std::vector<Index> order(count);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](Index i) { return std::pair(players[i].group, -players[i].elo); });
+  std::ranges::stable_sort(order, {},
+                           [&](Index i) { return std::pair(players[i].group, -players[i].elo); });
   Ratings ratings;
   for (size_t rank = 0; rank < order.size(); ++rank) {
     Rating& player = ratings.players.emplace_back(players[order[rank]]);
     ratings.groups = player.group + 1;
     if (rank + 1 == order.size() || players[order[rank + 1]].group != player.group) continue;
-    player.los = NormalCdf((player.elo - players[order[rank + 1]].elo) / std::max(1e-9, fit.Error(order[rank], order[rank + 1])));
+    player.los = NormalCdf((player.elo - players[order[rank + 1]].elo) /
+                           std::max(1e-9, fit.Error(order[rank], order[rank + 1])));
   }
   if (options.first_move_advantage && table.sides() == 2) {
     ratings.advantage = fit.Elo(count);

@@ -35,7 +35,8 @@ class ResultTable {
   uint32_t Player(std::string_view name);
   // `score` is the first's, from 0 to 1.
   void AddGame(uint32_t first, uint32_t second, double score);
-  // Says that one game for each side, already added, came from one opening. `score` is the first's total.
+  // Says that one game for each side, already added, came from one opening. `score` is the first's
+  // total.
   void NoteUnit(uint32_t first, uint32_t second, double score);
   // Adds whole units by the sums of the first's scores in them. Who moved first is not kept.
   void AddMatch(uint32_t first, uint32_t second, double units, double sum, double squares);

@@ -4,7 +4,9 @@
 
 namespace sumito {
 
-std::string DumpJson(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
+std::string DumpJson(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 
 Json ParseJson(const std::string& text) {
   Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
@@ -37,23 +39,33 @@ void ReportRatings(const Ratings& ratings, const std::string& pool, Json& report
     if (!report.contains(key)) report[key] = Json::array();
   }
   for (const Rating& rating : ratings.players) {
-    Json player = {{"name", rating.name}, {"elo", rating.elo}, {"elo95", rating.elo95},
-                   {"games", std::llround(rating.games)}, {"points", rating.points}};
+    Json player = {{"name", rating.name},
+                   {"elo", rating.elo},
+                   {"elo95", rating.elo95},
+                   {"games", std::llround(rating.games)},
+                   {"points", rating.points}};
     if (rating.los) player["los"] = *rating.los;
-    if (rating.bound != Rating::Bound::kNone) player["bound"] = rating.bound == Rating::Bound::kAtLeast ? "lower" : "upper";
+    if (rating.bound != Rating::Bound::kNone)
+      player["bound"] = rating.bound == Rating::Bound::kAtLeast ? "lower" : "upper";
     if (ratings.groups > 1) player["group"] = rating.group + 1;
     if (!pool.empty()) player["pool"] = pool;
     report["players"].push_back(std::move(player));
   }
   const std::string where = pool.empty() ? "" : pool + ": ";
   if (ratings.groups > 1) {
-    report["notes"].push_back(fmt::format("{}the players form {} groups that never met; ratings compare only within a group", where, ratings.groups));
+    report["notes"].push_back(fmt::format(
+        "{}the players form {} groups that never met; ratings compare only within a group", where,
+        ratings.groups));
   }
-  if (std::ranges::any_of(ratings.players, [](const Rating& r) { return r.bound != Rating::Bound::kNone; })) {
-    report["notes"].push_back(where + "some players never lost or never scored against the rest; their ratings are bounds, as if half a point had gone the other way");
+  if (std::ranges::any_of(ratings.players,
+                          [](const Rating& r) { return r.bound != Rating::Bound::kNone; })) {
+    report["notes"].push_back(where +
+                              "some players never lost or never scored against the rest; their "
+                              "ratings are bounds, as if half a point had gone the other way");
   }
   if (ratings.advantage95 > 0) {
-    report["advantages"].push_back({{"pool", pool}, {"elo", ratings.advantage}, {"elo95", ratings.advantage95}});
+    report["advantages"].push_back(
+        {{"pool", pool}, {"elo", ratings.advantage}, {"elo95", ratings.advantage95}});
     report.emplace("first_move_advantage", ratings.advantage);
   }
 }

@@ -63,7 +63,8 @@ double LikelihoodOfDeviations(const std::vector<ScoreCell>& cells, double even, 
       values[i].score = cells[i].score - even - t * (sigma + distance * distance / sigma) / 2;
     }
     tilt = SolveTilt(values, tilt);
-    for (size_t i = 0; i < cells.size(); ++i) fitted[i].count = cells[i].count / (1 + tilt * values[i].score);
+    for (size_t i = 0; i < cells.size(); ++i)
+      fitted[i].count = cells[i].count / (1 + tilt * values[i].score);
     const Moments next = MomentsOf(fitted);
     if (std::abs(next.mean - at.mean) + std::abs(next.variance - at.variance) < 1e-10) break;
     // Going only part of the way settles the rare case that would swing back and forth.
@@ -80,10 +81,12 @@ absl::Status Sprt::Check() const {
   if (!(elo0 < elo1)) return BadInput("--elo0 must be below --elo1");
   const double most = logistic ? kMostLogisticElo : kMostNormalizedElo;
   if (elo0 < -most || elo1 > most) {
-    return BadInput("the bounds [{}, {}] are too extreme: {} bounds lie within ±{}{}", elo0, elo1, logistic ? "logistic" : "normalized",
-                    most, logistic ? "" : "; --elo-model logistic takes wider ones");
+    return BadInput("the bounds [{}, {}] are too extreme: {} bounds lie within ±{}{}", elo0, elo1,
+                    logistic ? "logistic" : "normalized", most,
+                    logistic ? "" : "; --elo-model logistic takes wider ones");
   }
-  if (!(alpha > 0 && alpha < 0.5 && beta > 0 && beta < 0.5)) return BadInput("--alpha and --beta must lie between 0 and 0.5");
+  if (!(alpha > 0 && alpha < 0.5 && beta > 0 && beta < 0.5))
+    return BadInput("--alpha and --beta must lie between 0 and 0.5");
   return absl::OkStatus();
 }
 
@@ -94,8 +97,9 @@ double Sprt::Llr(const UnitScores& scores) const {
   const std::vector<ScoreCell> cells = scores.Cells();
   const int sides = scores.sides();
   const auto likelihood = [&](double elo) {
-    return logistic ? LikelihoodOfMean(cells, ScoreOfElo(elo, sides))
-                    : LikelihoodOfDeviations(cells, 1.0 / sides, elo / NormalizedEloPerDeviation(sides));
+    return logistic
+               ? LikelihoodOfMean(cells, ScoreOfElo(elo, sides))
+               : LikelihoodOfDeviations(cells, 1.0 / sides, elo / NormalizedEloPerDeviation(sides));
   };
   return likelihood(elo1) - likelihood(elo0);
 }

@@ -1,46 +1,58 @@
 #include "coordinator/store/batch_log.h"
 
+#include <optional>
+
 #include "eval/records/packing.h"
 
 namespace sumito {
 namespace {
 
-bool UnpackColumn(Database& database, std::string_view bytes, google::protobuf::MessageLite& message) {
+bool UnpackColumn(Database& database, std::string_view bytes,
+                  google::protobuf::MessageLite& message) {
   const bool whole = Unpack(bytes, message).ok();
   if (!whole) database.ReportDamage("a batch of games");
   return whole;
 }
 
 uint64_t RowHolding(Database& database, uint64_t job, uint64_t unit) {
-  return database.Number("SELECT max(first_unit) FROM batches WHERE job = ? AND first_unit <= ?", job, unit);
+  return database.Number("SELECT max(first_unit) FROM batches WHERE job = ? AND first_unit <= ?",
+                         job, unit);
 }
 
 // Visits whole rows in order, from the one that holds `from_unit`.
-void ScanRows(Database& database, uint64_t job, uint64_t from_unit, absl::FunctionRef<bool(BatchRow&)> visit) {
+void ScanRows(Database& database, uint64_t job, uint64_t from_unit,
+              absl::FunctionRef<bool(BatchRow&)> visit) {
   Database::Rows rows = database.Query(
-      "SELECT first_unit, worker, attempt, summaries, results FROM batches WHERE job = ? AND first_unit >= ? ORDER BY first_unit",
+      "SELECT first_unit, worker, attempt, summaries, results FROM batches WHERE job = ? AND "
+      "first_unit >= ? ORDER BY first_unit",
       job, RowHolding(database, job, from_unit));
   for (BatchRow row = {.job = job}; rows.Next();) {
     row.first_unit = rows.Number(0);
     row.worker = rows.Bytes(1);
     row.attempt = static_cast<uint32_t>(rows.Number(2));
-    if (!UnpackColumn(database, rows.Bytes(3), row.summaries) || !UnpackColumn(database, rows.Bytes(4), row.results) || !visit(row)) return;
+    if (!UnpackColumn(database, rows.Bytes(3), row.summaries) ||
+        !UnpackColumn(database, rows.Bytes(4), row.results) || !visit(row))
+      return;
   }
 }
 
 }  // namespace
 
 void AppendBatch(Database& database, const BatchRow& batch) {
-  database.Run("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", batch.job, batch.first_unit, batch.end() - batch.first_unit,
-               batch.worker, batch.attempt, Blob{Pack(batch.summaries)}, Blob{Pack(batch.results)});
+  database.Run("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", batch.job, batch.first_unit,
+               batch.end() - batch.first_unit, batch.worker, batch.attempt,
+               Blob{Pack(batch.summaries)}, Blob{Pack(batch.results)});
 }
 
 void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
                    absl::FunctionRef<bool(uint64_t first_unit, v1::UnitSummaries&)> visit) {
-  Database::Rows rows = database.Query("SELECT first_unit, summaries FROM batches WHERE job = ? AND first_unit >= ? ORDER BY first_unit",
-                                       job, RowHolding(database, job, from_unit));
+  Database::Rows rows = database.Query(
+      "SELECT first_unit, summaries FROM batches WHERE job = ? AND first_unit >= ? ORDER BY "
+      "first_unit",
+      job, RowHolding(database, job, from_unit));
   v1::UnitSummaries summaries;
-  while (rows.Next() && UnpackColumn(database, rows.Bytes(1), summaries) && visit(rows.Number(0), summaries)) {
+  while (rows.Next() && UnpackColumn(database, rows.Bytes(1), summaries) &&
+         visit(rows.Number(0), summaries)) {
   }
 }
 
@@ -49,10 +61,12 @@ absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uin
   absl::Status status;
   ScanRows(database, job, from_unit, [&](BatchRow& row) {
     v1::GameRecords games;
-    for (uint64_t unit = std::max(from_unit, row.first_unit); unit < std::min(end_unit, row.end()); ++unit) {
+    for (uint64_t unit = std::max(from_unit, row.first_unit); unit < std::min(end_unit, row.end());
+         ++unit) {
       const auto index = static_cast<int>(unit - row.first_unit);
       for (int i = 0; i < row.summaries.units(index).games_size(); ++i) {
-        v1::GameRecord& game = *games.add_games() = std::move(*row.results.mutable_units(index)->mutable_games(i));
+        v1::GameRecord& game = *games.add_games() =
+            std::move(*row.results.mutable_units(index)->mutable_games(i));
         *game.mutable_outcome() = row.summaries.units(index).games(i);
       }
     }
@@ -63,7 +77,8 @@ absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uin
 }
 
 std::map<uint64_t, uint64_t> FirstUnitsBy(Database& database, const std::string& worker) {
-  Database::Rows rows = database.Query("SELECT job, min(first_unit) FROM batches WHERE worker = ? GROUP BY job", worker);
+  Database::Rows rows = database.Query(
+      "SELECT job, min(first_unit) FROM batches WHERE worker = ? GROUP BY job", worker);
   std::map<uint64_t, uint64_t> first_units;
   while (rows.Next()) first_units[rows.Number(0)] = rows.Number(1);
   return first_units;
@@ -79,7 +94,8 @@ void DeleteUnitsFrom(Database& database, uint64_t job, uint64_t unit) {
     if (row.first_unit < unit && row.end() > unit) cut = std::move(row);
     return false;
   });
-  database.Run("DELETE FROM batches WHERE job = ? AND first_unit >= ?", job, cut ? cut->first_unit : unit);
+  database.Run("DELETE FROM batches WHERE job = ? AND first_unit >= ?", job,
+               cut ? cut->first_unit : unit);
   if (!cut) return;
   const auto kept = static_cast<int>(unit - cut->first_unit);
   const int dropped = cut->summaries.units_size() - kept;

@@ -10,35 +10,45 @@ namespace {
 template <typename Message>
 Message ParseColumn(Database& database, std::string_view bytes) {
   Message message;
-  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) database.ReportDamage("an engine or a token");
+  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
+    database.ReportDamage("an engine or a token");
   return message;
 }
 
 }  // namespace
 
 void SaveFile(Database& database, const std::string& sha256, std::string_view bytes) {
-  if (!HasFile(database, sha256)) database.Run("INSERT INTO files VALUES (?, ?)", sha256, Blob{bytes});
+  if (!HasFile(database, sha256))
+    database.Run("INSERT INTO files VALUES (?, ?)", sha256, Blob{bytes});
 }
 
-bool HasFile(Database& database, const std::string& sha256) { return database.Number("SELECT 1 FROM files WHERE sha256 = ?", sha256) != 0; }
+bool HasFile(Database& database, const std::string& sha256) {
+  return database.Number("SELECT 1 FROM files WHERE sha256 = ?", sha256) != 0;
+}
 
 absl::StatusOr<std::string> LoadFile(Database& database, const std::string& sha256) {
   Database::Rows rows = database.Query("SELECT bytes FROM files WHERE sha256 = ?", sha256);
-  if (!rows.Next()) return Error(absl::StatusCode::kNotFound, "no file with the hash {} has been uploaded", Quote(sha256));
+  if (!rows.Next())
+    return Error(absl::StatusCode::kNotFound, "no file with the hash {} has been uploaded",
+                 Quote(sha256));
   return std::string(rows.Bytes(0));
 }
 
 std::vector<std::string> AllFiles(Database& database) {
   std::vector<std::string> hashes;
-  for (Database::Rows rows = database.Query("SELECT sha256 FROM files"); rows.Next();) hashes.emplace_back(rows.Bytes(0));
+  for (Database::Rows rows = database.Query("SELECT sha256 FROM files"); rows.Next();)
+    hashes.emplace_back(rows.Bytes(0));
   return hashes;
 }
 
-void DeleteFile(Database& database, const std::string& sha256) { database.Run("DELETE FROM files WHERE sha256 = ?", sha256); }
+void DeleteFile(Database& database, const std::string& sha256) {
+  database.Run("DELETE FROM files WHERE sha256 = ?", sha256);
+}
 
 void SaveEngine(Database& database, v1::NamedEngine engine) {
   engine.set_created_unix(std::time(nullptr));
-  database.Run("INSERT OR IGNORE INTO engines VALUES (?, ?)", engine.engine().name(), Blob{engine.SerializeAsString()});
+  database.Run("INSERT OR IGNORE INTO engines VALUES (?, ?)", engine.engine().name(),
+               Blob{engine.SerializeAsString()});
 }
 
 std::optional<v1::NamedEngine> FindEngine(Database& database, const std::string& name) {
@@ -49,14 +59,16 @@ std::optional<v1::NamedEngine> FindEngine(Database& database, const std::string&
 
 std::vector<v1::NamedEngine> AllEngines(Database& database) {
   std::vector<v1::NamedEngine> engines;
-  for (Database::Rows rows = database.Query("SELECT engine FROM engines ORDER BY rowid"); rows.Next();) {
+  for (Database::Rows rows = database.Query("SELECT engine FROM engines ORDER BY rowid");
+       rows.Next();) {
     engines.push_back(ParseColumn<v1::NamedEngine>(database, rows.Bytes(0)));
   }
   return engines;
 }
 
 void SaveToken(Database& database, const std::string& sha256, const v1::Token& token) {
-  database.Run("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", token.name(), sha256, Blob{token.SerializeAsString()});
+  database.Run("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", token.name(), sha256,
+               Blob{token.SerializeAsString()});
 }
 
 std::map<std::string, v1::Token> AllTokens(Database& database) {
@@ -74,7 +86,8 @@ void SaveQuarantine(Database& database, const std::string& worker, const std::st
 
 std::map<std::string, std::string> AllQuarantined(Database& database) {
   std::map<std::string, std::string> reasons;
-  for (Database::Rows rows = database.Query("SELECT worker, reason FROM quarantine"); rows.Next();) reasons.emplace(rows.Bytes(0), rows.Bytes(1));
+  for (Database::Rows rows = database.Query("SELECT worker, reason FROM quarantine"); rows.Next();)
+    reasons.emplace(rows.Bytes(0), rows.Bytes(1));
   return reasons;
 }
 

@@ -39,29 +39,31 @@ absl::StatusOr<bool> CheckVersion(Database& database, const std::string& path) {
   SUMITO_RETURN_IF_ERROR(database.Read([&] {
     exists = database.Number("SELECT count(*) FROM sqlite_schema") > 0;
     const uint64_t version = database.Number("PRAGMA user_version");
-    if (exists && database.Number("PRAGMA application_id") != kApplicationId) return BadInput("{} is not a Sumito store", path);
+    if (exists && database.Number("PRAGMA application_id") != kApplicationId)
+      return BadInput("{} is not a Sumito store", path);
     if (version <= kStoreVersion) return absl::OkStatus();
-    return BadInput("{} has format version {}, and this Sumito reads up to {}; upgrade Sumito", path, version, kStoreVersion);
+    return BadInput("{} has format version {}, and this Sumito reads up to {}; upgrade Sumito",
+                    path, version, kStoreVersion);
   }));
   return exists;
 }
 
 absl::Status CreateTables(Database& database) {
   return database.Write([&] {
-    database.RunScript(fmt::format("{} PRAGMA user_version = {}; PRAGMA application_id = {};", kSchema, kStoreVersion, kApplicationId));
+    database.RunScript(fmt::format("{} PRAGMA user_version = {}; PRAGMA application_id = {};",
+                                   kSchema, kStoreVersion, kApplicationId));
     return absl::OkStatus();
   });
 }
 
 // A lock on the open file itself, which can be tested without being taken.
-struct flock WholeFile() {
-  return {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-}
+struct flock WholeFile() { return {.l_type = F_WRLCK, .l_whence = SEEK_SET}; }
 
 absl::Status MakeFolder(const std::string& path) {
   std::error_code error;
   if (std::filesystem::create_directories(path, error)) chmod(path.c_str(), 0700);
-  return error ? BadInput("cannot use {} as a data directory: {}", path, error.message()) : absl::OkStatus();
+  return error ? BadInput("cannot use {} as a data directory: {}", path, error.message())
+               : absl::OkStatus();
 }
 
 }  // namespace
@@ -69,10 +71,12 @@ absl::Status MakeFolder(const std::string& path) {
 absl::StatusOr<Descriptor> DataDirectory::Lock() const {
   SUMITO_RETURN_IF_ERROR(MakeFolder(path_));
   Descriptor file(open(File(kLockFile).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  if (!file.is_open()) return BadInput("cannot write to the data directory {}: {}", path_, std::strerror(errno));
+  if (!file.is_open())
+    return BadInput("cannot write to the data directory {}: {}", path_, std::strerror(errno));
   struct flock lock = WholeFile();
   if (fcntl(file.get(), F_OFD_SETLK, &lock) == 0) return file;
-  if (errno == EAGAIN || errno == EACCES) return Error(absl::StatusCode::kUnavailable, "another coordinator is running on {}", path_);
+  if (errno == EAGAIN || errno == EACCES)
+    return Error(absl::StatusCode::kUnavailable, "another coordinator is running on {}", path_);
   return BadInput("cannot lock the data directory {}: {}", path_, std::strerror(errno));
 }
 
@@ -84,11 +88,14 @@ bool DataDirectory::IsLocked() const {
 
 absl::StatusOr<std::unique_ptr<Database>> DataDirectory::OpenForWriting() const {
   const std::string path = File(kStoreFile);
-  SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> database, Database::Open(path, /*writable=*/true));
+  SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> database,
+                          Database::Open(path, /*writable=*/true));
   SUMITO_ASSIGN_OR_RETURN(const bool exists, CheckVersion(*database, path));
   if (!exists) database->RunScript("PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL;");
   // In WAL mode only synchronous = FULL makes a commit survive a power cut.
-  database->RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864;");
+  database->RunScript(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = "
+      "67108864;");
   SUMITO_RETURN_IF_ERROR(database->TakeError());
   if (!exists) SUMITO_RETURN_IF_ERROR(CreateTables(*database));
   return database;
@@ -97,19 +104,23 @@ absl::StatusOr<std::unique_ptr<Database>> DataDirectory::OpenForWriting() const 
 absl::StatusOr<std::unique_ptr<Database>> DataDirectory::OpenForReading() const {
   const std::string path = File(kStoreFile);
   if (access(path.c_str(), F_OK) == 0 || errno != ENOENT) {
-    SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> database, Database::Open(path, /*writable=*/false));
+    SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> database,
+                            Database::Open(path, /*writable=*/false));
     SUMITO_ASSIGN_OR_RETURN(const bool exists, CheckVersion(*database, path));
     if (exists) return database;
   }
-  SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> empty, Database::Open(":memory:", /*writable=*/true));
+  SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> empty,
+                          Database::Open(":memory:", /*writable=*/true));
   SUMITO_RETURN_IF_ERROR(CreateTables(*empty));
   return empty;
 }
 
 absl::Status DataDirectory::BackUp(const std::string& destination) const {
-  if (access(File(kStoreFile).c_str(), F_OK) != 0) return BadInput("{} holds no store to back up", path_);
+  if (access(File(kStoreFile).c_str(), F_OK) != 0)
+    return BadInput("{} holds no store to back up", path_);
   const std::string target = DataDirectory(destination).File(kStoreFile);
-  if (access(target.c_str(), F_OK) == 0) return BadInput("{} already exists, and a backup replaces nothing", target);
+  if (access(target.c_str(), F_OK) == 0)
+    return BadInput("{} already exists, and a backup replaces nothing", target);
   SUMITO_ASSIGN_OR_RETURN(const std::unique_ptr<Database> database, OpenForReading());
   SUMITO_RETURN_IF_ERROR(MakeFolder(destination));
   const std::string partial = target + ".partial";
@@ -117,7 +128,8 @@ absl::Status DataDirectory::BackUp(const std::string& destination) const {
   database->Run("VACUUM INTO ?", partial);
   absl::Status status = database->TakeError();
   // VACUUM INTO does not sync what it writes.
-  if (status.ok() && (fsync(Descriptor(open(partial.c_str(), O_RDONLY | O_CLOEXEC)).get()) != 0 || std::rename(partial.c_str(), target.c_str()) != 0)) {
+  if (status.ok() && (fsync(Descriptor(open(partial.c_str(), O_RDONLY | O_CLOEXEC)).get()) != 0 ||
+                      std::rename(partial.c_str(), target.c_str()) != 0)) {
     status = Failure("cannot write {}: {}", target, std::strerror(errno));
   }
   unlink(partial.c_str());

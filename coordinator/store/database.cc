@@ -19,7 +19,9 @@ bool Database::Rows::Next() {
   return code == SQLITE_ROW;
 }
 
-uint64_t Database::Rows::Number(int column) const { return sqlite3_column_int64(statement_, column); }
+uint64_t Database::Rows::Number(int column) const {
+  return sqlite3_column_int64(statement_, column);
+}
 
 std::string_view Database::Rows::Bytes(int column) const {
   const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_, column));
@@ -29,7 +31,9 @@ std::string_view Database::Rows::Bytes(int column) const {
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& path, bool writable) {
   sqlite3* handle = nullptr;
   // A reader opens for writing where it may, so that the last one to leave can tidy the log away.
-  const int code = sqlite3_open_v2(path.c_str(), &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (writable ? SQLITE_OPEN_CREATE : 0), nullptr);
+  const int code = sqlite3_open_v2(
+      path.c_str(), &handle,
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (writable ? SQLITE_OPEN_CREATE : 0), nullptr);
   std::unique_ptr<Database> database(new Database(path, handle));
   database->Check(code);
   sqlite3_busy_timeout(handle, 10'000);
@@ -45,16 +49,21 @@ Database::~Database() {
 void Database::Check(int code) {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || !error_.ok()) return;
   const bool system = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
-  const std::string cause = system ? fmt::format(" ({})", std::strerror(sqlite3_system_errno(handle_))) : "";
+  const std::string cause =
+      system ? fmt::format(" ({})", std::strerror(sqlite3_system_errno(handle_))) : "";
   const bool unusable = code == SQLITE_NOTADB || code == SQLITE_CANTOPEN || code == SQLITE_READONLY;
-  error_ = Error(unusable ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kInternal, "{}: {}{}", path_, sqlite3_errmsg(handle_), cause);
+  error_ = Error(unusable ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kInternal,
+                 "{}: {}{}", path_, sqlite3_errmsg(handle_), cause);
 }
 
-void Database::ReportDamage(std::string_view what) { error_.Update(Failure("{}: {} is damaged", path_, what)); }
+void Database::ReportDamage(std::string_view what) {
+  error_.Update(Failure("{}: {} is damaged", path_, what));
+}
 
 sqlite3_stmt* Database::Prepare(const char* sql) {
   sqlite3_stmt*& statement = statements_[sql];
-  if (statement == nullptr) Check(sqlite3_prepare_v3(handle_, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, nullptr));
+  if (statement == nullptr)
+    Check(sqlite3_prepare_v3(handle_, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, nullptr));
   return statement;
 }
 
@@ -64,11 +73,13 @@ void Database::Bind(sqlite3_stmt* statement, int index, uint64_t number) {
 
 // A null pointer would bind NULL instead of an empty value.
 void Database::Bind(sqlite3_stmt* statement, int index, std::string_view text) {
-  sqlite3_bind_text64(statement, index, text.empty() ? "" : text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
+  sqlite3_bind_text64(statement, index, text.empty() ? "" : text.data(), text.size(),
+                      SQLITE_TRANSIENT, SQLITE_UTF8);
 }
 
 void Database::Bind(sqlite3_stmt* statement, int index, Blob blob) {
-  sqlite3_bind_blob64(statement, index, blob.bytes.empty() ? "" : blob.bytes.data(), blob.bytes.size(), SQLITE_TRANSIENT);
+  sqlite3_bind_blob64(statement, index, blob.bytes.empty() ? "" : blob.bytes.data(),
+                      blob.bytes.size(), SQLITE_TRANSIENT);
 }
 
 void Database::RunScript(const std::string& sql) {
@@ -81,11 +92,16 @@ absl::Status Database::Transact(const char* begin, absl::FunctionRef<absl::Statu
   const absl::Status status = error_.ok() ? body() : absl::OkStatus();
   if (status.ok()) Run("COMMIT");
   // SQLite rolls back by itself after some errors, and leaves the transaction open after others.
-  if (sqlite3_get_autocommit(handle_) == 0) sqlite3_exec(handle_, "ROLLBACK", nullptr, nullptr, nullptr);
+  if (sqlite3_get_autocommit(handle_) == 0)
+    sqlite3_exec(handle_, "ROLLBACK", nullptr, nullptr, nullptr);
   return error_.ok() ? status : TakeError();
 }
 
-absl::Status Database::Write(absl::FunctionRef<absl::Status()> body) { return Transact("BEGIN IMMEDIATE", body); }
-absl::Status Database::Read(absl::FunctionRef<absl::Status()> body) { return Transact("BEGIN", body); }
+absl::Status Database::Write(absl::FunctionRef<absl::Status()> body) {
+  return Transact("BEGIN IMMEDIATE", body);
+}
+absl::Status Database::Read(absl::FunctionRef<absl::Status()> body) {
+  return Transact("BEGIN", body);
+}
 
 }  // namespace sumito

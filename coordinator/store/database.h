@@ -27,7 +27,8 @@ class Database {
  public:
   class Rows {
    public:
-    Rows(Database& database, sqlite3_stmt* statement) : database_(database), statement_(statement) {}
+    Rows(Database& database, sqlite3_stmt* statement)
+        : database_(database), statement_(statement) {}
     Rows(const Rows&) = delete;
     ~Rows();
 

@@ -7,7 +7,8 @@ namespace {
 
 v1::JobStatus ParseStatus(Database& database, std::string_view bytes) {
   v1::JobStatus status;
-  if (!status.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) database.ReportDamage("a job");
+  if (!status.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
+    database.ReportDamage("a job");
   return status;
 }
 
@@ -20,7 +21,10 @@ std::vector<uint64_t> Numbers(Database::Rows rows) {
 }  // namespace
 
 uint64_t InsertJob(Database& database, uint64_t parent, const std::string& request_id) {
-  database.Run("INSERT INTO jobs (parent, state, key, request_id, status, report) VALUES (?, 0, 0, nullif(?, ''), x'', '')", parent, request_id);
+  database.Run(
+      "INSERT INTO jobs (parent, state, key, request_id, status, report) VALUES (?, 0, 0, "
+      "nullif(?, ''), x'', '')",
+      parent, request_id);
   return database.Number("SELECT last_insert_rowid()");
 }
 
@@ -28,13 +32,16 @@ void SaveJob(Database& database, const StoredJob& job) {
   v1::JobStatus status = job.status;
   status.clear_report_json();
   status.clear_waiting();
-  database.Run("UPDATE jobs SET state = ?, key = ?, status = ?, report = ? WHERE id = ?", status.state(), job.key,
-               Blob{status.SerializeAsString()}, job.status.report_json(), status.id());
+  database.Run("UPDATE jobs SET state = ?, key = ?, status = ?, report = ? WHERE id = ?",
+               status.state(), job.key, Blob{status.SerializeAsString()}, job.status.report_json(),
+               status.id());
 }
 
 absl::StatusOr<StoredJob> LoadJob(Database& database, uint64_t id) {
   Database::Rows rows = database.Query("SELECT status, report, key FROM jobs WHERE id = ?", id);
-  if (!rows.Next()) return Error(absl::StatusCode::kNotFound, "there is no job {}; `sumito jobs list` shows them", id);
+  if (!rows.Next())
+    return Error(absl::StatusCode::kNotFound, "there is no job {}; `sumito jobs list` shows them",
+                 id);
   StoredJob job = {ParseStatus(database, rows.Bytes(0)), rows.Number(2)};
   job.status.set_report_json(std::string(rows.Bytes(1)));
   return job;
@@ -44,9 +51,11 @@ uint64_t FindRequest(Database& database, const std::string& request_id) {
   return database.Number("SELECT id FROM jobs WHERE request_id = ?", request_id);
 }
 
-std::vector<v1::JobStatus> ListJobs(Database& database, uint64_t parent, uint64_t before, uint64_t limit) {
-  Database::Rows rows = database.Query("SELECT status FROM jobs WHERE parent = ? AND id < ? ORDER BY id DESC LIMIT ?", parent,
-                                       before > 0 ? before : std::numeric_limits<int64_t>::max(), limit);
+std::vector<v1::JobStatus> ListJobs(Database& database, uint64_t parent, uint64_t before,
+                                    uint64_t limit) {
+  Database::Rows rows =
+      database.Query("SELECT status FROM jobs WHERE parent = ? AND id < ? ORDER BY id DESC LIMIT ?",
+                     parent, before > 0 ? before : std::numeric_limits<int64_t>::max(), limit);
   std::vector<v1::JobStatus> jobs;
   while (rows.Next()) jobs.push_back(ParseStatus(database, rows.Bytes(0)));
   return jobs;
@@ -56,10 +65,13 @@ std::vector<uint64_t> ChildIds(Database& database, uint64_t parent) {
   return Numbers(database.Query("SELECT id FROM jobs WHERE parent = ? ORDER BY id", parent));
 }
 
-std::vector<uint64_t> AllJobIds(Database& database) { return Numbers(database.Query("SELECT id FROM jobs ORDER BY id")); }
+std::vector<uint64_t> AllJobIds(Database& database) {
+  return Numbers(database.Query("SELECT id FROM jobs ORDER BY id"));
+}
 
 std::vector<uint64_t> RunningJobIds(Database& database) {
-  return Numbers(database.Query("SELECT id FROM jobs WHERE parent = 0 AND state = ? ORDER BY id", v1::RUNNING));
+  return Numbers(database.Query("SELECT id FROM jobs WHERE parent = 0 AND state = ? ORDER BY id",
+                                v1::RUNNING));
 }
 
 void MarkSuspect(Database& database, uint64_t id) {

@@ -27,7 +27,8 @@ absl::StatusOr<StoredJob> LoadJob(Database& database, uint64_t id);
 uint64_t FindRequest(Database& database, const std::string& request_id);
 
 // Newest first, without their reports.
-std::vector<v1::JobStatus> ListJobs(Database& database, uint64_t parent, uint64_t before, uint64_t limit);
+std::vector<v1::JobStatus> ListJobs(Database& database, uint64_t parent, uint64_t before,
+                                    uint64_t limit);
 // Oldest first.
 std::vector<uint64_t> ChildIds(Database& database, uint64_t parent);
 std::vector<uint64_t> AllJobIds(Database& database);

@@ -18,7 +18,8 @@ namespace sumito {
 // On loopback anyone on the machine may read. Elsewhere it uses TLS, and reading takes a token.
 class WebServer {
  public:
-  static absl::StatusOr<std::unique_ptr<WebServer>> Start(Desk& desk, Address address, const TlsIdentity& identity);
+  static absl::StatusOr<std::unique_ptr<WebServer>> Start(Desk& desk, Address address,
+                                                          const TlsIdentity& identity);
   ~WebServer();
 
   const std::string& url() const { return url_; }

@@ -47,7 +47,9 @@ struct HexBoard {
   static constexpr bool Contains(Point p) {
     return SquareBoard<kSize>::Contains(p) && p.row - p.column <= 4 && p.column - p.row <= 4;
   }
-  static constexpr int Offset(Point step) { return (13 * step.row + step.column + 4 * kWrap) % kWrap; }
+  static constexpr int Offset(Point step) {
+    return (13 * step.row + step.column + 4 * kWrap) % kWrap;
+  }
   static constexpr int Cell(Point p) { return Offset(p); }
 };
 
@@ -137,7 +139,8 @@ struct NeighbourCounts {
 
   constexpr Bitboard AtLeast(int count) const {
     Bitboard cells = ~Bitboard{0};
-    for (int i = 0; i < 4; ++i) cells = (count >> i & 1) != 0 ? cells & digits[i] : cells | digits[i];
+    for (int i = 0; i < 4; ++i)
+      cells = (count >> i & 1) != 0 ? cells & digits[i] : cells | digits[i];
     return cells;
   }
 };

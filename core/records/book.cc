@@ -16,9 +16,11 @@ class BookBuilder {
     while (const auto line = lines.Next()) {
       // EPD operations follow a semicolon, and a spreadsheet may add quotes or empty cells.
       std::string_view fen = Trim(line->substr(0, line->find_first_of("#;,")));
-      if (fen.size() > 1 && fen.front() == '"' && fen.back() == '"') fen = fen.substr(1, fen.size() - 2);
+      if (fen.size() > 1 && fen.front() == '"' && fen.back() == '"')
+        fen = fen.substr(1, fen.size() - 2);
       if (fen.empty()) continue;
-      SUMITO_ASSIGN_OR_RETURN(Position position, Within(lines.Where(), defaults_.rules->ParsePosition(fen)));
+      SUMITO_ASSIGN_OR_RETURN(Position position,
+                              Within(lines.Where(), defaults_.rules->ParsePosition(fen)));
       position.blocked_rule = defaults_.blocked_rule;
       SUMITO_RETURN_IF_ERROR(Within(lines.Where(), Add(position)));
     }
@@ -30,7 +32,8 @@ class BookBuilder {
       const std::string where = fmt::format("{}:{}", games.path(), text.line());
       SUMITO_ASSIGN_OR_RETURN(const GameState game, Within(where, ReplayText(text, defaults_)));
       if (&game.rules() != defaults_.rules) {
-        return BadInput("{}: this is a game of {}, not {}", where, game.rules().name(), defaults_.rules->name());
+        return BadInput("{}: this is a game of {}, not {}", where, game.rules().name(),
+                        defaults_.rules->name());
       }
       SUMITO_RETURN_IF_ERROR(Within(where, Add(game.position())));
     }
@@ -39,13 +42,15 @@ class BookBuilder {
 
   absl::StatusOr<Book> Finish(const std::string& path, std::vector<std::string> notes) {
     if (openings_.empty()) return BadInput("{}: the book has no openings", path);
-    if (repeats_ > 0) notes.push_back(fmt::format("{}: left out {} repeated openings", path, repeats_));
+    if (repeats_ > 0)
+      notes.push_back(fmt::format("{}: left out {} repeated openings", path, repeats_));
     return Book{std::move(openings_), std::move(notes)};
   }
 
  private:
   absl::Status Add(const Position& position) {
-    if (defaults_.rules->Judge(position) != 0) return BadInput("the game is already over in this opening");
+    if (defaults_.rules->Judge(position) != 0)
+      return BadInput("the game is already over in this opening");
     if (openings_.size() + repeats_ == kMaxBookOpenings) {
       return BadInput("the book has more than the limit of {} openings", kMaxBookOpenings);
     }
@@ -67,7 +72,8 @@ class BookBuilder {
 bool StartsAGame(const Rules& rules, std::string_view line) {
   const size_t digits = line.find_first_not_of("0123456789");
   return line[0] == '[' || (digits > 0 && digits < 4 && line[digits] == '.') ||
-         (line.find('/') == std::string_view::npos && rules.grid().ParseCell(Lower(line.substr(0, 2))));
+         (line.find('/') == std::string_view::npos &&
+          rules.grid().ParseCell(Lower(line.substr(0, 2))));
 }
 
 }  // namespace
@@ -87,12 +93,15 @@ absl::StatusOr<Book> ReadBook(const std::string& path, const RecordDefaults& def
       lines.Unread();
       break;
     }
-    if (notes.size() == 3) return BadInput("{}: {} is neither a position nor a game", lines.Where(), Quote(*line));
+    if (notes.size() == 3)
+      return BadInput("{}: {} is neither a position nor a game", lines.Where(), Quote(*line));
     notes.push_back(fmt::format("{}: skipped the title {}", lines.Where(), Quote(*line)));
   }
   BookBuilder builder(defaults);
-  SUMITO_RETURN_IF_ERROR(games ? builder.ReadGames(PgnReader(std::move(lines))) : builder.ReadPositions(lines));
-  if (absl::StatusOr<Book> book = builder.Finish(path, notes); book.ok() || notes.empty()) return book;
+  SUMITO_RETURN_IF_ERROR(games ? builder.ReadGames(PgnReader(std::move(lines)))
+                               : builder.ReadPositions(lines));
+  if (absl::StatusOr<Book> book = builder.Finish(path, notes); book.ok() || notes.empty())
+    return book;
   return BadInput("{}, and found no opening after it", notes.front());
 }
 

@@ -17,7 +17,8 @@ struct Book {
   std::vector<std::string> notes;
 };
 
-// One position a line, or games whose final positions are the openings. `defaults.rules` must be set.
+// One position a line, or games whose final positions are the openings. `defaults.rules` must be
+// set.
 absl::StatusOr<Book> ReadBook(const std::string& path, const RecordDefaults& defaults);
 
 // Whether the first line of a file of positions is a heading and not a damaged position.

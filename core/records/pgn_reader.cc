@@ -34,7 +34,9 @@ std::string_view GameText::Result() const {
 }
 
 bool GameText::IsTitle() const {
-  const auto like_a_move = [&](Piece piece) { return TextOf(piece).size() > 1 && IsDigit(TextOf(piece)[1]); };
+  const auto like_a_move = [&](Piece piece) {
+    return TextOf(piece).size() > 1 && IsDigit(TextOf(piece)[1]);
+  };
   return tags_.empty() && terminator_.empty() && std::ranges::none_of(moves_, like_a_move);
 }
 
@@ -56,7 +58,8 @@ bool PgnReader::Next(GameText& game) {
   bool past_tags = false;
   while (const auto next = lines_.Next()) {
     std::string_view line = *next;
-    if (line.empty() || (!in_comment_ && (line[0] == '#' || line[0] == '%' || line[0] == ';'))) continue;
+    if (line.empty() || (!in_comment_ && (line[0] == '#' || line[0] == '%' || line[0] == ';')))
+      continue;
     // A game that was cut off ends where the next one's tags begin, even inside a comment.
     const bool tags = IsTagLine(line) && (!in_comment_ || line.ends_with("\"]"));
     if (tags && (past_tags || (line.starts_with("[Event ") && !game.Tag("Event").empty()))) {
@@ -68,7 +71,8 @@ bool PgnReader::Next(GameText& game) {
     past_tags = past_tags || !line.empty();
     while (!line.empty() && game.terminator_.empty()) line = ReadMoves(line, game);
     if (game.text_.size() > kMaxGameBytes) {
-      status_ = BadInput("{}: the game is longer than the limit of {} MiB", lines_.Where(), kMaxGameBytes >> 20);
+      status_ = BadInput("{}: the game is longer than the limit of {} MiB", lines_.Where(),
+                         kMaxGameBytes >> 20);
       return false;
     }
     const std::string_view rest = Trim(line);

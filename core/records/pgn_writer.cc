@@ -25,7 +25,9 @@ std::string AsComment(std::string text) {
 }
 
 void AppendPlayers(std::string& out, int sides, const PgnDetails& details, const PgnStyle& style) {
-  const auto player = [&](size_t side) { return side < details.players.size() ? details.players[side] : "?"; };
+  const auto player = [&](size_t side) {
+    return side < details.players.size() ? details.players[side] : "?";
+  };
   AppendTag(out, style.chess_colors ? "White" : "Black", player(0));
   AppendTag(out, style.chess_colors ? "Black" : "White", player(1));
   AppendTag(out, "Result", ResultText(details.winners));
@@ -54,7 +56,8 @@ std::string FormatPgn(const GameState& game, const PgnDetails& details, const Pg
   AppendTag(out, "FinalFEN", rules.FormatPosition(game.position()));
   if (style.chess_colors) AppendTag(out, "FirstPlayer", "White");
   if (rules.info().ejects) AppendTag(out, "Notation", NotationName(style.notation));
-  if (game.start().blocked_rule != BlockedRule::kPass) AppendTag(out, "Blocked", BlockedRuleName(game.start().blocked_rule));
+  if (game.start().blocked_rule != BlockedRule::kPass)
+    AppendTag(out, "Blocked", BlockedRuleName(game.start().blocked_rule));
   AppendTag(out, "PlyCount", std::to_string(game.moves().size()));
   for (const auto& [name, value] : details.tags) AppendTag(out, name, value);
   out += '\n';
@@ -70,9 +73,11 @@ std::string FormatPgn(const GameState& game, const PgnDetails& details, const Pg
   };
   Position position = game.start();
   for (size_t ply = 0; ply < game.moves().size(); ++ply) {
-    if (position.seat == 0 || ply == 0) append(fmt::format("{}{}", position.move_number, position.seat == 0 ? "." : "..."));
+    if (position.seat == 0 || ply == 0)
+      append(fmt::format("{}{}", position.move_number, position.seat == 0 ? "." : "..."));
     append(rules.FormatMove(game.moves()[ply], style.notation));
-    if (ply < details.comments.size() && !details.comments[ply].empty()) append(AsComment(details.comments[ply]));
+    if (ply < details.comments.size() && !details.comments[ply].empty())
+      append(AsComment(details.comments[ply]));
     rules.Play(position, game.moves()[ply]);
   }
   if (!details.last_comment.empty()) append(AsComment(details.last_comment));

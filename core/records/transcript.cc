@@ -8,7 +8,8 @@ namespace {
 
 absl::StatusOr<const Rules*> ChooseRules(const GameText& game, const Rules* assumed) {
   if (const std::string_view variant = game.Tag("Variant"); !variant.empty()) {
-    if (const auto named = FindGame(variant); named.ok() || IdentifyGame(game) == nullptr) return named;
+    if (const auto named = FindGame(variant); named.ok() || IdentifyGame(game) == nullptr)
+      return named;
   }
   if (assumed != nullptr) return assumed;
   const Rules* found = IdentifyGame(game);
@@ -36,15 +37,22 @@ absl::StatusOr<GameState> ReplayText(const GameText& game, const RecordDefaults&
     return game.Tag(tag).empty() ? otherwise : game.Tag(tag);
   };
   const bool assumed = defaults.rules == rules && !defaults.fen.empty();
-  SUMITO_ASSIGN_OR_RETURN(Position start, rules->ParsePosition(tag_or("FEN", assumed ? defaults.fen : rules->info().layouts[0].fen)));
-  SUMITO_ASSIGN_OR_RETURN(start.blocked_rule, ParseBlockedRule(tag_or("Blocked", BlockedRuleName(defaults.blocked_rule))));
-  SUMITO_ASSIGN_OR_RETURN(const Notation notation, ParseNotation(tag_or("Notation", NotationName(defaults.notation))));
-  if (game.move_count() > 20'000) return BadInput("the game has more than the limit of 20000 plies");
+  SUMITO_ASSIGN_OR_RETURN(
+      Position start,
+      rules->ParsePosition(tag_or("FEN", assumed ? defaults.fen : rules->info().layouts[0].fen)));
+  SUMITO_ASSIGN_OR_RETURN(
+      start.blocked_rule,
+      ParseBlockedRule(tag_or("Blocked", BlockedRuleName(defaults.blocked_rule))));
+  SUMITO_ASSIGN_OR_RETURN(const Notation notation,
+                          ParseNotation(tag_or("Notation", NotationName(defaults.notation))));
+  if (game.move_count() > 20'000)
+    return BadInput("the game has more than the limit of 20000 plies");
   GameState state(*rules, start, /*max_plies=*/0);
   for (size_t ply = 0; ply < game.move_count(); ++ply) {
     const absl::StatusOr<Move> move = rules->ParseMove(state.position(), game.move(ply), notation);
     if (!move.ok()) {
-      return Within(fmt::format("move {} (ply {})", state.position().move_number, ply + 1), move.status());
+      return Within(fmt::format("move {} (ply {})", state.position().move_number, ply + 1),
+                    move.status());
     }
     state.Play(*move);
   }

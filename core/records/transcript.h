@@ -26,8 +26,8 @@ const Rules* IdentifyGame(const GameText& game);
 // Plays every move, with no ply limit and on through repetitions. An error names the move number.
 absl::StatusOr<GameState> ReplayText(const GameText& game, const RecordDefaults& defaults);
 
-// "1-0", "0-1", "1/2-1/2" or "*". With more than two sides, "1-0" is a win for the first side alone,
-// and "1/2-1/2" one that it shares.
+// "1-0", "0-1", "1/2-1/2" or "*". With more than two sides, "1-0" is a win for the first side
+// alone, and "1/2-1/2" one that it shares.
 std::string_view ResultText(Winners winners);
 
 }  // namespace sumito

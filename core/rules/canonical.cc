@@ -18,7 +18,8 @@ Position Canonical(const Rules& rules, const Position& position) {
 
 uint64_t KeyOfCanonical(const Position& canonical) {
   uint64_t key = Mix(canonical.blocked, canonical.seat);
-  for (int seat = 0; seat < kMaxSeats; ++seat) key = Mix(key + canonical.ejected[seat], canonical.pieces[seat]);
+  for (int seat = 0; seat < kMaxSeats; ++seat)
+    key = Mix(key + canonical.ejected[seat], canonical.pieces[seat]);
   return key;
 }
 

@@ -18,7 +18,8 @@ absl::StatusOr<Enum> ParseName(const std::array<std::string_view, 3>& names, std
                                std::string_view name) {
   const auto* found = std::ranges::find(names, Lower(name));
   if (found != names.end()) return static_cast<Enum>(found - names.begin());
-  return BadInput("unknown {} {}; use {}, {} or {}", what, Quote(name), names[0], names[1], names[2]);
+  return BadInput("unknown {} {}; use {}, {} or {}", what, Quote(name), names[0], names[1],
+                  names[2]);
 }
 
 }  // namespace

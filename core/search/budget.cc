@@ -12,7 +12,8 @@ SearchBudget::SearchBudget(const SearchLimits& limits, const SearchOptions& opti
   using std::chrono::microseconds;
   if (limits.movetime_ms > 0) longest_ = microseconds(limits.movetime_ms * 1000);
   if (limits.clock_ms > 0) {
-    const int64_t usable_us = std::max<int64_t>(1, (limits.clock_ms - options.move_overhead) * 1000);
+    const int64_t usable_us =
+        std::max<int64_t>(1, (limits.clock_ms - options.move_overhead) * 1000);
     const int64_t aim_us = 1 + usable_us * options.time_share / 1000 + limits.increment_ms * 500;
     const microseconds longest(1 + std::min(aim_us * options.time_stretch / 100, usable_us / 2));
     aim_ = microseconds(aim_us);

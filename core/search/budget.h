@@ -12,7 +12,8 @@ namespace sumito {
 class SearchBudget {
  public:
   SearchBudget() = default;
-  SearchBudget(const SearchLimits& limits, const SearchOptions& options, const std::atomic<bool>* stop);
+  SearchBudget(const SearchLimits& limits, const SearchOptions& options,
+               const std::atomic<bool>* stop);
 
   // Counts a node. Returns true if the search must unwind now.
   bool Spend() { return ++nodes_ >= next_check_ && Check(); }

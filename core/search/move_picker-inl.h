@@ -34,19 +34,22 @@ class MovePicker {
     const int32_t base = bonus * 65536 + MakeMove(row, 0);
 #if HWY_TARGET == HWY_AVX3_DL
     const __m512i low = _mm512_add_epi16(_mm512_loadu_si512(merits), _mm512_loadu_si512(history));
-    const __m512i high = _mm512_add_epi16(_mm512_loadu_si512(merits + 32), _mm512_loadu_si512(history + 32));
+    const __m512i high =
+        _mm512_add_epi16(_mm512_loadu_si512(merits + 32), _mm512_loadu_si512(history + 32));
     __m512i listed = _mm512_maskz_compress_epi8(cells, hn::Iota(hn::ScalableTag<uint8_t>(), 0).raw);
     int32_t* out = keys_ + size_;
     size_ += Count(cells);
     do {
       const __m512i cell = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(listed));
       const __m512i score = _mm512_slli_epi32(_mm512_permutex2var_epi16(low, cell, high), 16);
-      _mm512_storeu_si512(out, _mm512_add_epi32(_mm512_add_epi32(cell, _mm512_set1_epi32(base)), score));
+      _mm512_storeu_si512(out,
+                          _mm512_add_epi32(_mm512_add_epi32(cell, _mm512_set1_epi32(base)), score));
       listed = _mm512_alignr_epi32(listed, listed, 4);
       out += 16;
     } while (out < keys_ + size_);
 #else
-    for (const int cell : Cells(cells)) keys_[size_++] = (merits[cell] + history[cell]) * 65536 + base + cell;
+    for (const int cell : Cells(cells))
+      keys_[size_++] = (merits[cell] + history[cell]) * 65536 + base + cell;
 #endif
   }
 

@@ -36,7 +36,8 @@ class AlphaBeta final : public Searcher {
     history_.Clear();
   }
 
-  SearchResult Search(const GameState& state, const SearchLimits& limits, const SearchControl& control) override {
+  SearchResult Search(const GameState& state, const SearchLimits& limits,
+                      const SearchControl& control) override {
     budget_ = SearchBudget(limits, options_, control.stop);
     table_.NewSearch();
     history_.SetRoot(state.side());
@@ -69,7 +70,7 @@ class AlphaBeta final : public Searcher {
     int ply;
     int alpha;
     int beta;
-    int32_t* keys;           // Free space for move pickers.
+    int32_t* keys;            // Free space for move pickers.
     Move excluded = kNoMove;  // A move to leave out, while testing whether it is singular.
     bool after_null = false;
 
@@ -92,7 +93,8 @@ class AlphaBeta final : public Searcher {
   }
 
   HWY_NOINLINE HWY_FLATTEN int Evaluate(const Node& node, int ply) {
-    const int score = std::clamp(evaluator_.Evaluate(G::Look(node), ply), -kMaxEvaluation, kMaxEvaluation);
+    const int score =
+        std::clamp(evaluator_.Evaluate(G::Look(node), ply), -kMaxEvaluation, kMaxEvaluation);
     return G::IsLooker(node) ? score : -score;
   }
 
@@ -124,7 +126,8 @@ class AlphaBeta final : public Searcher {
   HWY_INLINE int Visit(const Node& node, const Frame& f) {
     if (Pv) lines_.Clear(f.ply);
     if (budget_.Spend()) return 0;
-    if (const Verdict verdict = Judge(node, f.ply); verdict != Verdict::kOngoing) return ScoreOf(verdict, f.ply);
+    if (const Verdict verdict = Judge(node, f.ply); verdict != Verdict::kOngoing)
+      return ScoreOf(verdict, f.ply);
     if (f.ply >= kMaxPly) return Evaluate(node, f.ply);
     if constexpr (G::kEjects) {
       if (f.depth <= 0) return Quiesce(node, f);
@@ -158,11 +161,13 @@ class AlphaBeta final : public Searcher {
     const uint64_t hash = G::Hash(node);
     const TableEntry entry = f.excluded == kNoMove ? table_.Probe(hash) : TableEntry();
     const int stored = entry.Score(f.ply);
-    if (!Pv && entry.depth >= f.depth && (entry.bound & (stored >= f.beta ? kLowerBound : kUpperBound)) != 0) {
+    if (!Pv && entry.depth >= f.depth &&
+        (entry.bound & (stored >= f.beta ? kLowerBound : kUpperBound)) != 0) {
       return stored;
     }
     int estimate = Evaluate(node, f.ply);
-    if ((entry.bound & (stored > estimate ? kLowerBound : kUpperBound)) != 0 && !IsDecisive(stored)) {
+    if ((entry.bound & (stored > estimate ? kLowerBound : kUpperBound)) != 0 &&
+        !IsDecisive(stored)) {
       estimate = stored;
     }
     if (!Pv && f.excluded == kNoMove && !IsDecisive(f.beta) && IsFarAhead(node, f, estimate)) {
@@ -183,11 +188,14 @@ class AlphaBeta final : public Searcher {
 
   // Reverse futility and null-move pruning.
   HWY_INLINE bool IsFarAhead(const Node& node, const Frame& f, int estimate) {
-    if (f.depth <= options_.rfp_depth && estimate - options_.rfp_base - options_.rfp_margin * f.depth >= f.beta) {
+    if (f.depth <= options_.rfp_depth &&
+        estimate - options_.rfp_base - options_.rfp_margin * f.depth >= f.beta) {
       return true;
     }
-    if (options_.null_reduction == 0 || f.depth < 2 || f.after_null || estimate < f.beta) return false;
-    Frame child = f.Child(std::max(0, f.depth - options_.null_reduction - f.depth / 4), f.alpha, f.beta, f.keys);
+    if (options_.null_reduction == 0 || f.depth < 2 || f.after_null || estimate < f.beta)
+      return false;
+    Frame child = f.Child(std::max(0, f.depth - options_.null_reduction - f.depth / 4), f.alpha,
+                          f.beta, f.keys);
     child.after_null = true;
     return -Visit<false>(G::Play(node, kPass), child) >= f.beta;
   }
@@ -195,7 +203,8 @@ class AlphaBeta final : public Searcher {
   // Whether every other move is clearly worse than the table's.
   HWY_INLINE bool IsSingular(const Node& node, const Frame& f, const TableEntry& entry) {
     if (f.depth < options_.singular_depth || f.ply == 0 || f.ply > 2 * result_.depth ||
-        entry.depth + 3 < f.depth || (entry.bound & kLowerBound) == 0 || IsDecisive(entry.stored_score)) {
+        entry.depth + 3 < f.depth || (entry.bound & kLowerBound) == 0 ||
+        IsDecisive(entry.stored_score)) {
       return false;
     }
     const int bar = entry.stored_score - options_.singular_margin * f.depth;
@@ -209,7 +218,8 @@ class AlphaBeta final : public Searcher {
       if (G::Pushes(move)) return false;
     }
     return tried >= options_.lmp_base + options_.lmp_growth * f.depth * f.depth / 10 ||
-           (f.depth <= options_.futility_depth && estimate + options_.futility_margin * f.depth <= f.alpha);
+           (f.depth <= options_.futility_depth &&
+            estimate + options_.futility_margin * f.depth <= f.alpha);
   }
 
   template <bool Pv>
@@ -233,7 +243,8 @@ class AlphaBeta final : public Searcher {
 
   // Returns the move that beat alpha, if any, and the best score.
   template <bool Pv>
-  HWY_INLINE std::pair<Move, int> TryMoves(const Node& node, Frame f, Move first, int extension, int estimate) {
+  HWY_INLINE std::pair<Move, int> TryMoves(const Node& node, Frame f, Move first, int extension,
+                                           int estimate) {
     MovePicker picker(f.keys, history_.At(f.ply));
     bool generated = false;
     const auto next = [&]() HWY_ATTR {

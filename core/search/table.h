@@ -30,7 +30,8 @@ struct TableEntry {
 
 class TranspositionTable {
  public:
-  // Clearing a large table would cost more than a short game, so the default size follows the limit.
+  // Clearing a large table would cost more than a short game, so the default size follows the
+  // limit.
   void Reset(int mebibytes, const SearchLimits& limits) {
     uint64_t entries = uint64_t{1} << 19;
     if (limits.depth > 0) entries = std::min(entries, uint64_t{512} << std::min(limits.depth, 20));
@@ -56,7 +57,7 @@ class TranspositionTable {
     if (entry.age == age_ && bound != kExact && entry.depth > depth + 3) return;
     if (move == kNoMove && entry.check == static_cast<uint16_t>(hash)) move = entry.move;
     if (IsDecisive(score)) score += score > 0 ? ply : -ply;
-    entry = {static_cast<uint16_t>(hash), move, static_cast<int16_t>(score),
+    entry = {static_cast<uint16_t>(hash), move,  static_cast<int16_t>(score),
              static_cast<uint8_t>(depth), bound, static_cast<uint8_t>(age_ & 63)};
   }
 

@@ -2,7 +2,8 @@
 //
 // A source file that includes hwy/foreach_target.h is compiled once for each level, with the
 // "-inl.h" headers that it includes, each time into another namespace and for another instruction
-// set. Ordinary headers are compiled for the baseline, and take on the level where they are inlined.
+// set. Ordinary headers are compiled for the baseline, and take on the level where they are
+// inlined.
 #pragma once
 
 #include "core/simd/level.h"

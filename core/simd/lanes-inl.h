@@ -60,7 +60,8 @@ HWY_INLINE Boards GrowLanes(Boards cells) {
   if constexpr (Board::kHexagonal) {
     return cells | PullAnyLanes<Board, Board::kNeighbours>(cells);
   } else {
-    const Boards wide = cells | PullLanes<Board, Point{0, 1}>(cells) | PullLanes<Board, Point{0, -1}>(cells);
+    const Boards wide =
+        cells | PullLanes<Board, Point{0, 1}>(cells) | PullLanes<Board, Point{0, -1}>(cells);
     return hn::Or3(wide, hn::ShiftLeft<8>(wide), hn::ShiftRight<8>(wide));
   }
 }

@@ -42,7 +42,8 @@ absl::StatusOr<SimdLevel> ChooseSimdLevel() {
     if (EqualsIgnoreCase(SimdName(level), wanted)) return level;
     names.emplace_back(SimdName(level));
   }
-  return BadInput("SUMITO_SIMD is {}, but this processor runs: {}", Quote(wanted), Join(names, ", "));
+  return BadInput("SUMITO_SIMD is {}, but this processor runs: {}", Quote(wanted),
+                  Join(names, ", "));
 }
 
 }  // namespace sumito

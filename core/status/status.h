@@ -44,21 +44,21 @@ absl::StatusOr<T> Within(std::string_view context, absl::StatusOr<T> result) {
 
 }  // namespace sumito
 
-#define SUMITO_RETURN_IF_ERROR(expression)                                     \
-  do {                                                                         \
-    if (absl::Status sumito_status = (expression); !sumito_status.ok()) {      \
-      return sumito_status;                                                    \
-    }                                                                          \
+#define SUMITO_RETURN_IF_ERROR(expression)                                \
+  do {                                                                    \
+    if (absl::Status sumito_status = (expression); !sumito_status.ok()) { \
+      return sumito_status;                                               \
+    }                                                                     \
   } while (false)
 
 #define SUMITO_JOIN_TOKENS(a, b) a##b
 #define SUMITO_JOIN(a, b) SUMITO_JOIN_TOKENS(a, b)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `target` may be a declaration.
-#define SUMITO_ASSIGN_OR_RETURN(target, ...)                  \
-  auto SUMITO_JOIN(sumito_result, __LINE__) = (__VA_ARGS__);  \
-  if (!SUMITO_JOIN(sumito_result, __LINE__).ok()) {           \
-    return SUMITO_JOIN(sumito_result, __LINE__).status();     \
-  }                                                           \
+#define SUMITO_ASSIGN_OR_RETURN(target, ...)                 \
+  auto SUMITO_JOIN(sumito_result, __LINE__) = (__VA_ARGS__); \
+  if (!SUMITO_JOIN(sumito_result, __LINE__).ok()) {          \
+    return SUMITO_JOIN(sumito_result, __LINE__).status();    \
+  }                                                          \
   target = *std::move(SUMITO_JOIN(sumito_result, __LINE__))
 // NOLINTEND(bugprone-macro-parentheses)

@@ -37,7 +37,8 @@ int ExitStatusOf(int wait_status) {
 
 std::string DescribeExit(int exit_status) {
   const char* name = exit_status > 128 ? sigabbrev_np(exit_status - 128) : nullptr;
-  return name != nullptr ? fmt::format("was killed by SIG{}", name) : fmt::format("exited with status {}", exit_status);
+  return name != nullptr ? fmt::format("was killed by SIG{}", name)
+                         : fmt::format("exited with status {}", exit_status);
 }
 
 absl::StatusOr<ChildProcess> ChildProcess::Start(const Launch& launch) {

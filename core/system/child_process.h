@@ -29,7 +29,8 @@ class ChildProcess {
  public:
   static absl::StatusOr<ChildProcess> Start(const Launch& launch);
 
-  ChildProcess(ChildProcess&& other) noexcept : pid_(std::exchange(other.pid_, 0)), status_(other.status_) {}
+  ChildProcess(ChildProcess&& other) noexcept
+      : pid_(std::exchange(other.pid_, 0)), status_(other.status_) {}
   ChildProcess& operator=(ChildProcess&& other) noexcept {
     std::swap(pid_, other.pid_);
     std::swap(status_, other.status_);

@@ -14,7 +14,7 @@ namespace {
 
 // Whether a rename would replace `path` with something of another kind.
 bool IsSpecialFile(const std::string& path) {
-  struct stat info {};
+  struct stat info{};
   return lstat(path.c_str(), &info) == 0 && !S_ISREG(info.st_mode);
 }
 
@@ -28,16 +28,19 @@ absl::StatusOr<FileHandle> OpenForReading(const std::string& path) {
 
 absl::StatusOr<std::string> ReadBytes(const std::string& path, size_t max_bytes) {
   SUMITO_ASSIGN_OR_RETURN(const FileHandle file, OpenForReading(path));
-  struct stat info {};
-  bool too_large = fstat(fileno(file.get()), &info) == 0 && std::cmp_greater(info.st_size, max_bytes);
+  struct stat info{};
+  bool too_large =
+      fstat(fileno(file.get()), &info) == 0 && std::cmp_greater(info.st_size, max_bytes);
   std::string bytes;
   std::array<char, 1 << 16> chunk{};
   while (!too_large && std::feof(file.get()) == 0) {
     bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
-    if (std::ferror(file.get()) != 0) return BadInput("cannot read {}: {}", path, std::strerror(errno));
+    if (std::ferror(file.get()) != 0)
+      return BadInput("cannot read {}: {}", path, std::strerror(errno));
     too_large = bytes.size() > max_bytes;
   }
-  if (too_large) return BadInput("{}: the file is larger than the limit of {} bytes", path, max_bytes);
+  if (too_large)
+    return BadInput("{}: the file is larger than the limit of {} bytes", path, max_bytes);
   return bytes;
 }
 
@@ -78,7 +81,7 @@ absl::Status WriteBytes(const std::string& path, std::string_view bytes, int mod
 }
 
 absl::Status CheckWritable(const std::string& path) {
-  struct stat info {};
+  struct stat info{};
   if (stat(path.c_str(), &info) == 0 && S_ISDIR(info.st_mode)) {
     return BadInput("cannot write {}: it is a directory", path);
   }

@@ -73,8 +73,9 @@ class Stretches {
 absl::Status ReadSamplesInChunk(const Rules& rules, std::string_view bytes, Stretches& stretches) {
   for (size_t i = 0; i < bytes.size() / sizeof(Sample); ++i) {
     const auto sample = ValueAt<Sample>(bytes, i);
-    if (((sample.own | sample.other | sample.blocked) & ~rules.grid().cells()) != 0 || (sample.own & sample.other) != 0 ||
-        sample.result > Sample::kWin || sample.seat >= rules.info().seats ||
+    if (((sample.own | sample.other | sample.blocked) & ~rules.grid().cells()) != 0 ||
+        (sample.own & sample.other) != 0 || sample.result > Sample::kWin ||
+        sample.seat >= rules.info().seats ||
         std::max<int>(sample.own_ejected, sample.other_ejected) > 6) {
       return BadInput("position {} of the chunk is impossible", i + 1);
     }
@@ -107,30 +108,37 @@ absl::Status ReadSumitoData(ByteStream& stream, const Rules& rules, const Sample
       SUMITO_ASSIGN_OR_RETURN(const v1::DataChunk chunk, Within(where, ReadChunk(stream)));
       if (chunk.end()) break;
       SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(chunk.rules()));
-      if (variant.rules != &rules) return BadInput("this is data for {}, not {}", variant.rules->name(), rules.name());
+      if (variant.rules != &rules)
+        return BadInput("this is data for {}, not {}", variant.rules->name(), rules.name());
       SUMITO_RETURN_IF_ERROR(Within(where, SinkGames(variant, chunk.games(), sink)));
       SUMITO_RETURN_IF_ERROR(Within(where, ReadSamplesInChunk(rules, chunk.samples(), stretches)));
     }
   }
 }
 
-absl::Status ReadBulletData(ByteStream& stream, const std::string& path, DataNotes& notes, const SampleSink& sink) {
+absl::Status ReadBulletData(ByteStream& stream, const std::string& path, DataNotes& notes,
+                            const SampleSink& sink) {
   Stretches stretches(sink);
   while (true) {
     const size_t start = stream.offset();
-    SUMITO_ASSIGN_OR_RETURN(const std::string bytes, Within(path, stream.Read(kChunkSamples * kBulletBytes)));
+    SUMITO_ASSIGN_OR_RETURN(const std::string bytes,
+                            Within(path, stream.Read(kChunkSamples * kBulletBytes)));
     if (bytes.empty()) return stretches.Flush();
     for (size_t i = 0; i < bytes.size(); i += kBulletBytes) {
-      const absl::StatusOr<Sample> sample = i + kBulletBytes <= bytes.size()
-                                                ? ParseBulletSample(std::string_view(bytes).substr(i))
-                                                : BadInput("it is cut off");
-      SUMITO_RETURN_IF_ERROR(sample.ok() ? stretches.Add(*sample)
-                                         : notes.BadRow(Within(fmt::format("{}: bullet record {} at byte {}", path, (start + i) / kBulletBytes + 1, start + i), sample.status())));
+      const absl::StatusOr<Sample> sample =
+          i + kBulletBytes <= bytes.size() ? ParseBulletSample(std::string_view(bytes).substr(i))
+                                           : BadInput("it is cut off");
+      SUMITO_RETURN_IF_ERROR(
+          sample.ok() ? stretches.Add(*sample)
+                      : notes.BadRow(Within(fmt::format("{}: bullet record {} at byte {}", path,
+                                                        (start + i) / kBulletBytes + 1, start + i),
+                                            sample.status())));
     }
   }
 }
 
-absl::Status ReadTextData(const std::string& path, const Rules& rules, DataNotes& notes, const SampleSink& sink) {
+absl::Status ReadTextData(const std::string& path, const Rules& rules, DataNotes& notes,
+                          const SampleSink& sink) {
   SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
   Stretches stretches(sink);
   int titles_allowed = 3;
@@ -142,31 +150,37 @@ absl::Status ReadTextData(const std::string& path, const Rules& rules, DataNotes
     }
     titles_allowed = 0;
     const absl::StatusOr<Sample> sample = ParseTextSample(rules, *line);
-    SUMITO_RETURN_IF_ERROR(sample.ok() ? stretches.Add(*sample) : notes.BadRow(Within(lines.Where(), sample.status())));
+    SUMITO_RETURN_IF_ERROR(sample.ok() ? stretches.Add(*sample)
+                                       : notes.BadRow(Within(lines.Where(), sample.status())));
   }
   SUMITO_RETURN_IF_ERROR(lines.status());
   return stretches.Flush();
 }
 
 absl::Status CheckFormatFits(DataFormat format, const Rules& rules) {
-  if (format == DataFormat::kBullet && rules.name() != "ataxx") return BadInput("the bullet format holds ataxx only, not {}", rules.name());
-  if (format == DataFormat::kText && rules.info().seats > 2) return BadInput("the text format holds two-player games only, not {}", rules.name());
+  if (format == DataFormat::kBullet && rules.name() != "ataxx")
+    return BadInput("the bullet format holds ataxx only, not {}", rules.name());
+  if (format == DataFormat::kText && rules.info().seats > 2)
+    return BadInput("the text format holds two-player games only, not {}", rules.name());
   return absl::OkStatus();
 }
 
 // Each bullet record has two zero bytes in a row, which neither UTF-8 nor UTF-16 text has.
 DataFormat RecognizeData(std::string_view start) {
   if (start.starts_with(kDataFormat.magic)) return DataFormat::kSumito;
-  return start.find(std::string_view("\0\0", 2)) != std::string_view::npos ? DataFormat::kBullet : DataFormat::kText;
+  return start.find(std::string_view("\0\0", 2)) != std::string_view::npos ? DataFormat::kBullet
+                                                                           : DataFormat::kText;
 }
 
 }  // namespace
 
-absl::StatusOr<DataFormat> ChooseDataFormat(std::string_view name, std::string_view path, const Rules& rules) {
+absl::StatusOr<DataFormat> ChooseDataFormat(std::string_view name, std::string_view path,
+                                            const Rules& rules) {
   DataFormat format = DataFormat::kSumito;
   if (name == "text" || (name.empty() && path.ends_with(".txt"))) {
     format = DataFormat::kText;
-  } else if (name == "bullet" || (name.empty() && (path.ends_with(".bullet") || path.ends_with(".bullet.bin")))) {
+  } else if (name == "bullet" ||
+             (name.empty() && (path.ends_with(".bullet") || path.ends_with(".bullet.bin")))) {
     format = DataFormat::kBullet;
   } else if (name != "sumito" && !name.empty()) {
     return BadInput("unknown format {}; use sumito, text or bullet", Quote(name));
@@ -181,9 +195,11 @@ absl::Status DataNotes::BadRow(const absl::Status& error) {
   return absl::OkStatus();
 }
 
-absl::Status ReadDataFile(const std::string& path, const Rules& rules, DataNotes& notes, const SampleSink& sink) {
+absl::Status ReadDataFile(const std::string& path, const Rules& rules, DataNotes& notes,
+                          const SampleSink& sink) {
   SUMITO_ASSIGN_OR_RETURN(const std::string start, Within(path, ByteStream(path).Read(256)));
-  if (start.starts_with("SUMITO") && !start.starts_with(kDataFormat.magic)) return Within(path, kDataFormat.Check(start));
+  if (start.starts_with("SUMITO") && !start.starts_with(kDataFormat.magic))
+    return Within(path, kDataFormat.Check(start));
   const DataFormat format = RecognizeData(start);
   SUMITO_RETURN_IF_ERROR(Within(path, CheckFormatFits(format, rules)));
   if (format == DataFormat::kText) return ReadTextData(path, rules, notes, sink);
@@ -195,7 +211,8 @@ absl::Status ReadDataFile(const std::string& path, const Rules& rules, DataNotes
 DataWriter::DataWriter(AtomicFile file, DataFormat format, const Variant& variant)
     : file_(std::move(file)), format_(format), variant_(variant) {}
 
-absl::StatusOr<DataWriter> DataWriter::Create(const std::string& path, DataFormat format, const v1::RuleSet& rules) {
+absl::StatusOr<DataWriter> DataWriter::Create(const std::string& path, DataFormat format,
+                                              const v1::RuleSet& rules) {
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(rules));
   SUMITO_ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(path));
   if (format == DataFormat::kSumito) file.Write(kDataFormat.Header());
@@ -227,7 +244,8 @@ void DataWriter::AddSamples(std::span<const Sample> samples) {
     return;
   }
   for (const Sample& sample : samples) {
-    file_.Write(format_ == DataFormat::kText ? FormatTextSample(*variant_.rules, sample) : FormatBulletSample(sample));
+    file_.Write(format_ == DataFormat::kText ? FormatTextSample(*variant_.rules, sample)
+                                             : FormatBulletSample(sample));
   }
 }
 

@@ -14,7 +14,8 @@ namespace sumito {
 enum class DataFormat : uint8_t { kSumito, kText, kBullet };
 
 // An empty name is judged by the path: .txt is text, .bullet and .bullet.bin are bullet.
-absl::StatusOr<DataFormat> ChooseDataFormat(std::string_view name, std::string_view path, const Rules& rules);
+absl::StatusOr<DataFormat> ChooseDataFormat(std::string_view name, std::string_view path,
+                                            const Rules& rules);
 
 // What reading left out.
 struct DataNotes {
@@ -27,12 +28,14 @@ struct DataNotes {
 };
 
 // Streams a file of any format, which is known by content. An error gives the line or the offset.
-absl::Status ReadDataFile(const std::string& path, const Rules& rules, DataNotes& notes, const SampleSink& sink);
+absl::Status ReadDataFile(const std::string& path, const Rules& rules, DataNotes& notes,
+                          const SampleSink& sink);
 
 // The file appears in Commit(), or not at all.
 class DataWriter {
  public:
-  static absl::StatusOr<DataWriter> Create(const std::string& path, DataFormat format, const v1::RuleSet& rules);
+  static absl::StatusOr<DataWriter> Create(const std::string& path, DataFormat format,
+                                           const v1::RuleSet& rules);
 
   absl::Status AddGames(const v1::GameRecords& games);
   void AddSamples(std::span<const Sample> samples);

@@ -40,7 +40,8 @@ class SampleFilter {
       return false;
     }
     const uint64_t tally = sample.own_ejected * 8 + sample.other_ejected;
-    return !settings_.deduplicate() || seen_.insert(Mix(Mix(sample.own, sample.other) + tally, sample.blocked)).second;
+    return !settings_.deduplicate() ||
+           seen_.insert(Mix(Mix(sample.own, sample.other) + tally, sample.blocked)).second;
   }
 
   v1::DataFilter settings_;

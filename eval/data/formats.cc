@@ -50,10 +50,12 @@ std::optional<double> ParseResult(std::string_view text) {
 
 absl::StatusOr<Sample> ParseTextSample(const Rules& rules, std::string_view line) {
   const std::vector<std::string_view> fields = Split(line, '|');
-  if (fields.size() != 3 && fields.size() != 4) return BadInput("expected FEN | score | result but found {}", Quote(line));
+  if (fields.size() != 3 && fields.size() != 4)
+    return BadInput("expected FEN | score | result but found {}", Quote(line));
   SUMITO_ASSIGN_OR_RETURN(const Position position, rules.ParsePosition(fields[0]));
   const std::optional<int> score = ParseNumber<int>(fields[fields.size() - 2]);
-  if (!score) return BadInput("the score is {} but must be a whole number", Quote(fields[fields.size() - 2]));
+  if (!score)
+    return BadInput("the score is {} but must be a whole number", Quote(fields[fields.size() - 2]));
   const std::optional<double> result = ParseResult(fields.back());
   if (!result) return BadInput("the result is {} but must be from 0 to 1", Quote(fields.back()));
   Sample sample = Sample::Of(rules, position);
@@ -65,15 +67,19 @@ absl::StatusOr<Sample> ParseTextSample(const Rules& rules, std::string_view line
 std::string FormatTextSample(const Rules& rules, const Sample& sample) {
   const Sample first = FromOtherView(sample);
   return fmt::format("{} | {} | {:.{}f}\n", rules.FormatPosition(sample.ToPosition()),
-                     first.score == kNoScore ? 0 : first.score, static_cast<double>(first.result) / Sample::kWin,
+                     first.score == kNoScore ? 0 : first.score,
+                     static_cast<double>(first.result) / Sample::kWin,
                      first.result % (Sample::kWin / 2) == 0 ? 1 : 3);
 }
 
 absl::StatusOr<Sample> ParseBulletSample(std::string_view bytes) {
   const auto board = ValueAt<BulletBoard>(bytes, 0);
-  if ((board.own | board.other | board.blocked) >> 49 != 0) return BadInput("a stone is off the 7x7 board");
-  if (((board.own & board.other) | (board.blocked & (board.own | board.other))) != 0) return BadInput("a cell holds two things");
-  if (board.result > 2 || board.seat > 1) return BadInput("the result or the side to move is out of range");
+  if ((board.own | board.other | board.blocked) >> 49 != 0)
+    return BadInput("a stone is off the 7x7 board");
+  if (((board.own & board.other) | (board.blocked & (board.own | board.other))) != 0)
+    return BadInput("a cell holds two things");
+  if (board.result > 2 || board.seat > 1)
+    return BadInput("the result or the side to move is out of range");
   return Sample{.own = Restride(board.own, 7, 8),
                 .other = Restride(board.other, 7, 8),
                 .blocked = Restride(board.blocked, 7, 8),
@@ -85,15 +91,16 @@ absl::StatusOr<Sample> ParseBulletSample(std::string_view bytes) {
 }
 
 std::string FormatBulletSample(const Sample& sample) {
-  const BulletBoard board = {.own = Restride(sample.own, 8, 7),
-                             .other = Restride(sample.other, 8, 7),
-                             .blocked = Restride(sample.blocked, 8, 7),
-                             .score = sample.score == kNoScore ? int16_t{0} : sample.score,
-                             .result = static_cast<uint8_t>((sample.result + Sample::kWin / 4) / (Sample::kWin / 2)),
-                             .seat = sample.seat,
-                             .move_number = sample.move_number,
-                             .clock = sample.clock,
-                             .unused = 0};
+  const BulletBoard board = {
+      .own = Restride(sample.own, 8, 7),
+      .other = Restride(sample.other, 8, 7),
+      .blocked = Restride(sample.blocked, 8, 7),
+      .score = sample.score == kNoScore ? int16_t{0} : sample.score,
+      .result = static_cast<uint8_t>((sample.result + Sample::kWin / 4) / (Sample::kWin / 2)),
+      .seat = sample.seat,
+      .move_number = sample.move_number,
+      .clock = sample.clock,
+      .unused = 0};
   return std::string(AsBytes(std::span(&board, 1)));
 }
 

@@ -39,7 +39,8 @@ Sample Sample::Of(const Rules& rules, const Position& position) {
 }
 
 Position Sample::ToPosition() const {
-  Position position = {.blocked = blocked, .seat = seat, .clock = clock, .move_number = move_number};
+  Position position = {
+      .blocked = blocked, .seat = seat, .clock = clock, .move_number = move_number};
   position.pieces[seat] = own;
   position.pieces[seat ^ 1] = other;
   position.ejected[seat] = own_ejected;
@@ -50,7 +51,8 @@ Position Sample::ToPosition() const {
 float Sample::Target(float score_weight) const {
   const float outcome = static_cast<float>(result) / kWin;
   if (score == kNoScore || score_weight == 0) return outcome;
-  return std::lerp(outcome, 1 / (1 + std::exp(-static_cast<float>(score) / kScoreScale)), score_weight);
+  return std::lerp(outcome, 1 / (1 + std::exp(-static_cast<float>(score) / kScoreScale)),
+                   score_weight);
 }
 
 absl::StatusOr<std::vector<Sample>> SamplesOf(const Variant& variant, const v1::GameRecord& game) {
@@ -60,7 +62,8 @@ absl::StatusOr<std::vector<Sample>> SamplesOf(const Variant& variant, const v1::
   const Rules& rules = *variant.rules;
   std::array<uint8_t, kMaxSeats> results{};
   for (int side = 0; side < variant.sides(); ++side) {
-    results[side] = static_cast<uint8_t>(ResultFor(end, WinnersOf(game.outcome(), variant.sides()), side));
+    results[side] =
+        static_cast<uint8_t>(ResultFor(end, WinnersOf(game.outcome(), variant.sides()), side));
   }
   samples.reserve(end.moves().size());
   Position position = end.start();
@@ -74,7 +77,8 @@ absl::StatusOr<std::vector<Sample>> SamplesOf(const Variant& variant, const v1::
   return samples;
 }
 
-absl::Status SinkGames(const Variant& variant, const v1::GameRecords& games, const SampleSink& sink) {
+absl::Status SinkGames(const Variant& variant, const v1::GameRecords& games,
+                       const SampleSink& sink) {
   for (const v1::GameRecord& game : games.games()) {
     SUMITO_ASSIGN_OR_RETURN(std::vector<Sample> samples, SamplesOf(variant, game));
     if (!samples.empty()) SUMITO_RETURN_IF_ERROR(sink(samples, Fingerprint(game)));

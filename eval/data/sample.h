@@ -38,13 +38,15 @@ struct Sample {
 
 static_assert(sizeof(Sample) == 32);
 
-// Takes positions that belong together: a game, or a long stretch of a file without game boundaries.
-// The key is the same wherever those positions are met, and decides whether they are held out.
+// Takes positions that belong together: a game, or a long stretch of a file without game
+// boundaries. The key is the same wherever those positions are met, and decides whether they are
+// held out.
 using SampleSink = std::function<absl::Status(std::span<Sample> samples, uint64_t key)>;
 
 // The positions after the random opening, where the mover had a choice. A forfeit gives none.
 absl::StatusOr<std::vector<Sample>> SamplesOf(const Variant& variant, const v1::GameRecord& game);
 
-absl::Status SinkGames(const Variant& variant, const v1::GameRecords& games, const SampleSink& sink);
+absl::Status SinkGames(const Variant& variant, const v1::GameRecords& games,
+                       const SampleSink& sink);
 
 }  // namespace sumito

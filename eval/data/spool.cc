@@ -12,13 +12,15 @@ namespace sumito {
 absl::StatusOr<Spool> Spool::Create(const std::string& directory) {
   std::string path = directory + "/spool-XXXXXX";
   const int descriptor = mkostemp(path.data(), O_CLOEXEC);
-  if (descriptor < 0) return Failure("cannot make a scratch file in {}: {}", directory, std::strerror(errno));
+  if (descriptor < 0)
+    return Failure("cannot make a scratch file in {}: {}", directory, std::strerror(errno));
   unlink(path.c_str());
   return Spool(FileHandle(fdopen(descriptor, "wb")));
 }
 
 absl::Status Spool::Append(std::string_view block) {
-  if (std::fwrite(block.data(), 1, block.size(), file_.get()) != block.size() || std::fflush(file_.get()) != 0) {
+  if (std::fwrite(block.data(), 1, block.size(), file_.get()) != block.size() ||
+      std::fflush(file_.get()) != 0) {
     return Failure("cannot write the fit's scratch file: {}", std::strerror(errno));
   }
   ends_.push_back((ends_.empty() ? 0 : ends_.back()) + block.size());
@@ -27,7 +29,8 @@ absl::Status Spool::Append(std::string_view block) {
 
 void Spool::Read(size_t block, void* out) const {
   const size_t size = SizeOf(block);
-  if (std::cmp_not_equal(pread(fileno(file_.get()), out, size, static_cast<off_t>(ends_[block] - size)), size)) {
+  if (std::cmp_not_equal(
+          pread(fileno(file_.get()), out, size, static_cast<off_t>(ends_[block] - size)), size)) {
     // Only a failing disk does this, and a fit has a process of its own.
     std::perror("cannot read the fit's scratch file");
     std::abort();
@@ -53,7 +56,8 @@ void SampleSet::Read(size_t block, std::vector<Sample>& samples) const {
   spool_.Read(block, samples.data() + kept);
 }
 
-void SampleSet::ForEachShuffled(Random& random, const std::function<void(std::span<const Sample>)>& visit) const {
+void SampleSet::ForEachShuffled(Random& random,
+                                const std::function<void(std::span<const Sample>)>& visit) const {
   std::vector<size_t> order(blocks());
   std::iota(order.begin(), order.end(), 0);
   random.Shuffle(std::span(order));

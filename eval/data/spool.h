@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "core/system/files.h"
 #include "core/random/random.h"
+#include "core/system/files.h"
 #include "eval/data/sample.h"
 
 namespace sumito {
@@ -47,7 +47,8 @@ class SampleSet {
   void Read(size_t block, std::vector<Sample>& samples) const;
 
   // Visits every sample once, shuffled: about a million at a time, from blocks all over the set.
-  void ForEachShuffled(Random& random, const std::function<void(std::span<const Sample>)>& visit) const;
+  void ForEachShuffled(Random& random,
+                       const std::function<void(std::span<const Sample>)>& visit) const;
 
  private:
   Spool spool_;

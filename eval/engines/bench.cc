@@ -18,7 +18,8 @@ GameState BenchPosition(const Rules& rules, int index) {
   for (int ply = 0; ply < 4 + index * 7 % 90; ++ply) {
     const MoveList moves = rules.LegalMoves(state.position());
     GameState next = state;
-    next.Play(random.Below(2) == 0 ? rules.GreedyMove(state.position()) : moves[random.Below(moves.size())]);
+    next.Play(random.Below(2) == 0 ? rules.GreedyMove(state.position())
+                                   : moves[random.Below(moves.size())]);
     if (next.over()) break;
     state = next;
   }
@@ -36,7 +37,8 @@ BenchResult RunBench(const SharedWeights& weights, SimdLevel level, int depth, i
     searcher->NewGame(DefaultSearchOptions(*weights->rules), limits);
     const auto start = std::chrono::steady_clock::now();
     const SearchResult result = searcher->Search(state, limits, {});
-    total.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    total.seconds +=
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     total.nodes += result.nodes;
     total.choices = Mix(total.choices, Mix(result.move, result.score));
   }
@@ -45,21 +47,24 @@ BenchResult RunBench(const SharedWeights& weights, SimdLevel level, int depth, i
 
 uint64_t SearchSignature(SimdLevel level) {
   uint64_t nodes = 0;
-  for (const Rules* rules : AllGames()) nodes += RunBench(MaterialWeights(*rules), level, /*depth=*/8, /*positions=*/12).nodes;
+  for (const Rules* rules : AllGames())
+    nodes += RunBench(MaterialWeights(*rules), level, /*depth=*/8, /*positions=*/12).nodes;
   return nodes;
 }
 
 uint64_t QuickSignature(SimdLevel level) {
   uint64_t signature = 0;
   for (const Rules* rules : AllGames()) {
-    const BenchResult result = RunBench(MaterialWeights(*rules), level, /*depth=*/4, /*positions=*/2);
+    const BenchResult result =
+        RunBench(MaterialWeights(*rules), level, /*depth=*/4, /*positions=*/2);
     signature = Mix(signature, result.choices + result.nodes);
   }
   return signature;
 }
 
 uint64_t MeasureNodesPerSecond(SimdLevel level) {
-  const BenchResult result = RunBench(MaterialWeights(*AllGames().front()), level, /*depth=*/9, /*positions=*/24);
+  const BenchResult result =
+      RunBench(MaterialWeights(*AllGames().front()), level, /*depth=*/9, /*positions=*/24);
   return static_cast<uint64_t>(static_cast<double>(result.nodes) / result.seconds);
 }
 

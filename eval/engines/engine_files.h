@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include "core/text/strings.h"
 #include "core/status/status.h"
+#include "core/text/strings.h"
 #include "eval/records/digest.h"
 #include "sumito/v1/play.pb.h"
 
@@ -18,13 +18,18 @@ inline constexpr int kMaxEngineFiles = 256;
 // Both the coordinator and the worker refuse a path that could leave the engine's folder.
 inline absl::Status CheckEngineFiles(const v1::ExternalEngine& engine) {
   if (engine.files().empty() || engine.files_size() > kMaxEngineFiles) {
-    return BadInput("an engine has from 1 to {} files, not {}", kMaxEngineFiles, engine.files_size());
+    return BadInput("an engine has from 1 to {} files, not {}", kMaxEngineFiles,
+                    engine.files_size());
   }
   for (const v1::EngineFile& file : engine.files()) {
     bool inside = file.path().size() < 1024 && file.path().find('\0') == std::string::npos;
-    for (const std::string_view part : Split(file.path(), '/')) inside = inside && !part.empty() && part != "." && part != "..";
-    if (!inside) return BadInput("the engine file {} must be a path inside the engine's folder", Quote(file.path()));
-    if (!IsSha256Hex(file.sha256())) return BadInput("the engine file {} has no valid SHA-256", Quote(file.path()));
+    for (const std::string_view part : Split(file.path(), '/'))
+      inside = inside && !part.empty() && part != "." && part != "..";
+    if (!inside)
+      return BadInput("the engine file {} must be a path inside the engine's folder",
+                      Quote(file.path()));
+    if (!IsSha256Hex(file.sha256()))
+      return BadInput("the engine file {} has no valid SHA-256", Quote(file.path()));
   }
   return absl::OkStatus();
 }

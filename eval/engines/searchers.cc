@@ -15,15 +15,18 @@ namespace sumito::HWY_NAMESPACE {
 namespace {
 
 template <typename G>
-std::unique_ptr<Searcher> NewSearcher(std::type_identity<G> /*game*/, const SharedWeights& weights) {
+std::unique_ptr<Searcher> NewSearcher(std::type_identity<G> /*game*/,
+                                      const SharedWeights& weights) {
   return std::make_unique<AlphaBeta<G, Evaluator<G>>>(weights);
 }
 
 template <typename G>
-std::vector<int> EvaluateEach(std::type_identity<G> /*game*/, const SharedWeights& weights, std::span<const View> views) {
+std::vector<int> EvaluateEach(std::type_identity<G> /*game*/, const SharedWeights& weights,
+                              std::span<const View> views) {
   Evaluator<G> evaluator(weights);
   std::vector<int> scores(views.size());
-  for (size_t i = 0; i < views.size(); ++i) scores[i] = evaluator.Evaluate(views[i], static_cast<int>(i % kMaxPly));
+  for (size_t i = 0; i < views.size(); ++i)
+    scores[i] = evaluator.Evaluate(views[i], static_cast<int>(i % kMaxPly));
   return scores;
 }
 
@@ -40,7 +43,8 @@ std::unique_ptr<Searcher> MakeSearcher(const SharedWeights& weights, SimdLevel l
   });
 }
 
-std::vector<int> EvaluateViews(const SharedWeights& weights, std::span<const View> views, SimdLevel level) {
+std::vector<int> EvaluateViews(const SharedWeights& weights, std::span<const View> views,
+                               SimdLevel level) {
   return WithGame(*weights->rules, [&]<typename G>(std::type_identity<G> game) {
     return SUMITO_AT_LEVEL(level, EvaluateEach<G>)(game, weights, views);
   });

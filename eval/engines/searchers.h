@@ -14,6 +14,7 @@ namespace sumito {
 std::unique_ptr<Searcher> MakeSearcher(const SharedWeights& weights, SimdLevel level);
 
 // The static evaluation of each view, for its own side.
-std::vector<int> EvaluateViews(const SharedWeights& weights, std::span<const View> views, SimdLevel level);
+std::vector<int> EvaluateViews(const SharedWeights& weights, std::span<const View> views,
+                               SimdLevel level);
 
 }  // namespace sumito

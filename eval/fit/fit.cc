@@ -46,7 +46,9 @@ struct SplitData {
   }
 
   // A game is held out by its key alone, so it stays held out in every later fit.
-  Set& For(uint64_t key) { return Random(key).Uniform() < share && training.size() > 0 ? validation : training; }
+  Set& For(uint64_t key) {
+    return Random(key).Uniform() < share && training.size() > 0 ? validation : training;
+  }
 
   absl::Status Finish() {
     if (training.size() == 0) return BadInput("the data has no positions to learn from");
@@ -57,7 +59,8 @@ struct SplitData {
   void Report(v1::FitReport& report) const {
     report.set_positions(training.size() + validation.size());
     report.set_validation_positions(validation.size());
-    if (validation.size() == 0 && share > 0) report.add_warnings("there is too little data to hold any out for validation");
+    if (validation.size() == 0 && share > 0)
+      report.add_warnings("there is too little data to hold any out for validation");
   }
 };
 
@@ -70,31 +73,39 @@ class FitRun {
 
   absl::StatusOr<Fitted> Run() {
     const v1::Model model = context_.settings.model();
-    SUMITO_ASSIGN_OR_RETURN(Fitted fitted, model == v1::FEATURES || model == v1::LINEAR ? FitRows() : FitSamples());
+    SUMITO_ASSIGN_OR_RETURN(
+        Fitted fitted, model == v1::FEATURES || model == v1::LINEAR ? FitRows() : FitSamples());
     fitted.weights.set_model(model);
     fitted.weights.set_game(std::string(context_.rules->name()));
     fitted.report.set_skipped_rows(notes_.skipped_rows);
     fitted.report.set_filtered_rows(filter_.dropped());
     for (const std::string& note : notes_.notes) fitted.report.add_warnings(note);
     if (model == v1::LINEAR) return fitted;
-    const absl::Status usable = LoadWeights(EncodeWeights(fitted.weights), *context_.rules).status();
-    if (!usable.ok()) return Failure("the fit diverged: {}; use more data or raise --regularization", MessageOf(usable));
+    const absl::Status usable =
+        LoadWeights(EncodeWeights(fitted.weights), *context_.rules).status();
+    if (!usable.ok())
+      return Failure("the fit diverged: {}; use more data or raise --regularization",
+                     MessageOf(usable));
     return fitted;
   }
 
  private:
   absl::Status ReadSamples(const SampleSink& sink) {
-    const SampleSink filtered = [&](std::span<Sample> samples, uint64_t key) { return sink(filter_.Apply(samples), key); };
+    const SampleSink filtered = [&](std::span<Sample> samples, uint64_t key) {
+      return sink(filter_.Apply(samples), key);
+    };
     for (const v1::DataSource& source : data_) {
-      SUMITO_RETURN_IF_ERROR(source.has_job() ? read_job_(source.job(), filtered)
-                                              : ReadDataFile(source.path(), *context_.rules, notes_, filtered));
+      SUMITO_RETURN_IF_ERROR(source.has_job()
+                                 ? read_job_(source.job(), filtered)
+                                 : ReadDataFile(source.path(), *context_.rules, notes_, filtered));
     }
     return absl::OkStatus();
   }
 
   absl::StatusOr<Fitted> FitSamples() {
     SUMITO_ASSIGN_OR_RETURN(auto data, SplitData<SampleSet>::Create(context_));
-    SUMITO_RETURN_IF_ERROR(ReadSamples([&](std::span<Sample> samples, uint64_t key) { return data.For(key).Add(samples); }));
+    SUMITO_RETURN_IF_ERROR(ReadSamples(
+        [&](std::span<Sample> samples, uint64_t key) { return data.For(key).Add(samples); }));
     SUMITO_RETURN_IF_ERROR(data.Finish());
     const auto fit = context_.settings.model() == v1::NNUE ? FitNetwork : FitPatterns;
     SUMITO_ASSIGN_OR_RETURN(Fitted fitted, fit(context_, data.training, data.validation));
@@ -105,17 +116,21 @@ class FitRun {
   absl::StatusOr<Fitted> FitRows() {
     SUMITO_ASSIGN_OR_RETURN(auto data, SplitData<RowSet>::Create(context_));
     std::vector<std::string> names;
-    SUMITO_RETURN_IF_ERROR(context_.settings.model() == v1::FEATURES ? ReadFeatures(data, names) : ReadTables(data, names));
+    SUMITO_RETURN_IF_ERROR(context_.settings.model() == v1::FEATURES ? ReadFeatures(data, names)
+                                                                     : ReadTables(data, names));
     SUMITO_RETURN_IF_ERROR(data.Finish());
     if (names.empty()) return BadInput("the data has no terms");
-    SUMITO_ASSIGN_OR_RETURN(Fitted fitted, FitLinear(context_, names, data.training, data.validation));
+    SUMITO_ASSIGN_OR_RETURN(Fitted fitted,
+                            FitLinear(context_, names, data.training, data.validation));
     data.Report(fitted.report);
     return fitted;
   }
 
   absl::Status ReadFeatures(SplitData<RowSet>& data, std::vector<std::string>& names) {
-    names = WithGame(*context_.rules, []<typename G>(std::type_identity<G>) { return G::TermNames(); });
-    const auto find_terms = WithGame(*context_.rules, []<typename G>(std::type_identity<G>) { return &G::Terms; });
+    names =
+        WithGame(*context_.rules, []<typename G>(std::type_identity<G>) { return G::TermNames(); });
+    const auto find_terms =
+        WithGame(*context_.rules, []<typename G>(std::type_identity<G>) { return &G::Terms; });
     std::array<int32_t, kMaxTerms> terms{};
     std::vector<TermValue> values(names.size());
     const auto score_weight = static_cast<float>(context_.settings.score_weight());
@@ -123,8 +138,10 @@ class FitRun {
       RowSet& rows = data.For(key);
       for (const Sample& sample : samples) {
         find_terms(sample.view(), terms.data());
-        for (uint32_t i = 0; i < values.size(); ++i) values[i] = {i, static_cast<float>(terms[i]) / kTermUnit};
-        SUMITO_RETURN_IF_ERROR(rows.Add(sample.Target(score_weight), rows.games() + (sample.starts_game ? 1 : 0), values));
+        for (uint32_t i = 0; i < values.size(); ++i)
+          values[i] = {i, static_cast<float>(terms[i]) / kTermUnit};
+        SUMITO_RETURN_IF_ERROR(rows.Add(sample.Target(score_weight),
+                                        rows.games() + (sample.starts_game ? 1 : 0), values));
       }
       return absl::OkStatus();
     });
@@ -165,7 +182,9 @@ absl::StatusOr<v1::Model> ParseModel(std::string_view name) {
   return BadInput("unknown model {}; use patterns, features, nnue or linear", Quote(name));
 }
 
-std::string_view ModelName(v1::Model model) { return v1::Model_IsValid(model) ? kModels[model].name : "unknown"; }
+std::string_view ModelName(v1::Model model) {
+  return v1::Model_IsValid(model) ? kModels[model].name : "unknown";
+}
 
 absl::StatusOr<v1::FitSettings> ResolveFitSettings(v1::FitSettings settings) {
   if (!v1::Model_IsValid(settings.model())) return BadInput("unknown model");
@@ -177,25 +196,32 @@ absl::StatusOr<v1::FitSettings> ResolveFitSettings(v1::FitSettings settings) {
   if (settings.learning_rate() == 0) settings.set_learning_rate(defaults.learning_rate);
   if (settings.hidden_units() == 0) settings.set_hidden_units(128);
   if (settings.scale() == 0) settings.set_scale(kScoreScale);
-  const auto within = [](double value, double low, double high) { return value >= low && value <= high; };
+  const auto within = [](double value, double low, double high) {
+    return value >= low && value <= high;
+  };
   if (!within(settings.score_weight(), 0, 1)) return BadInput("--score-weight must be from 0 to 1");
   if (!within(settings.validation(), 0, 0.5)) return BadInput("--validation must be from 0 to 0.5");
-  if (!within(settings.regularization(), 0, 1e9)) return BadInput("--regularization must be from 0 to 1e9");
+  if (!within(settings.regularization(), 0, 1e9))
+    return BadInput("--regularization must be from 0 to 1e9");
   if (!within(settings.learning_rate(), 0, 1e9)) return BadInput("--learning-rate must be above 0");
   if (!within(settings.scale(), 1e-9, 1e9)) return BadInput("--scale must be above 0");
-  if (settings.model() != v1::LINEAR && settings.scale() != kScoreScale) return BadInput("--scale is for the linear model");
-  if (settings.epochs() > 10'000 || settings.threads() > 1024) return BadInput("--epochs is at most 10000, and --threads 1024");
+  if (settings.model() != v1::LINEAR && settings.scale() != kScoreScale)
+    return BadInput("--scale is for the linear model");
+  if (settings.epochs() > 10'000 || settings.threads() > 1024)
+    return BadInput("--epochs is at most 10000, and --threads 1024");
   if (settings.hidden_units() > kMaxHiddenUnits || settings.hidden_units() % kHiddenMultiple != 0) {
     return BadInput("--hidden must be a multiple of {} up to {}", kHiddenMultiple, kMaxHiddenUnits);
   }
   return settings;
 }
 
-absl::StatusOr<Fitted> Fit(const FitContext& context, std::span<const v1::DataSource> data, const JobReader& read_job) {
+absl::StatusOr<Fitted> Fit(const FitContext& context, std::span<const v1::DataSource> data,
+                           const JobReader& read_job) {
   return FitRun(context, data, read_job).Run();
 }
 
-absl::Status CheckDataFile(const std::string& path, const Rules& rules, const v1::FitSettings& settings) {
+absl::Status CheckDataFile(const std::string& path, const Rules& rules,
+                           const v1::FitSettings& settings) {
   DataNotes notes;
   notes.skip_bad_rows = settings.filter().skip_bad_rows();
   bool empty = true;
@@ -204,7 +230,8 @@ absl::Status CheckDataFile(const std::string& path, const Rules& rules, const v1
     return absl::OkStatus();
   };
   std::vector<std::string> names;
-  SUMITO_RETURN_IF_ERROR(settings.model() == v1::LINEAR ? ReadTermTable(path, names, notes, found) : ReadDataFile(path, rules, notes, found));
+  SUMITO_RETURN_IF_ERROR(settings.model() == v1::LINEAR ? ReadTermTable(path, names, notes, found)
+                                                        : ReadDataFile(path, rules, notes, found));
   return empty ? BadInput("{}: the file has no positions", path) : absl::OkStatus();
 }
 

@@ -19,9 +19,11 @@ absl::StatusOr<v1::FitSettings> ResolveFitSettings(v1::FitSettings settings);
 using JobReader = std::function<absl::Status(uint64_t job, const SampleSink& sink)>;
 
 // Reads the data once, holding out whole games for validation, and fits the settings' model.
-absl::StatusOr<Fitted> Fit(const FitContext& context, std::span<const v1::DataSource> data, const JobReader& read_job);
+absl::StatusOr<Fitted> Fit(const FitContext& context, std::span<const v1::DataSource> data,
+                           const JobReader& read_job);
 
 // Reads a file as Fit() would, and keeps nothing.
-absl::Status CheckDataFile(const std::string& path, const Rules& rules, const v1::FitSettings& settings);
+absl::Status CheckDataFile(const std::string& path, const Rules& rules,
+                           const v1::FitSettings& settings);
 
 }  // namespace sumito

@@ -5,7 +5,8 @@
 
 namespace sumito {
 
-double MeanLoss(const FitContext& context, const SampleSet& samples, const std::function<float(const View&)>& logit) {
+double MeanLoss(const FitContext& context, const SampleSet& samples,
+                const std::function<float(const View&)>& logit) {
   const size_t stride = 1 + samples.size() / 500'000;
   const auto score_weight = static_cast<float>(context.settings.score_weight());
   double total = 0;
@@ -14,14 +15,17 @@ double MeanLoss(const FitContext& context, const SampleSet& samples, const std::
   for (size_t i = 0; i < samples.blocks(); i += stride) {
     block.clear();
     samples.Read(i, block);
-    for (const Sample& sample : block) total += CrossEntropy(logit(sample.view()), sample.Target(score_weight));
+    for (const Sample& sample : block)
+      total += CrossEntropy(logit(sample.view()), sample.Target(score_weight));
     count += static_cast<double>(block.size());
   }
   return total / count;
 }
 
-absl::StatusOr<v1::FitReport> RunEpochs(const FitContext& context, const SampleSet& training, const SampleSet& validation,
-                                        const std::function<void()>& epoch, const std::function<float(const View&)>& logit) {
+absl::StatusOr<v1::FitReport> RunEpochs(const FitContext& context, const SampleSet& training,
+                                        const SampleSet& validation,
+                                        const std::function<void()>& epoch,
+                                        const std::function<float(const View&)>& logit) {
   v1::FitReport report;
   std::chrono::duration<double> spent{};
   for (uint32_t i = 0; i < context.settings.epochs(); ++i) {
@@ -33,9 +37,12 @@ absl::StatusOr<v1::FitReport> RunEpochs(const FitContext& context, const SampleS
   }
   report.set_loss(MeanLoss(context, training, logit));
   if (!(report.loss() < std::numbers::ln2 + 0.05)) {
-    return Failure("the fit diverged: its loss is {:.3f}, and a coin's is 0.693; lower --learning-rate", report.loss());
+    return Failure(
+        "the fit diverged: its loss is {:.3f}, and a coin's is 0.693; lower --learning-rate",
+        report.loss());
   }
-  report.set_positions_per_second(static_cast<double>(training.size()) * context.settings.epochs() / spent.count());
+  report.set_positions_per_second(static_cast<double>(training.size()) * context.settings.epochs() /
+                                  spent.count());
   return report;
 }
 

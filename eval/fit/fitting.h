@@ -43,10 +43,14 @@ inline void InParallel(size_t threads, const std::function<void(size_t)>& work) 
 }
 
 // The mean cross-entropy of `logit` on `samples`, or on about half a million of them.
-double MeanLoss(const FitContext& context, const SampleSet& samples, const std::function<float(const View&)>& logit);
+double MeanLoss(const FitContext& context, const SampleSet& samples,
+                const std::function<float(const View&)>& logit);
 
-// Runs `epoch` for each epoch, and fills in the report. Fails if the model ends up worse than a coin.
-absl::StatusOr<v1::FitReport> RunEpochs(const FitContext& context, const SampleSet& training, const SampleSet& validation,
-                                        const std::function<void()>& epoch, const std::function<float(const View&)>& logit);
+// Runs `epoch` for each epoch, and fills in the report. Fails if the model ends up worse than a
+// coin.
+absl::StatusOr<v1::FitReport> RunEpochs(const FitContext& context, const SampleSet& training,
+                                        const SampleSet& validation,
+                                        const std::function<void()>& epoch,
+                                        const std::function<float(const View&)>& logit);
 
 }  // namespace sumito

@@ -34,7 +34,9 @@ double LinearPass(const DenseRows& rows, const double* weights, float* residuals
     const Eigen::MatrixXf scaled = x * spread.asDiagonal();
     Eigen::MatrixXf sum = Eigen::MatrixXf::Zero(terms, terms);
     sum.selfadjointView<Eigen::Lower>().rankUpdate(scaled);
-    Eigen::Map<Eigen::MatrixXd, 0, Eigen::OuterStride<>>(hessian, terms, terms, Eigen::OuterStride<>(static_cast<Index>(stride))) += sum.cast<double>();
+    Eigen::Map<Eigen::MatrixXd, 0, Eigen::OuterStride<>>(
+        hessian, terms, terms, Eigen::OuterStride<>(static_cast<Index>(stride))) +=
+        sum.cast<double>();
   }
   const Eigen::ArrayXf loss = logit.max(0) - logit * target + (1 + small).log();
   return loss.cast<double>().sum();
@@ -42,7 +44,8 @@ double LinearPass(const DenseRows& rows, const double* weights, float* residuals
 
 // Works through the hidden layer `Width` units at a time, which stay in registers.
 template <int Width>
-[[gnu::flatten]] float NetworkPassBy(const NetworkNumbers& network, const NetworkExample& example, float* gradient) {
+[[gnu::flatten]] float NetworkPassBy(const NetworkNumbers& network, const NetworkExample& example,
+                                     float* gradient) {
   using Units = Eigen::Array<float, Width, 1>;
   const auto read = [&](size_t at) { return Eigen::Map<const Units>(network.values + at); };
   const size_t outputs = (network.rows + example.stage) * network.hidden;
@@ -51,7 +54,8 @@ template <int Width>
   float logit = network.values[bias];
   for (size_t first = 0; first < network.hidden; first += Width) {
     Units sum = Units::Zero();
-    for (size_t i = 0; i < example.row_count; ++i) sum += read(example.rows[i] * network.hidden + first);
+    for (size_t i = 0; i < example.row_count; ++i)
+      sum += read(example.rows[i] * network.hidden + first);
     sum = sum.max(0).min(1);
     clipped.segment<Width>(static_cast<Index>(first)) = sum;
     logit += (sum.square() * read(outputs + first)).sum();
@@ -64,7 +68,8 @@ template <int Width>
     Eigen::Map<Units>(gradient + outputs + first) += error * unit.square();
     // The slope is zero where the unit is clipped at 1, as it is at 0.
     const Units back = 2 * error * (unit - unit.floor()) * read(outputs + first);
-    for (size_t i = 0; i < example.row_count; ++i) Eigen::Map<Units>(gradient + example.rows[i] * network.hidden + first) += back;
+    for (size_t i = 0; i < example.row_count; ++i)
+      Eigen::Map<Units>(gradient + example.rows[i] * network.hidden + first) += back;
   }
   return logit;
 }
@@ -82,7 +87,8 @@ void Merge(float* from, float* to, size_t count) {
 
 // Adam with decoupled weight decay (Loshchilov and Hutter, 2019). Rows are updated only when they
 // are used, so there is no bias correction; the caller warms the rate up instead.
-void Adam(const AdamStep& step, float* values, float* gradient, float* mean, float* square, size_t count) {
+void Adam(const AdamStep& step, float* values, float* gradient, float* mean, float* square,
+          size_t count) {
   const auto size = static_cast<Index>(count);
   Floats g(gradient, size);
   Floats m(mean, size);

@@ -40,18 +40,21 @@ struct AdamStep {
 
 struct FitKernels {
   // Returns the summed cross-entropy, and writes each row's prediction less its target. Adds to
-  // `gradient` and to the lower triangle of `hessian`, whose columns are `stride` apart, unless null.
+  // `gradient` and to the lower triangle of `hessian`, whose columns are `stride` apart, unless
+  // null.
   double (*linear_pass)(const DenseRows& rows, const double* weights, float* residuals,
                         double* gradient, double* hessian, size_t stride);
 
   // Returns the logit. Adds the cross-entropy's gradient to `gradient`, unless null.
-  float (*network_pass)(const NetworkNumbers& network, const NetworkExample& example, float* gradient);
+  float (*network_pass)(const NetworkNumbers& network, const NetworkExample& example,
+                        float* gradient);
 
   // Moves `from` onto `to`, leaving zeros.
   void (*merge)(float* from, float* to, size_t count);
 
   // Updates `values` and their two moments, and zeroes `gradient`.
-  void (*adam)(const AdamStep& step, float* values, float* gradient, float* mean, float* square, size_t count);
+  void (*adam)(const AdamStep& step, float* values, float* gradient, float* mean, float* square,
+               size_t count);
 };
 
 extern const FitKernels kBaselineFitKernels;

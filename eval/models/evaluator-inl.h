@@ -26,7 +26,10 @@ template <Game G>
 class Evaluator {
  public:
   explicit Evaluator(SharedWeights weights)
-      : weights_(std::move(weights)), model_(weights_->model), table_(weights_->table.data()), network_(*weights_) {
+      : weights_(std::move(weights)),
+        model_(weights_->model),
+        table_(weights_->table.data()),
+        network_(*weights_) {
     if (model_ != Weights::Model::kPatterns) return;
     const PatternLayout& layout = PatternLayout::WindowsOf(*weights_->rules);
     rows_ = layout.rows();
@@ -36,10 +39,14 @@ class Evaluator {
 
   HWY_INLINE int Evaluate(const View& view, int ply) {
     switch (model_) {
-      case Weights::Model::kPatterns: return SumPatterns(view);
-      case Weights::Model::kNetwork: return network_.Evaluate(view, ply);
-      case Weights::Model::kFeatures: return SumTerms(view);
-      default: return G::MaterialScore(view);
+      case Weights::Model::kPatterns:
+        return SumPatterns(view);
+      case Weights::Model::kNetwork:
+        return network_.Evaluate(view, ply);
+      case Weights::Model::kFeatures:
+        return SumTerms(view);
+      default:
+        return G::MaterialScore(view);
     }
   }
 
@@ -53,7 +60,8 @@ class Evaluator {
       sum += hn::Load(tag, reinterpret_cast<const uint32_t*>(&terms[i])) *
              hn::Load(tag, reinterpret_cast<const uint32_t*>(table_ + i));
     }
-    return static_cast<int32_t>(hn::GetLane(hn::SumOfLanes(tag, sum))) / (kTermUnit * kTermWeightUnit);
+    return static_cast<int32_t>(hn::GetLane(hn::SumOfLanes(tag, sum))) /
+           (kTermUnit * kTermWeightUnit);
   }
 
   HWY_INLINE int SumPatterns(const View& view) const {

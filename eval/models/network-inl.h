@@ -31,7 +31,8 @@ class NetworkEvaluator {
     if (shape_.hidden == 0) return;
     const auto add = [&](int row) {
       for (size_t i = 0; i < sums_.size(); ++i) {
-        sums_[i] = static_cast<int16_t>(sums_[i] + numbers_[row * shape_.hidden + i % shape_.hidden]);
+        sums_[i] =
+            static_cast<int16_t>(sums_[i] + numbers_[row * shape_.hidden + i % shape_.hidden]);
       }
     };
     add(Tiles::TallyRow(View()));
@@ -44,7 +45,8 @@ class NetworkEvaluator {
     const size_t slot = 2 * ply + 2;
     if (ply > 0) {
       const View& parent = views_[slot - 2];
-      const View turned = {parent.other, parent.own, parent.blocked, parent.other_ejected, parent.own_ejected};
+      const View turned = {parent.other, parent.own, parent.blocked, parent.other_ejected,
+                           parent.own_ejected};
       if (views_[slot - 1] != turned) Update(ply > 1 ? slot - 4 : slot - 1, slot - 1, turned);
     }
     Update(ply > 0 ? slot - 1 : slot, slot, view);
@@ -65,10 +67,12 @@ class NetworkEvaluator {
 
   HWY_INLINE void Update(size_t from, size_t to, const View& view) {
     const View& old = views_[from];
-    std::array<Change, kCells + 1> changes;  // NOLINT(*-member-init): only the first `count` are read.
+    std::array<Change, kCells + 1>
+        changes;  // NOLINT(*-member-init): only the first `count` are read.
     size_t count = 0;
     const auto row = [&](int index) { return numbers_ + index * shape_.hidden; };
-    const Bitboard differ = (old.own ^ view.own) | (old.other ^ view.other) | (old.blocked ^ view.blocked);
+    const Bitboard differ =
+        (old.own ^ view.own) | (old.other ^ view.other) | (old.blocked ^ view.blocked);
     for (const int tile : Cells(Tiles::Touching(differ) & kTiles)) {
       changes[count++] = {row(Tiles::Row(old, tile)), row(Tiles::Row(view, tile))};
     }
@@ -87,7 +91,8 @@ class NetworkEvaluator {
 
   // Updates `Width` units, which stay in registers meanwhile.
   template <size_t Width>
-  static HWY_INLINE void Apply(std::span<const Change> changes, size_t first, const int16_t* in, int16_t* out) {
+  static HWY_INLINE void Apply(std::span<const Change> changes, size_t first, const int16_t* in,
+                               int16_t* out) {
     const Tag tag;
     std::array<hn::Vec<Tag>, Width / kLanes> sums;
 #pragma GCC unroll 32
@@ -123,7 +128,8 @@ class NetworkEvaluator {
     }
     const int32_t total = hn::GetLane(hn::SumOfLanes(wide, low + high));
 #endif
-    return static_cast<int>(int64_t{total} * kScoreScale / (int64_t{kHiddenOne} * kHiddenOne * kOutputOne)) +
+    return static_cast<int>(int64_t{total} * kScoreScale /
+                            (int64_t{kHiddenOne} * kHiddenOne * kOutputOne)) +
            numbers_[shape_.biases_at() + stage];
   }
 

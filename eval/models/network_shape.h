@@ -17,9 +17,8 @@ inline constexpr int kHiddenOne = 255;
 inline constexpr int kOutputOne = 64;
 inline constexpr int kMaxOutputWeight = 127;
 
-
-// The board is read in tiles, each of which selects one row of weights: every 2x2 square on a square
-// board, and every cell on the hexagon. A tile is named by its lowest cell.
+// The board is read in tiles, each of which selects one row of weights: every 2x2 square on a
+// square board, and every cell on the hexagon. A tile is named by its lowest cell.
 template <bool Squares>
 struct NetworkTiles {
   static constexpr int kRowsPerTile = Squares ? 256 : 4;
@@ -52,7 +51,9 @@ struct NetworkTiles {
   }
 };
 
-constexpr int StageOfPhase(int phase) { return std::min(kNetworkStages - 1, phase * kNetworkStages / 64); }
+constexpr int StageOfPhase(int phase) {
+  return std::min(kNetworkStages - 1, phase * kNetworkStages / 64);
+}
 
 // Where each part lies among a network's numbers: the rows, each stage's output weights, and each
 // stage's bias, which is a score.
@@ -61,7 +62,9 @@ struct NetworkShape {
   size_t hidden;
 
   static NetworkShape Of(const Rules& rules, size_t hidden) {
-    return {static_cast<size_t>(rules.grid().hexagonal() ? NetworkTiles<false>::kRows : NetworkTiles<true>::kRows), hidden};
+    return {static_cast<size_t>(rules.grid().hexagonal() ? NetworkTiles<false>::kRows
+                                                         : NetworkTiles<true>::kRows),
+            hidden};
   }
 
   size_t outputs_at() const { return rows * hidden; }

@@ -38,7 +38,9 @@ PatternLayout::PatternLayout(const Grid& grid, std::span<const Bitboard> groups)
   for (const Bitboard cells : groups) AddGroup(cells);
   const size_t width = Padded(groups_.size());
   rows_.resize(width * (kChunks << kChunkBits));
-  const auto row = [&](int chunk, int value) { return &rows_[width * (chunk << kChunkBits | value)]; };
+  const auto row = [&](int chunk, int value) {
+    return &rows_[width * (chunk << kChunkBits | value)];
+  };
   for (size_t g = 0; g < groups_.size(); ++g) {
     uint16_t power = 1;
     for (const int cell : groups_[g].cells) {
@@ -50,7 +52,8 @@ PatternLayout::PatternLayout(const Grid& grid, std::span<const Bitboard> groups)
   for (int chunk = 0; chunk < kChunks; ++chunk) {
     for (int value = 1; value < 1 << kChunkBits; ++value) {
       const uint16_t* rest = row(chunk, value & (value - 1));
-      std::transform(rest, rest + width, row(chunk, value & -value), row(chunk, value), std::plus<>());
+      std::transform(rest, rest + width, row(chunk, value & -value), row(chunk, value),
+                     std::plus<>());
     }
   }
 }
@@ -94,7 +97,8 @@ void PatternLayout::Find(const View& view, uint32_t* entries) const {
       const uint16_t* other = row(view.other);
       for (size_t i = 0; i < numbers.size(); ++i) numbers[i] += own[i] + 2 * other[i];
     }
-    for (size_t g = first; g < std::min(first + 32, groups_.size()); ++g) entries[g] = offsets_[g] + numbers[g - first];
+    for (size_t g = first; g < std::min(first + 32, groups_.size()); ++g)
+      entries[g] = offsets_[g] + numbers[g - first];
   }
 }
 
@@ -108,7 +112,8 @@ std::vector<uint32_t> PatternLayout::CanonicalEntries() const {
       if (SetOf(image) != SetOf(group.cells)) continue;
       for (uint32_t number = 0; number < group.size; ++number) {
         uint32_t& least = canonical[group.offset + number];
-        least = std::min(least, group.offset + NumberOfPattern(image, ViewOfPattern(group.cells, number)));
+        least = std::min(least,
+                         group.offset + NumberOfPattern(image, ViewOfPattern(group.cells, number)));
       }
     }
   }

@@ -17,7 +17,8 @@ constexpr FileFormat kWeightsFormat = {"SUMITOWT", 1, "weights"};
 
 absl::Status CheckValueCount(const v1::WeightsFile& file, size_t count) {
   if (file.values().size() == 2 * count) return absl::OkStatus();
-  return BadInput("the model needs {} weights but the file has {}", count, file.values().size() / 2);
+  return BadInput("the model needs {} weights but the file has {}", count,
+                  file.values().size() / 2);
 }
 
 absl::Status LoadTerms(const v1::WeightsFile& file, Weights& weights) {
@@ -29,8 +30,10 @@ absl::Status LoadTerms(const v1::WeightsFile& file, Weights& weights) {
   for (const v1::Term& term : file.terms()) {
     const auto found = std::ranges::find(names, term.name());
     if (found == names.end()) return BadInput("unknown term {}", Quote(term.name()));
-    if (!(std::abs(term.value()) <= kMaxTermWeight)) return BadInput("term {} is out of range", term.name());
-    weights.table[found - names.begin()] = static_cast<int32_t>(std::lround(term.value() * kTermWeightUnit));
+    if (!(std::abs(term.value()) <= kMaxTermWeight))
+      return BadInput("term {} is out of range", term.name());
+    weights.table[found - names.begin()] =
+        static_cast<int32_t>(std::lround(term.value() * kTermWeightUnit));
   }
   return absl::OkStatus();
 }
@@ -45,7 +48,8 @@ absl::Status LoadPatterns(const v1::WeightsFile& file, Weights& weights) {
   for (size_t i = 0; i < entries; ++i) {
     const int early = ValueAt<int16_t>(file.values(), 2 * i);
     const int late = ValueAt<int16_t>(file.values(), 2 * i + 1);
-    if (std::max(std::abs(early), std::abs(late)) > (i < layout.entries() ? most : kMaxTallyWeight)) {
+    if (std::max(std::abs(early), std::abs(late)) >
+        (i < layout.entries() ? most : kMaxTallyWeight)) {
       return BadInput("pattern weight {} is out of range", i);
     }
     weights.table[i] = late * 65536 + early;
@@ -56,7 +60,8 @@ absl::Status LoadPatterns(const v1::WeightsFile& file, Weights& weights) {
 absl::Status LoadNetwork(const v1::WeightsFile& file, Weights& weights) {
   const size_t hidden = file.hidden_units();
   if (hidden == 0 || hidden > kMaxHiddenUnits || hidden % kHiddenMultiple != 0) {
-    return BadInput("the network has {} hidden units, not a multiple of {} up to {}", hidden, kHiddenMultiple, kMaxHiddenUnits);
+    return BadInput("the network has {} hidden units, not a multiple of {} up to {}", hidden,
+                    kHiddenMultiple, kMaxHiddenUnits);
   }
   const NetworkShape shape = NetworkShape::Of(*weights.rules, hidden);
   SUMITO_RETURN_IF_ERROR(CheckValueCount(file, shape.size()));
@@ -65,7 +70,8 @@ absl::Status LoadNetwork(const v1::WeightsFile& file, Weights& weights) {
   weights.network.resize(shape.size());
   std::memcpy(weights.network.data(), file.values().data(), file.values().size());
   for (size_t i = shape.outputs_at(); i < shape.biases_at(); ++i) {
-    if (std::abs(weights.network[i]) > kMaxOutputWeight) return BadInput("an output weight is out of range");
+    if (std::abs(weights.network[i]) > kMaxOutputWeight)
+      return BadInput("an output weight is out of range");
   }
   return absl::OkStatus();
 }
@@ -97,15 +103,24 @@ absl::StatusOr<v1::WeightsFile> DecodeWeights(std::string_view bytes) {
 
 absl::StatusOr<SharedWeights> LoadWeights(std::string_view bytes, const Rules& rules) {
   SUMITO_ASSIGN_OR_RETURN(const v1::WeightsFile file, DecodeWeights(bytes));
-  if (file.model() == v1::LINEAR) return BadInput("these are weights for another engine's terms, which Sumito cannot play");
-  if (file.game() != rules.name()) return BadInput("these weights are for {}, not {}", Quote(file.game()), rules.name());
+  if (file.model() == v1::LINEAR)
+    return BadInput("these are weights for another engine's terms, which Sumito cannot play");
+  if (file.game() != rules.name())
+    return BadInput("these weights are for {}, not {}", Quote(file.game()), rules.name());
   auto weights = std::make_shared<Weights>();
   weights->rules = &rules;
   switch (file.model()) {
-    case v1::FEATURES: SUMITO_RETURN_IF_ERROR(LoadTerms(file, *weights)); break;
-    case v1::PATTERNS: SUMITO_RETURN_IF_ERROR(LoadPatterns(file, *weights)); break;
-    case v1::NNUE: SUMITO_RETURN_IF_ERROR(LoadNetwork(file, *weights)); break;
-    default: return BadInput("the file holds a model that this Sumito does not know; upgrade Sumito");
+    case v1::FEATURES:
+      SUMITO_RETURN_IF_ERROR(LoadTerms(file, *weights));
+      break;
+    case v1::PATTERNS:
+      SUMITO_RETURN_IF_ERROR(LoadPatterns(file, *weights));
+      break;
+    case v1::NNUE:
+      SUMITO_RETURN_IF_ERROR(LoadNetwork(file, *weights));
+      break;
+    default:
+      return BadInput("the file holds a model that this Sumito does not know; upgrade Sumito");
   }
   return weights;
 }

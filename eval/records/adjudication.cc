@@ -6,7 +6,8 @@ namespace sumito {
 namespace {
 
 // For two sides, which move in turn.
-Winners LeaderByScore(const v1::Adjudication& rules, const GameState& state, std::string_view scores) {
+Winners LeaderByScore(const v1::Adjudication& rules, const GameState& state,
+                      std::string_view scores) {
   const size_t plies = scores.size() / sizeof(int16_t);
   const size_t needed = rules.score_plies() > 0 ? rules.score_plies() : 6;
   if (plies < needed) return 0;
@@ -24,7 +25,8 @@ Winners LeaderByMaterial(const v1::Adjudication& rules, const GameState& state) 
   const Rules& game = state.rules();
   const int leader = First(game.Leaders(state.position()));
   for (int side = 0; side < game.info().sides; ++side) {
-    const int lead = game.Material(state.position(), leader) - game.Material(state.position(), side);
+    const int lead =
+        game.Material(state.position(), leader) - game.Material(state.position(), side);
     if (side != leader && std::cmp_less(lead, rules.material())) return 0;
   }
   return 1 << leader;
@@ -35,12 +37,15 @@ Winners LeaderByMaterial(const v1::Adjudication& rules, const GameState& state) 
 Ruling Adjudicate(const v1::Adjudication& rules, const GameState& state, std::string_view scores) {
   const int sides = state.rules().info().sides;
   if (rules.score() > 0 && sides == 2) {
-    if (const Winners leader = LeaderByScore(rules, state, scores); leader != 0) return {leader, "by score"};
+    if (const Winners leader = LeaderByScore(rules, state, scores); leader != 0)
+      return {leader, "by score"};
   }
   if (rules.material() > 0) {
-    if (const Winners leader = LeaderByMaterial(rules, state); leader != 0) return {leader, "by material"};
+    if (const Winners leader = LeaderByMaterial(rules, state); leader != 0)
+      return {leader, "by material"};
   }
-  if (rules.plies() > 0 && state.moves().size() >= rules.plies()) return {AllSides(sides), "by length"};
+  if (rules.plies() > 0 && state.moves().size() >= rules.plies())
+    return {AllSides(sides), "by length"};
   return {};
 }
 

@@ -19,12 +19,16 @@ absl::StatusOr<v1::JoinFile> ReadJoinFile(const std::string& path) {
   v1::JoinFile join;
   google::protobuf::util::JsonParseOptions options;
   options.ignore_unknown_fields = true;
-  if (!google::protobuf::util::JsonStringToMessage(text, &join, options).ok() || join.version() == 0) {
-    return BadInput("{}: this is not a join file, or it is damaged; `sumito token create` makes one", path);
+  if (!google::protobuf::util::JsonStringToMessage(text, &join, options).ok() ||
+      join.version() == 0) {
+    return BadInput(
+        "{}: this is not a join file, or it is damaged; `sumito token create` makes one", path);
   }
-  if (join.version() > kJoinFileVersion) return BadInput("{}: this join file is from a newer Sumito; upgrade", path);
+  if (join.version() > kJoinFileVersion)
+    return BadInput("{}: this join file is from a newer Sumito; upgrade", path);
   SUMITO_ASSIGN_OR_RETURN(const Address address, Within(path, Address::Parse(join.address())));
-  if (join.token().empty() || join.token().find_first_not_of("0123456789abcdef") != std::string::npos) {
+  if (join.token().empty() ||
+      join.token().find_first_not_of("0123456789abcdef") != std::string::npos) {
     return BadInput("{}: the join file's token is missing or damaged", path);
   }
   if (join.certificate().empty() && !address.IsLoopback()) {
@@ -39,16 +43,19 @@ absl::Status WriteJoinFile(const std::string& path, v1::JoinFile join) {
   options.add_whitespace = true;
   options.preserve_proto_field_names = true;
   std::string text;
-  if (!google::protobuf::util::MessageToJsonString(join, &text, options).ok()) return Failure("cannot encode {}", path);
+  if (!google::protobuf::util::MessageToJsonString(join, &text, options).ok())
+    return Failure("cannot encode {}", path);
   return WriteBytes(path, text, /*mode=*/0600);
 }
 
 absl::StatusOr<Address> Address::Parse(std::string_view text) {
   const size_t colon = text.rfind(':');
-  const std::string host = colon == std::string_view::npos || colon == 0 ? "127.0.0.1" : Lower(text.substr(0, colon));
+  const std::string host =
+      colon == std::string_view::npos || colon == 0 ? "127.0.0.1" : Lower(text.substr(0, colon));
   const std::optional<uint16_t> port = ParseNumber<uint16_t>(text.substr(colon + 1));
   const bool bracketed = host.starts_with('[') && host.ends_with(']');
-  const char* allowed = bracketed ? "[]:.0123456789abcdef" : "abcdefghijklmnopqrstuvwxyz0123456789.-_";
+  const char* allowed =
+      bracketed ? "[]:.0123456789abcdef" : "abcdefghijklmnopqrstuvwxyz0123456789.-_";
   if (!port || host.find_first_not_of(allowed) != std::string::npos) {
     return BadInput("{} is not an address; write HOST:PORT, as in 127.0.0.1:7600", Quote(text));
   }

@@ -22,7 +22,8 @@ std::optional<uint32_t> ParseSeconds(std::string_view text) {
 
 absl::Status CheckLimit(const v1::Limit& limit) {
   int kinds = 0;
-  for (const uint64_t value : std::initializer_list<uint64_t>{limit.nodes(), limit.depth(), limit.movetime_ms(), limit.base_ms()}) {
+  for (const uint64_t value : std::initializer_list<uint64_t>{
+           limit.nodes(), limit.depth(), limit.movetime_ms(), limit.base_ms()}) {
     kinds += value > 0 ? 1 : 0;
   }
   if (kinds != 1) return BadInput("give exactly one of nodes, depth, movetime and tc");
@@ -45,14 +46,16 @@ absl::StatusOr<v1::Limit> ParseLimit(std::string_view key, std::string_view valu
     const std::optional<uint32_t> base = ParseSeconds(parts[0]);
     const std::optional<uint32_t> increment = parts.size() > 1 ? ParseSeconds(parts[1]) : 0;
     if (parts.size() > 2 || !base || !increment || *base == 0) {
-      return BadInput("tc is {} but must be seconds and an optional increment, as in 8+0.08", Quote(value));
+      return BadInput("tc is {} but must be seconds and an optional increment, as in 8+0.08",
+                      Quote(value));
     }
     limit.set_base_ms(*base);
     limit.set_increment_ms(*increment);
     return limit;
   }
   const uint64_t number = ParseNumber<uint64_t>(value).value_or(0);
-  if (number == 0) return BadInput("{} is {} but must be a whole number above 0", key, Quote(value));
+  if (number == 0)
+    return BadInput("{} is {} but must be a whole number above 0", key, Quote(value));
   const auto narrow = static_cast<uint32_t>(std::min<uint64_t>(number, kMostMilliseconds + 1));
   if (key == "nodes") limit.set_nodes(number);
   if (key == "depth") limit.set_depth(narrow);

@@ -9,8 +9,12 @@
 
 namespace sumito {
 
-inline bool IsTimed(const v1::Limit& limit) { return limit.movetime_ms() > 0 || limit.base_ms() > 0; }
-inline bool IsSet(const v1::Limit& limit) { return limit.nodes() > 0 || limit.depth() > 0 || IsTimed(limit); }
+inline bool IsTimed(const v1::Limit& limit) {
+  return limit.movetime_ms() > 0 || limit.base_ms() > 0;
+}
+inline bool IsSet(const v1::Limit& limit) {
+  return limit.nodes() > 0 || limit.depth() > 0 || IsTimed(limit);
+}
 
 inline const v1::Limit& LimitFor(const v1::Engine& engine, const v1::Conditions& conditions) {
   return IsSet(engine.limit()) ? engine.limit() : conditions.limit();

@@ -9,7 +9,8 @@ namespace sumito {
 
 absl::StatusOr<Variant> Variant::Of(const v1::RuleSet& rule_set) {
   Variant variant;
-  SUMITO_ASSIGN_OR_RETURN(variant.rules, FindGame(rule_set.game().empty() ? "ataxx" : rule_set.game()));
+  SUMITO_ASSIGN_OR_RETURN(variant.rules,
+                          FindGame(rule_set.game().empty() ? "ataxx" : rule_set.game()));
   if (!rule_set.blocked().empty()) {
     SUMITO_ASSIGN_OR_RETURN(variant.blocked_rule, ParseBlockedRule(rule_set.blocked()));
   }
@@ -19,20 +20,23 @@ absl::StatusOr<Variant> Variant::Of(const v1::RuleSet& rule_set) {
   if (rule_set.max_plies() > kMostPlies) return BadInput("--max-plies is at most {}", kMostPlies);
   if (rule_set.max_plies() > 0) variant.max_plies = static_cast<int>(rule_set.max_plies());
   if (!variant.rules->info().ejects && variant.max_plies != kDefaultMaxPlies) {
-    return BadInput("--max-plies is for Abalone; --adjudicate-plies limits a game of {}", variant.rules->name());
+    return BadInput("--max-plies is for Abalone; --adjudicate-plies limits a game of {}",
+                    variant.rules->name());
   }
   return variant;
 }
 
 absl::StatusOr<Position> Variant::Parse(std::string_view fen) const {
-  absl::StatusOr<Position> position = fen.empty() ? rules->DefaultStart() : rules->ParsePosition(fen);
+  absl::StatusOr<Position> position =
+      fen.empty() ? rules->DefaultStart() : rules->ParsePosition(fen);
   if (position.ok()) position->blocked_rule = blocked_rule;
   return position;
 }
 
 std::string Variant::Describe() const {
   std::string text(rules->name());
-  if (blocked_rule != BlockedRule::kPass) text += fmt::format(", blocked={}", BlockedRuleName(blocked_rule));
+  if (blocked_rule != BlockedRule::kPass)
+    text += fmt::format(", blocked={}", BlockedRuleName(blocked_rule));
   if (max_plies != kDefaultMaxPlies) text += fmt::format(", max-plies={}", max_plies);
   return text;
 }
@@ -47,8 +51,8 @@ Winners WinnersOf(const v1::Outcome& outcome, int sides) {
 
 std::string_view TerminationName(v1::Termination termination) {
   constexpr std::array<std::string_view, v1::Termination_ARRAYSIZE> kNames = {
-      "normal", "repetition", "ply limit", "adjudication", "time forfeit", "illegal move",
-      "engine exited", "engine hung", "engine flooded"};
+      "normal",       "repetition",    "ply limit",   "adjudication",  "time forfeit",
+      "illegal move", "engine exited", "engine hung", "engine flooded"};
   return v1::Termination_IsValid(termination) ? kNames[termination] : "unknown";
 }
 
@@ -61,8 +65,10 @@ void SetResult(const GameState& state, Winners winners, v1::Outcome& outcome) {
   const Rules& rules = state.rules();
   outcome.clear_points();
   outcome.clear_material();
-  for (int seat = 0; seat < rules.info().seats; ++seat) outcome.add_points(PointsOf(winners, rules.SideOf(seat)));
-  for (int side = 0; side < rules.info().sides; ++side) outcome.add_material(rules.Material(state.position(), side));
+  for (int seat = 0; seat < rules.info().seats; ++seat)
+    outcome.add_points(PointsOf(winners, rules.SideOf(seat)));
+  for (int side = 0; side < rules.info().sides; ++side)
+    outcome.add_material(rules.Material(state.position(), side));
   outcome.set_plies(static_cast<uint32_t>(state.moves().size()));
 }
 
@@ -73,7 +79,8 @@ absl::StatusOr<GameState> Replay(const Variant& variant, const v1::GameRecord& g
   for (size_t ply = 0; ply < PliesOf(game); ++ply) {
     if (state.over()) return BadInput("ply {} comes after the end of the game", ply + 1);
     const Move move = MoveAt(game, ply);
-    if (!variant.rules->IsLegal(state.position(), move)) return BadInput("ply {} is illegal", ply + 1);
+    if (!variant.rules->IsLegal(state.position(), move))
+      return BadInput("ply {} is illegal", ply + 1);
     state.Play(move);
   }
   return state;

@@ -31,13 +31,17 @@ struct Variant {
 };
 
 inline size_t PliesOf(const v1::GameRecord& game) { return game.moves().size() / sizeof(Move); }
-inline Move MoveAt(const v1::GameRecord& game, size_t ply) { return ValueAt<Move>(game.moves(), ply); }
+inline Move MoveAt(const v1::GameRecord& game, size_t ply) {
+  return ValueAt<Move>(game.moves(), ply);
+}
 
 inline int16_t ScoreAt(const v1::GameRecord& game, size_t ply) {
   return 2 * ply + 1 < game.scores().size() ? ValueAt<int16_t>(game.scores(), ply) : kNoScore;
 }
 
-inline bool IsForfeit(const v1::Outcome& outcome) { return outcome.termination() >= v1::TIME_FORFEIT; }
+inline bool IsForfeit(const v1::Outcome& outcome) {
+  return outcome.termination() >= v1::TIME_FORFEIT;
+}
 Winners WinnersOf(const v1::Outcome& outcome, int sides);
 // In words, as in PGN's Termination tag.
 std::string_view TerminationName(v1::Termination termination);

@@ -12,8 +12,10 @@ namespace sumito {
 namespace {
 
 bool IsCertificate(const std::string& pem) {
-  const std::unique_ptr<BIO, int (*)(BIO*)> text(BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
-  return std::unique_ptr<X509, void (*)(X509*)>(PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr), X509_free) != nullptr;
+  const std::unique_ptr<BIO, int (*)(BIO*)> text(
+      BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
+  return std::unique_ptr<X509, void (*)(X509*)>(
+             PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr), X509_free) != nullptr;
 }
 
 }  // namespace
@@ -28,10 +30,12 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> OpenChannel(const v1::JoinFile& j
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 30'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  if (join.certificate().empty()) return grpc::CreateCustomChannel(join.address(), grpc::InsecureChannelCredentials(), arguments);
+  if (join.certificate().empty())
+    return grpc::CreateCustomChannel(join.address(), grpc::InsecureChannelCredentials(), arguments);
   if (!IsCertificate(join.certificate())) return BadInput("the join file's certificate is damaged");
   if (!join.server_name().empty()) arguments.SetSslTargetNameOverride(join.server_name());
-  return grpc::CreateCustomChannel(join.address(), grpc::SslCredentials({.pem_root_certs = join.certificate()}), arguments);
+  return grpc::CreateCustomChannel(
+      join.address(), grpc::SslCredentials({.pem_root_certs = join.certificate()}), arguments);
 }
 
 void PresentToken(const std::string& token, grpc::ClientContext& context) {
@@ -42,13 +46,16 @@ absl::Status FromGrpc(const grpc::Status& status) {
   // gRPC gives a failed handshake the same code as a refused connection; only the text differs.
   const std::string text = Lower(status.error_message());
   if (status.error_code() == grpc::UNAVAILABLE &&
-      (text.find("ssl handshake failed") != std::string::npos || text.find("peer certificate") != std::string::npos)) {
-    return absl::UnauthenticatedError("the coordinator's certificate does not match the one in the join file");
+      (text.find("ssl handshake failed") != std::string::npos ||
+       text.find("peer certificate") != std::string::npos)) {
+    return absl::UnauthenticatedError(
+        "the coordinator's certificate does not match the one in the join file");
   }
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
 }
 
-absl::StatusOr<std::string> DownloadFile(const std::shared_ptr<grpc::Channel>& channel, const std::string& token, const std::string& sha256) {
+absl::StatusOr<std::string> DownloadFile(const std::shared_ptr<grpc::Channel>& channel,
+                                         const std::string& token, const std::string& sha256) {
   grpc::ClientContext context;
   PresentToken(token, context);
   v1::FileRequest request;

@@ -20,6 +20,7 @@ void PresentToken(const std::string& token, grpc::ClientContext& context);
 // Keeps the code, except that a certificate that does not match becomes Unauthenticated.
 absl::Status FromGrpc(const grpc::Status& status);
 
-absl::StatusOr<std::string> DownloadFile(const std::shared_ptr<grpc::Channel>& channel, const std::string& token, const std::string& sha256);
+absl::StatusOr<std::string> DownloadFile(const std::shared_ptr<grpc::Channel>& channel,
+                                         const std::string& token, const std::string& sha256);
 
 }  // namespace sumito

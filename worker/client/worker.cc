@@ -15,8 +15,8 @@ namespace sumito {
 namespace {
 
 bool IsRefusal(const absl::Status& status) {
-  return absl::IsFailedPrecondition(status) || absl::IsPermissionDenied(status) || absl::IsUnauthenticated(status) ||
-         absl::IsInvalidArgument(status);
+  return absl::IsFailedPrecondition(status) || absl::IsPermissionDenied(status) ||
+         absl::IsUnauthenticated(status) || absl::IsInvalidArgument(status);
 }
 
 }  // namespace
@@ -37,7 +37,8 @@ v1::Hello MakeHello(const std::string& name, int threads, const PlayerPolicy& po
 Worker::Worker(WorkerOptions options)
     : options_(std::move(options)),
       hello_(MakeHello(options_.name, options_.threads, options_.policy)),
-      files_(options_.cache_directory, [this](const std::string& sha256) { return Download(sha256); }) {}
+      files_(options_.cache_directory,
+             [this](const std::string& sha256) { return Download(sha256); }) {}
 
 absl::Status Worker::Run() {
   std::vector<std::jthread> players(options_.threads);
@@ -87,7 +88,9 @@ absl::Status Worker::HoldStream(const v1::JoinFile& join, bool& welcomed) {
   workload_.Connect();
   std::thread reader([&] {
     for (v1::CoordinatorMessage message; stream->Read(&message);) {
-      if (!std::exchange(welcomed, true)) spdlog::info("joined {} as {} with {} threads", join.address(), options_.name, options_.threads);
+      if (!std::exchange(welcomed, true))
+        spdlog::info("joined {} as {} with {} threads", join.address(), options_.name,
+                     options_.threads);
       workload_.Receive(message);
     }
     workload_.Disconnect();

@@ -75,7 +75,9 @@ void Workload::Disconnect() {
 Workload::Message Workload::NextMessage() {
   std::unique_lock lock(mutex_);
   const std::chrono::milliseconds heartbeat = heartbeat_;
-  const auto due = [&] { return !connected_ || !outbox_.empty() || IsFinished() || heartbeat_ != heartbeat; };
+  const auto due = [&] {
+    return !connected_ || !outbox_.empty() || IsFinished() || heartbeat_ != heartbeat;
+  };
   changed_.wait_for(lock, heartbeat, due);
   if (!connected_ || IsFinished()) return nullptr;
   if (outbox_.empty()) {

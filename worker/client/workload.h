@@ -15,7 +15,8 @@
 
 namespace sumito {
 
-// Thread-safe: shared by the threads that play, the one that reads the stream and the one that writes it.
+// Thread-safe: shared by the threads that play, the one that reads the stream and the one that
+// writes it.
 class Workload {
  public:
   struct Task {

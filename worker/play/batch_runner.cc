@@ -13,7 +13,8 @@ namespace sumito {
 namespace {
 
 // Random moves from `start`, stopping short of the end of the game.
-GameState RandomOpening(const Variant& variant, const Position& start, uint32_t plies, Random& random) {
+GameState RandomOpening(const Variant& variant, const Position& start, uint32_t plies,
+                        Random& random) {
   GameState state = variant.Start(start);
   for (uint32_t ply = 0; ply < plies && !state.over(); ++ply) {
     const MoveList moves = variant.rules->LegalMoves(state.position());
@@ -27,13 +28,18 @@ GameState RandomOpening(const Variant& variant, const Position& start, uint32_t 
 
 class UnitRunner {
  public:
-  UnitRunner(const v1::Batch& batch, const Variant& variant, PlayerPool& players, const std::atomic<bool>& abort)
-      : batch_(batch), variant_(variant), players_(players), referee_(variant, batch.conditions(), abort) {}
+  UnitRunner(const v1::Batch& batch, const Variant& variant, PlayerPool& players,
+             const std::atomic<bool>& abort)
+      : batch_(batch),
+        variant_(variant),
+        players_(players),
+        referee_(variant, batch.conditions(), abort) {}
 
   absl::Status Run(const v1::Unit& unit, uint64_t index, v1::UnitResult& result) {
     SUMITO_ASSIGN_OR_RETURN(const Position start, variant_.Parse(unit.start()));
     Random random(Mix(batch_.seed(), index));
-    if (unit.kind() == v1::Unit::ANALYSIS) return Analyse(unit, start, random, *result.mutable_analysis());
+    if (unit.kind() == v1::Unit::ANALYSIS)
+      return Analyse(unit, start, random, *result.mutable_analysis());
     const GameState opening = RandomOpening(variant_, start, unit.random_plies(), random);
     for (int game = 0; game < (unit.kind() == v1::Unit::PAIR ? variant_.sides() : 1); ++game) {
       v1::GameRecord& record = *result.add_games();
@@ -46,22 +52,28 @@ class UnitRunner {
  private:
   // The unit's `role`th engine.
   absl::StatusOr<Entrant> Enter(const v1::Unit& unit, int role, int copy) {
-    const auto engine = role < unit.engines_size() ? batch_.engines().find(unit.engines(role)) : batch_.engines().end();
+    const auto engine = role < unit.engines_size() ? batch_.engines().find(unit.engines(role))
+                                                   : batch_.engines().end();
     if (engine == batch_.engines().end()) return Failure("the batch lacks one of its engines");
-    SUMITO_ASSIGN_OR_RETURN(Player* player, players_.Get(engine->second, *variant_.rules, copy));
+    SUMITO_ASSIGN_OR_RETURN(Player * player, players_.Get(engine->second, *variant_.rules, copy));
     SearchLimits limits = ToSearchLimits(LimitFor(engine->second, batch_.conditions()));
     if (const uint64_t reference = batch_.conditions().reference_nps(); reference > 0) {
-      static const auto kSpeed = static_cast<double>(MeasureNodesPerSecond(players_.policy().level));
+      static const auto kSpeed =
+          static_cast<double>(MeasureNodesPerSecond(players_.policy().level));
       for (int64_t* time : {&limits.movetime_ms, &limits.clock_ms, &limits.increment_ms}) {
-        *time = std::llround(std::ceil(static_cast<double>(*time) * static_cast<double>(reference) / kSpeed));
+        *time = std::llround(
+            std::ceil(static_cast<double>(*time) * static_cast<double>(reference) / kSpeed));
       }
     }
-    const v1::Unit::Overrides& overrides = role < unit.overrides_size() ? unit.overrides(role) : v1::Unit::Overrides::default_instance();
+    const v1::Unit::Overrides& overrides = role < unit.overrides_size()
+                                               ? unit.overrides(role)
+                                               : v1::Unit::Overrides::default_instance();
     return Entrant{player, limits, &overrides.options()};
   }
 
   // In a pair, the first engine takes side `game`.
-  absl::Status PlayGame(const v1::Unit& unit, const GameState& opening, int game, uint64_t seed, v1::GameRecord& record) {
+  absl::Status PlayGame(const v1::Unit& unit, const GameState& opening, int game, uint64_t seed,
+                        v1::GameRecord& record) {
     const int sides = variant_.sides();
     const bool pair = unit.kind() == v1::Unit::PAIR;
     std::array<Entrant, kMaxSeats> entrants;
@@ -75,7 +87,8 @@ class UnitRunner {
     return referee_.Play(opening, std::span(entrants).first(sides), seed, record);
   }
 
-  absl::Status Analyse(const v1::Unit& unit, const Position& position, Random& random, v1::Analysis& analysis) {
+  absl::Status Analyse(const v1::Unit& unit, const Position& position, Random& random,
+                       v1::Analysis& analysis) {
     const GameState state = variant_.Start(position);
     if (!state.over()) {
       SUMITO_ASSIGN_OR_RETURN(const Entrant entrant, Enter(unit, 0, 0));
@@ -83,16 +96,19 @@ class UnitRunner {
       for (int attempt = 0; attempt < 3 && reply.move == kNoMove; ++attempt) {
         SUMITO_ASSIGN_OR_RETURN(reply, referee_.Consult(state, entrant));
       }
-      if (reply.fault != v1::NORMAL) return Failure("at {} the engine {}", unit.start(), reply.reason);
+      if (reply.fault != v1::NORMAL)
+        return Failure("at {} the engine {}", unit.start(), reply.reason);
       // Some engines answer a forced move without a search. The tree will look past it.
       if (reply.score == kNoScore && variant_.rules->LegalMoves(position).size() > 1) {
-        return BadInput("at {} the engine gave no score, which an opening tree needs", unit.start());
+        return BadInput("at {} the engine gave no score, which an opening tree needs",
+                        unit.start());
       }
       analysis.set_move(reply.move);
       analysis.set_score(reply.score == kNoScore ? 0 : reply.score);
     }
     for (uint32_t i = 0; i < unit.playouts(); ++i) {
-      // Playouts after the first start with a random move for each side, or they would all be one game.
+      // Playouts after the first start with a random move for each side, or they would all be one
+      // game.
       v1::GameRecord record;
       const GameState opening = RandomOpening(variant_, position, i == 0 ? 0 : 2, random);
       SUMITO_RETURN_IF_ERROR(PlayGame(unit, opening, 0, random.Next(), record));
@@ -112,8 +128,8 @@ class UnitRunner {
 
 }  // namespace
 
-v1::BatchResult RunBatch(const v1::Batch& batch, PlayerPool& players, const std::atomic<bool>& abort,
-                         const std::atomic<bool>& wind_down) {
+v1::BatchResult RunBatch(const v1::Batch& batch, PlayerPool& players,
+                         const std::atomic<bool>& abort, const std::atomic<bool>& wind_down) {
   const auto start = std::chrono::steady_clock::now();
   v1::BatchResult result;
   *result.mutable_lease() = batch.lease();
@@ -121,8 +137,11 @@ v1::BatchResult RunBatch(const v1::Batch& batch, PlayerPool& players, const std:
   absl::Status status = variant.status();
   size_t bytes = 0;
   // Stopping at a quarter of the limit on a message leaves room for the largest unit.
-  for (int i = 0; status.ok() && i < batch.units_size() && !abort && !wind_down && bytes < kMaxMessageBytes / 4; ++i) {
-    status = UnitRunner(batch, *variant, players, abort).Run(batch.units(i), batch.lease().first_unit() + i, *result.add_units());
+  for (int i = 0; status.ok() && i < batch.units_size() && !abort && !wind_down &&
+                  bytes < kMaxMessageBytes / 4;
+       ++i) {
+    status = UnitRunner(batch, *variant, players, abort)
+                 .Run(batch.units(i), batch.lease().first_unit() + i, *result.add_units());
     bytes += result.units(i).ByteSizeLong();
   }
   if (!status.ok()) {
@@ -131,7 +150,8 @@ v1::BatchResult RunBatch(const v1::Batch& batch, PlayerPool& players, const std:
     if (!absl::IsUnavailable(status)) result.set_error(ToUtf8(MessageOf(status)));
     result.set_bad_input(absl::IsInvalidArgument(status));
   }
-  result.set_seconds(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  result.set_seconds(
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   return result;
 }
 

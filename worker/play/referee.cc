@@ -54,45 +54,59 @@ class Scoresheet {
 
 }  // namespace
 
-absl::StatusOr<Reply> Referee::Prepare(const Entrant& entrant, uint64_t seed, std::string* log) const {
+absl::StatusOr<Reply> Referee::Prepare(const Entrant& entrant, uint64_t seed,
+                                       std::string* log) const {
   const int64_t timeout_ms = conditions_.timeout_ms() > 0 ? conditions_.timeout_ms() : 60'000;
-  return entrant.player->NewGame({variant_, entrant.limits, seed, *entrant.overrides, timeout_ms, &abort_, log});
+  return entrant.player->NewGame(
+      {variant_, entrant.limits, seed, *entrant.overrides, timeout_ms, &abort_, log});
 }
 
 absl::StatusOr<Reply> Referee::Consult(const GameState& state, const Entrant& entrant) const {
   SUMITO_ASSIGN_OR_RETURN(const Reply ready, Prepare(entrant, 0, nullptr));
-  return ready.fault != v1::NORMAL ? ready : entrant.player->Choose({state, entrant.limits, entrant.limits, margin_ms()});
+  return ready.fault != v1::NORMAL
+             ? ready
+             : entrant.player->Choose({state, entrant.limits, entrant.limits, margin_ms()});
 }
 
-Reply Referee::TimedChoice(Player& player, const GameState& state, SearchLimits& limits, const SearchLimits& other) const {
+Reply Referee::TimedChoice(Player& player, const GameState& state, SearchLimits& limits,
+                           const SearchLimits& other) const {
   const Turn turn = {state, limits, other, margin_ms()};
   const int64_t allowed_ms = limits.clock_ms + limits.movetime_ms;
   if (allowed_ms == 0) return player.Choose(turn);
   const auto start = std::chrono::steady_clock::now();
   Reply reply = player.Choose(turn);
-  const int64_t spent_ms = std::chrono::round<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start).count();
+  const int64_t spent_ms =
+      std::chrono::round<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start)
+          .count();
   if (reply.fault == v1::NORMAL && spent_ms > allowed_ms + margin_ms()) {
-    reply = {.fault = v1::TIME_FORFEIT, .reason = fmt::format("ran out of time: it took {} ms of {}", spent_ms, allowed_ms)};
+    reply = {.fault = v1::TIME_FORFEIT,
+             .reason = fmt::format("ran out of time: it took {} ms of {}", spent_ms, allowed_ms)};
   }
   // A clock of 0 would mean no clock. Within the margin, a flag that has fallen is raised again.
-  if (limits.clock_ms > 0) limits.clock_ms = std::max<int64_t>(1, limits.clock_ms - spent_ms) + limits.increment_ms;
+  if (limits.clock_ms > 0)
+    limits.clock_ms = std::max<int64_t>(1, limits.clock_ms - spent_ms) + limits.increment_ms;
   return reply;
 }
 
-absl::Status Referee::Play(GameState state, std::span<const Entrant> entrants, uint64_t seed, v1::GameRecord& record) const {
+absl::Status Referee::Play(GameState state, std::span<const Entrant> entrants, uint64_t seed,
+                           v1::GameRecord& record) const {
   Scoresheet sheet(std::move(state), record);
   const int sides = variant_.sides();
   std::array<SearchLimits, kMaxSeats> limits;
   for (int side = 0; side < sides; ++side) limits[side] = entrants[side].limits;
   for (int side = 0; side < sides && !sheet.over(); ++side) {
     if (side > 0 && entrants[side].player == entrants[0].player) continue;
-    SUMITO_ASSIGN_OR_RETURN(const Reply ready, Prepare(entrants[side], Mix(seed, side), conditions_.log_engines() ? record.mutable_engine_log() : nullptr));
+    SUMITO_ASSIGN_OR_RETURN(
+        const Reply ready,
+        Prepare(entrants[side], Mix(seed, side),
+                conditions_.log_engines() ? record.mutable_engine_log() : nullptr));
     if (ready.fault != v1::NORMAL) sheet.Forfeit(side, ready);
   }
   const bool adjudicates = Adjudicates(conditions_.adjudication());
   while (!sheet.over() && !abort_.load(std::memory_order_relaxed)) {
     const int side = sheet.state().side();
-    const Reply reply = TimedChoice(*entrants[side].player, sheet.state(), limits[side], limits[side == 0 ? 1 : 0]);
+    const Reply reply =
+        TimedChoice(*entrants[side].player, sheet.state(), limits[side], limits[side == 0 ? 1 : 0]);
     if (reply.fault != v1::NORMAL) {
       sheet.Forfeit(side, reply);
       break;
@@ -104,9 +118,11 @@ absl::Status Referee::Play(GameState state, std::span<const Entrant> entrants, u
   }
   if (abort_) return absl::CancelledError("the batch was revoked");
   sheet.Close();
-  if (std::ranges::any_of(entrants, [](const Entrant& entrant) { return entrant.limits.clock_ms > 0; })) {
+  if (std::ranges::any_of(entrants,
+                          [](const Entrant& entrant) { return entrant.limits.clock_ms > 0; })) {
     for (int side = 0; side < sides; ++side) {
-      record.mutable_outcome()->add_clock_left(static_cast<uint32_t>(1000 * limits[side].clock_ms / std::max<int64_t>(1, entrants[side].limits.clock_ms)));
+      record.mutable_outcome()->add_clock_left(static_cast<uint32_t>(
+          1000 * limits[side].clock_ms / std::max<int64_t>(1, entrants[side].limits.clock_ms)));
     }
   }
   return absl::OkStatus();

@@ -21,9 +21,10 @@ class Referee {
   Referee(const Variant& variant, const v1::Conditions& conditions, const std::atomic<bool>& abort)
       : variant_(variant), conditions_(conditions), abort_(abort) {}
 
-  // Continues from `state`, whose moves so far are the opening. `entrants` are by side. Fills in all
-  // of `record` but the start and the engines. An error means that the game could not be held.
-  absl::Status Play(GameState state, std::span<const Entrant> entrants, uint64_t seed, v1::GameRecord& record) const;
+  // Continues from `state`, whose moves so far are the opening. `entrants` are by side. Fills in
+  // all of `record` but the start and the engines. An error means that the game could not be held.
+  absl::Status Play(GameState state, std::span<const Entrant> entrants, uint64_t seed,
+                    v1::GameRecord& record) const;
 
   // One search, outside any game.
   absl::StatusOr<Reply> Consult(const GameState& state, const Entrant& entrant) const;
@@ -31,7 +32,8 @@ class Referee {
  private:
   absl::StatusOr<Reply> Prepare(const Entrant& entrant, uint64_t seed, std::string* log) const;
   // Asks for a move, and charges the time to `limits`.
-  Reply TimedChoice(Player& player, const GameState& state, SearchLimits& limits, const SearchLimits& other) const;
+  Reply TimedChoice(Player& player, const GameState& state, SearchLimits& limits,
+                    const SearchLimits& other) const;
   int64_t margin_ms() const { return conditions_.has_margin_ms() ? conditions_.margin_ms() : 100; }
 
   const Variant& variant_;

@@ -19,10 +19,12 @@ class BookPlayer final : public Player {
   Reply Choose(const Turn& turn) override {
     const Rules& rules = turn.state.rules();
     const uint64_t key = CanonicalKey(rules, turn.state.position());
-    const auto entry = std::partition_point(book_->entries().begin(), book_->entries().end(),
-                                            [&](const v1::MoveBook::Entry& e) { return e.key() < key; });
+    const auto entry =
+        std::partition_point(book_->entries().begin(), book_->entries().end(),
+                             [&](const v1::MoveBook::Entry& e) { return e.key() < key; });
     if (entry != book_->entries().end() && entry->key() == key) {
-      if (const std::optional<Move> move = FindMoveTo(rules, turn.state.position(), entry->next())) {
+      if (const std::optional<Move> move =
+              FindMoveTo(rules, turn.state.position(), entry->next())) {
         return {*move, static_cast<int16_t>(entry->score())};
       }
     }
@@ -36,7 +38,8 @@ class BookPlayer final : public Player {
 
 }  // namespace
 
-BuiltInPlayer::BuiltInPlayer(v1::BuiltInEngine engine, const SharedWeights& weights, SimdLevel level)
+BuiltInPlayer::BuiltInPlayer(v1::BuiltInEngine engine, const SharedWeights& weights,
+                             SimdLevel level)
     : engine_(std::move(engine)) {
   if (engine_.kind() == v1::BuiltInEngine::SEARCH) searcher_ = MakeSearcher(weights, level);
 }
@@ -63,7 +66,8 @@ Reply BuiltInPlayer::Choose(const Turn& turn) {
   return {moves[Random(Mix(seed_, turn.state.moves().size())).Below(moves.size())]};
 }
 
-std::unique_ptr<Player> WithBook(std::unique_ptr<Player> player, std::shared_ptr<const v1::MoveBook> book) {
+std::unique_ptr<Player> WithBook(std::unique_ptr<Player> player,
+                                 std::shared_ptr<const v1::MoveBook> book) {
   return std::make_unique<BookPlayer>(std::move(player), std::move(book));
 }
 

@@ -28,6 +28,7 @@ class BuiltInPlayer final : public Player {
 };
 
 // Plays from `book` while the position is in it, and leaves the rest to `player`.
-std::unique_ptr<Player> WithBook(std::unique_ptr<Player> player, std::shared_ptr<const v1::MoveBook> book);
+std::unique_ptr<Player> WithBook(std::unique_ptr<Player> player,
+                                 std::shared_ptr<const v1::MoveBook> book);
 
 }  // namespace sumito

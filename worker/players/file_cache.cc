@@ -12,14 +12,16 @@ namespace sumito {
 
 absl::StatusOr<std::string> FileCache::Fetch(const std::string& sha256) const {
   SUMITO_ASSIGN_OR_RETURN(std::string bytes, fetch_(sha256));
-  if (Sha256Hex(bytes) != sha256) return Failure("the download of {} is corrupt: its hash does not match", Quote(sha256));
+  if (Sha256Hex(bytes) != sha256)
+    return Failure("the download of {} is corrupt: its hash does not match", Quote(sha256));
   return bytes;
 }
 
 absl::StatusOr<SharedWeights> FileCache::GetWeights(const std::string& sha256, const Rules& rules) {
   if (sha256.empty()) return MaterialWeights(rules);
   const std::scoped_lock lock(mutex_);
-  if (SharedWeights held = weights_[sha256].lock(); held != nullptr && held->rules == &rules) return held;
+  if (SharedWeights held = weights_[sha256].lock(); held != nullptr && held->rules == &rules)
+    return held;
   SUMITO_ASSIGN_OR_RETURN(const std::string bytes, Fetch(sha256));
   SUMITO_ASSIGN_OR_RETURN(SharedWeights weights, LoadWeights(bytes, rules));
   weights_[sha256] = weights;
@@ -50,7 +52,9 @@ absl::StatusOr<std::string> FileCache::Install(const v1::ExternalEngine& engine)
     for (fs::path part = path; part != folder.parent_path(); part = part.parent_path()) {
       if (fs::is_symlink(part, error)) fs::remove(part, error);
     }
-    if (const auto held = ReadBytes(path, kMaxFileBytes); held.ok() && Sha256Hex(*held) == file.sha256()) continue;
+    if (const auto held = ReadBytes(path, kMaxFileBytes);
+        held.ok() && Sha256Hex(*held) == file.sha256())
+      continue;
     SUMITO_ASSIGN_OR_RETURN(const std::string bytes, Fetch(file.sha256()));
     fs::create_directories(path.parent_path(), error);
     SUMITO_RETURN_IF_ERROR(WriteBytes(path, bytes, /*mode=*/0700));

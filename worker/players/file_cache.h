@@ -19,13 +19,15 @@ using FetchFile = std::function<absl::StatusOr<std::string>(const std::string& s
 // Thread-safe. Weights and books stay in memory for as long as a player holds them.
 class FileCache {
  public:
-  FileCache(std::string directory, FetchFile fetch) : directory_(std::move(directory)), fetch_(std::move(fetch)) {}
+  FileCache(std::string directory, FetchFile fetch)
+      : directory_(std::move(directory)), fetch_(std::move(fetch)) {}
 
   // An empty hash gives the weights that count material.
   absl::StatusOr<SharedWeights> GetWeights(const std::string& sha256, const Rules& rules);
   absl::StatusOr<std::shared_ptr<const v1::MoveBook>> GetBook(const std::string& sha256);
 
-  // Puts the engine's files in a folder inside the cache, checking any already there, and returns it.
+  // Puts the engine's files in a folder inside the cache, checking any already there, and returns
+  // it.
   absl::StatusOr<std::string> Install(const v1::ExternalEngine& engine);
 
  private:

@@ -7,15 +7,18 @@
 
 namespace sumito {
 
-absl::StatusOr<std::unique_ptr<Player>> MakePlayer(const v1::Engine& engine, const Rules& rules, FileCache& files,
-                                                   const PlayerPolicy& policy) {
+absl::StatusOr<std::unique_ptr<Player>> MakePlayer(const v1::Engine& engine, const Rules& rules,
+                                                   FileCache& files, const PlayerPolicy& policy) {
   std::unique_ptr<Player> player;
   if (engine.has_external()) {
-    if (!policy.allow_external) return Failure("this worker runs uploaded engines only with --allow-external");
+    if (!policy.allow_external)
+      return Failure("this worker runs uploaded engines only with --allow-external");
     SUMITO_ASSIGN_OR_RETURN(const std::string folder, files.Install(engine.external()));
-    player = std::make_unique<UaiPlayer>(engine.name(), engine.external(), folder, policy.engine_memory_mb);
+    player = std::make_unique<UaiPlayer>(engine.name(), engine.external(), folder,
+                                         policy.engine_memory_mb);
   } else {
-    SUMITO_ASSIGN_OR_RETURN(const SharedWeights weights, files.GetWeights(engine.built_in().weights(), rules));
+    SUMITO_ASSIGN_OR_RETURN(const SharedWeights weights,
+                            files.GetWeights(engine.built_in().weights(), rules));
     player = std::make_unique<BuiltInPlayer>(engine.built_in(), weights, policy.level);
   }
   if (engine.book().empty()) return player;
@@ -30,7 +33,8 @@ absl::StatusOr<Player*> PlayerPool::Get(const v1::Engine& engine, const Rules& r
   if (held != players_.end()) {
     players_.splice(players_.begin(), players_, held);
   } else {
-    SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Player> player, MakePlayer(engine, rules, files_, policy_));
+    SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Player> player,
+                            MakePlayer(engine, rules, files_, policy_));
     if (players_.size() == kCapacity) players_.pop_back();
     players_.push_front({engine.identity(), &rules, copy, std::move(player)});
   }

@@ -18,14 +18,15 @@ struct PlayerPolicy {
   uint64_t engine_memory_mb = 0;  // 0 is no limit.
 };
 
-absl::StatusOr<std::unique_ptr<Player>> MakePlayer(const v1::Engine& engine, const Rules& rules, FileCache& files,
-                                                   const PlayerPolicy& policy);
+absl::StatusOr<std::unique_ptr<Player>> MakePlayer(const v1::Engine& engine, const Rules& rules,
+                                                   FileCache& files, const PlayerPolicy& policy);
 
 class PlayerPool {
  public:
   PlayerPool(FileCache& files, const PlayerPolicy& policy) : files_(files), policy_(policy) {}
 
-  // `copy` tells apart the players of one engine in one game. The last kMaxSeats returned stay valid.
+  // `copy` tells apart the players of one engine in one game. The last kMaxSeats returned stay
+  // valid.
   absl::StatusOr<Player*> Get(const v1::Engine& engine, const Rules& rules, int copy);
 
   void Clear() { players_.clear(); }

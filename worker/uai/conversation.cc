@@ -44,7 +44,8 @@ std::optional<std::string_view> Conversation::Hear() {
 }
 
 void Conversation::Wait() {
-  const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline_ - std::chrono::steady_clock::now());
+  const auto left =
+      std::chrono::ceil<std::chrono::milliseconds>(deadline_ - std::chrono::steady_clock::now());
   if (left.count() <= 0 || (abort_ != nullptr && *abort_)) {
     return Fail(v1::ENGINE_HUNG, fmt::format("gave no answer within {} ms", patience_.count()));
   }
@@ -87,7 +88,8 @@ void Conversation::Fail(v1::Termination fault, std::string text) {
 }
 
 std::string Conversation::LastOutput() const {
-  std::string text(Trim(std::string_view(tail_).substr(tail_.size() - std::min(tail_.size(), kTailBytes))));
+  std::string text(
+      Trim(std::string_view(tail_).substr(tail_.size() - std::min(tail_.size(), kTailBytes))));
   if (text.empty()) return "it wrote nothing";
   std::ranges::replace(text, '\n', '|');
   return "its last output was " + Quote(text, kTailBytes);
@@ -98,7 +100,8 @@ void Conversation::Log(char direction, std::string_view lines) {
   for (const std::string_view line : Split(Trim(lines), '\n')) {
     if (log_->size() > kMaxLogBytes) return;
     *log_ += fmt::format("{} {} {}\n", name_, direction, ToUtf8(line.substr(0, 4096)));
-    if (log_->size() > kMaxLogBytes) *log_ += "(the rest of this game is past the limit of the log)\n";
+    if (log_->size() > kMaxLogBytes)
+      *log_ += "(the rest of this game is past the limit of the log)\n";
   }
 }
 

@@ -13,20 +13,26 @@ class EngineChecker {
       : player_(player), variant_(variant), timeout_ms_(timeout_ms) {}
 
   // Starts a game and, unless `plies` is 0, asks for moves.
-  CheckResult Try(std::string name, const Position& start, const SearchLimits& limits, size_t plies, bool required = true) {
+  CheckResult Try(std::string name, const Position& start, const SearchLimits& limits, size_t plies,
+                  bool required = true) {
     const auto began = std::chrono::steady_clock::now();
-    absl::StatusOr<Reply> reply = player_.NewGame({variant_, limits, 0, no_overrides_, timeout_ms_});
+    absl::StatusOr<Reply> reply =
+        player_.NewGame({variant_, limits, 0, no_overrides_, timeout_ms_});
     GameState state = variant_.Start(start);
-    while (reply.ok() && reply->fault == v1::NORMAL && !state.over() && state.moves().size() < plies) {
+    while (reply.ok() && reply->fault == v1::NORMAL && !state.over() &&
+           state.moves().size() < plies) {
       reply = player_.Choose({state, limits, limits, /*margin_ms=*/500});
       if (reply->fault == v1::NORMAL) state.Play(reply->move);
       gave_score_ = gave_score_ || reply->score != kNoScore;
     }
     if (!reply.ok()) return {std::move(name), false, required, MessageOf(reply.status())};
     if (reply->fault != v1::NORMAL) {
-      return {std::move(name), false, required, fmt::format("at {} it {}", variant_.rules->FormatPosition(state.position()), reply->reason)};
+      return {std::move(name), false, required,
+              fmt::format("at {} it {}", variant_.rules->FormatPosition(state.position()),
+                          reply->reason)};
     }
-    const std::chrono::duration<double, std::milli> spent = std::chrono::steady_clock::now() - began;
+    const std::chrono::duration<double, std::milli> spent =
+        std::chrono::steady_clock::now() - began;
     return {std::move(name), true, required, fmt::format("{:.0f} ms", spent.count())};
   }
 
@@ -59,7 +65,8 @@ std::vector<CheckResult> CheckEngine(Player& player, const Variant& variant, int
   EngineChecker checker(player, variant, timeout_ms);
   const Position start = *variant.Parse("");
   const SearchLimits clock = {.clock_ms = 200, .increment_ms = 2};
-  std::vector<CheckResult> results = {checker.Try("starts, and takes its options", start, clock, 0)};
+  std::vector<CheckResult> results = {
+      checker.Try("starts, and takes its options", start, clock, 0)};
   if (!results[0].passed) return results;
   results.push_back(checker.Try("plays a game on a clock", start, clock, 200));
   if (const std::optional<Position> stuck = FindForcedPass(variant, start)) {
@@ -67,10 +74,12 @@ std::vector<CheckResult> CheckEngine(Player& player, const Variant& variant, int
   }
   const Position other = *variant.Parse(variant.rules->info().layouts.back().fen);
   results.push_back(checker.Try("plays another layout", other, clock, 6));
-  results.push_back(checker.Try("obeys go movetime", start, {.movetime_ms = 50}, 2, /*required=*/false));
+  results.push_back(
+      checker.Try("obeys go movetime", start, {.movetime_ms = 50}, 2, /*required=*/false));
   results.push_back(checker.Try("obeys go depth", start, {.depth = 2}, 2, /*required=*/false));
   results.push_back(checker.Try("obeys go nodes", start, {.nodes = 1000}, 2, /*required=*/false));
-  results.push_back({"reports scores", checker.gave_score(), false, checker.gave_score() ? "" : "adjudication by score and explore need them"});
+  results.push_back({"reports scores", checker.gave_score(), false,
+                     checker.gave_score() ? "" : "adjudication by score and explore need them"});
   return results;
 }
 

@@ -24,7 +24,8 @@ constexpr int kLifeline = 3;
 std::vector<std::string> BareEnvironment(const std::string& directory) {
   std::vector<std::string> environment = {"HOME=" + directory};
   for (const char* name : {"PATH", "LANG", "LC_ALL", "TMPDIR", "LD_LIBRARY_PATH", "SUMITO_SIMD"}) {
-    if (const char* value = std::getenv(name)) environment.push_back(fmt::format("{}={}", name, value));
+    if (const char* value = std::getenv(name))
+      environment.push_back(fmt::format("{}={}", name, value));
   }
   return environment;
 }
@@ -74,7 +75,8 @@ bool KillChildren() {
   return size > 0;
 }
 
-[[noreturn]] void RunGuard(const Program& program, const std::array<int, 4>& pipes, char* const* argv, char* const* envp) {
+[[noreturn]] void RunGuard(const Program& program, const std::array<int, 4>& pipes,
+                           char* const* argv, char* const* envp) {
   setsid();
   prctl(PR_SET_NAME, "engine-guard");
   // Orphans become the guard's children, so it finds even those that left the process group.
@@ -93,7 +95,8 @@ bool KillChildren() {
 
   sigemptyset(&signals);
   sigaddset(&signals, SIGCHLD);
-  std::array<pollfd, 2> waits = {{{kLifeline, POLLIN, 0}, {signalfd(-1, &signals, SFD_NONBLOCK), POLLIN, 0}}};
+  std::array<pollfd, 2> waits = {
+      {{kLifeline, POLLIN, 0}, {signalfd(-1, &signals, SFD_NONBLOCK), POLLIN, 0}}};
   for (siginfo_t ended{}; waits[0].revents == 0;) {
     ended.si_pid = 0;
     waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
@@ -116,11 +119,13 @@ bool KillChildren() {
 
 absl::StatusOr<std::unique_ptr<GuardedProcess>> GuardedProcess::Start(const Program& program) {
   std::unique_ptr<GuardedProcess> process(new GuardedProcess());
-  const std::array<Descriptor*, 4> ours = {&process->input_, &process->output_, &process->errors_, &process->lifeline_};
+  const std::array<Descriptor*, 4> ours = {&process->input_, &process->output_, &process->errors_,
+                                           &process->lifeline_};
   std::array<Descriptor, 4> theirs;
   for (size_t i = 0; i < ours.size(); ++i) {
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) return Failure("cannot make a pipe: {}", std::strerror(errno));
+    if (pipe2(ends.data(), O_CLOEXEC) != 0)
+      return Failure("cannot make a pipe: {}", std::strerror(errno));
     const bool we_read = i == STDOUT_FILENO || i == STDERR_FILENO;
     *ours[i] = Descriptor(ends[we_read ? 0 : 1]);
     theirs[i] = Descriptor(ends[we_read ? 1 : 0]);
@@ -131,7 +136,9 @@ absl::StatusOr<std::unique_ptr<GuardedProcess>> GuardedProcess::Start(const Prog
   const std::vector<char*> argv = NullTerminated(arguments);
   const std::vector<char*> envp = NullTerminated(environment);
   const pid_t guard = _Fork();
-  if (guard == 0) RunGuard(program, {theirs[0].get(), theirs[1].get(), theirs[2].get(), theirs[3].get()}, argv.data(), envp.data());
+  if (guard == 0)
+    RunGuard(program, {theirs[0].get(), theirs[1].get(), theirs[2].get(), theirs[3].get()},
+             argv.data(), envp.data());
   if (guard < 0) return Failure("cannot start a process: {}", std::strerror(errno));
   process->guard_ = guard;
   return process;

@@ -23,7 +23,8 @@ struct DeclaredOption {
 std::optional<DeclaredOption> ParseOptionLine(std::string_view line);
 
 // The `setoption` line, with the name as the engine spells it. An error says what the engine takes.
-absl::StatusOr<std::string> FormatSetOption(std::span<const DeclaredOption> declared, std::string_view name, std::string_view value);
+absl::StatusOr<std::string> FormatSetOption(std::span<const DeclaredOption> declared,
+                                            std::string_view name, std::string_view value);
 
 // The score in an `info` line, if it has one.
 std::optional<int16_t> ParseInfoScore(std::string_view line);

@@ -6,9 +6,13 @@
 
 namespace sumito {
 
-UaiPlayer::UaiPlayer(std::string name, v1::ExternalEngine engine, const std::string& folder, uint64_t memory_mb)
-    : name_(std::move(name)), engine_(std::move(engine)), program_{folder, {folder + "/" + engine_.files(0).path()}, memory_mb} {
-  program_.arguments.insert(program_.arguments.end(), engine_.arguments().begin(), engine_.arguments().end());
+UaiPlayer::UaiPlayer(std::string name, v1::ExternalEngine engine, const std::string& folder,
+                     uint64_t memory_mb)
+    : name_(std::move(name)),
+      engine_(std::move(engine)),
+      program_{folder, {folder + "/" + engine_.files(0).path()}, memory_mb} {
+  program_.arguments.insert(program_.arguments.end(), engine_.arguments().begin(),
+                            engine_.arguments().end());
 }
 
 absl::StatusOr<Reply> UaiPlayer::NewGame(const GameSetup& setup) {
@@ -25,7 +29,8 @@ absl::StatusOr<Reply> UaiPlayer::NewGame(const GameSetup& setup) {
   if (conversation_ == nullptr) {
     SUMITO_ASSIGN_OR_RETURN(reply, Start(setup));
   }
-  if (reply.fault != v1::NORMAL && !has_worked_) return BadInput("the engine {} cannot start: it {}", Quote(name_), reply.reason);
+  if (reply.fault != v1::NORMAL && !has_worked_)
+    return BadInput("the engine {} cannot start: it {}", Quote(name_), reply.reason);
   has_worked_ = true;
   return reply;
 }
@@ -41,14 +46,16 @@ absl::StatusOr<Reply> UaiPlayer::Start(const GameSetup& setup) {
     conversation_.reset();
     return Within("the engine " + Quote(name_), options.status());
   }
-  if (Reply reply = Exchange(*options + "isready\n", "readyok"); reply.fault != v1::NORMAL) return reply;
+  if (Reply reply = Exchange(*options + "isready\n", "readyok"); reply.fault != v1::NORMAL)
+    return reply;
   return Exchange("uainewgame\nisready\n", "readyok");
 }
 
 absl::StatusOr<std::string> UaiPlayer::OptionLines(const GameSetup& setup) const {
   Settings settings;
   const auto offer = [&](std::string_view name, std::string_view value) {
-    if (std::ranges::any_of(declared_, [&](const auto& option) { return EqualsIgnoreCase(option.name, name); })) {
+    if (std::ranges::any_of(
+            declared_, [&](const auto& option) { return EqualsIgnoreCase(option.name, name); })) {
       AddSetting(settings, name, value);
     }
   };
@@ -59,7 +66,8 @@ absl::StatusOr<std::string> UaiPlayer::OptionLines(const GameSetup& setup) const
   settings.MergeFrom(setup.overrides);
   std::string lines;
   for (const v1::Setting& setting : settings) {
-    SUMITO_ASSIGN_OR_RETURN(const std::string line, FormatSetOption(declared_, setting.name(), setting.value()));
+    SUMITO_ASSIGN_OR_RETURN(const std::string line,
+                            FormatSetOption(declared_, setting.name(), setting.value()));
     lines += line;
   }
   return lines;
@@ -70,21 +78,27 @@ Reply UaiPlayer::Exchange(std::string_view request, std::string_view answer) {
   while (const auto line = conversation_->Hear()) {
     if (AfterCommand(*line, answer)) return {};
     if (const auto id = AfterCommand(*line, "id name")) id_name_ = *id;
-    if (auto option = ParseOptionLine(*line); option && declared_.size() < 10'000) declared_.push_back(*std::move(option));
+    if (auto option = ParseOptionLine(*line); option && declared_.size() < 10'000)
+      declared_.push_back(*std::move(option));
   }
-  return Forfeit(conversation_->fault(), fmt::format("{} before '{}'", conversation_->fault_text(), answer));
+  return Forfeit(conversation_->fault(),
+                 fmt::format("{} before '{}'", conversation_->fault_text(), answer));
 }
 
 Reply UaiPlayer::Choose(const Turn& turn) {
   const int64_t allowed_ms = turn.own.movetime_ms + turn.own.clock_ms;
-  conversation_->Ask(FormatRequest(turn), allowed_ms > 0 ? std::chrono::milliseconds(allowed_ms + turn.margin_ms) : timeout_);
+  conversation_->Ask(
+      FormatRequest(turn),
+      allowed_ms > 0 ? std::chrono::milliseconds(allowed_ms + turn.margin_ms) : timeout_);
   Reply reply;
   while (const auto line = conversation_->Hear()) {
     if (line->starts_with("info")) reply.score = ParseInfoScore(*line).value_or(reply.score);
     const std::optional<std::string_view> best = AfterCommand(*line, "bestmove");
     if (!best) continue;
-    const absl::StatusOr<Move> move = turn.state.rules().ParseMove(turn.state.position(), best->substr(0, best->find_first_of(" \t")));
-    if (!move.ok()) return Forfeit(v1::ILLEGAL_MOVE, "played an illegal move: " + MessageOf(move.status()));
+    const absl::StatusOr<Move> move = turn.state.rules().ParseMove(
+        turn.state.position(), best->substr(0, best->find_first_of(" \t")));
+    if (!move.ok())
+      return Forfeit(v1::ILLEGAL_MOVE, "played an illegal move: " + MessageOf(move.status()));
     reply.move = *move;
     return reply;
   }
@@ -95,7 +109,8 @@ Reply UaiPlayer::Choose(const Turn& turn) {
 }
 
 Reply UaiPlayer::Forfeit(v1::Termination fault, std::string_view what) {
-  Reply reply = {.fault = fault, .reason = fmt::format("{}; {}", what, conversation_->LastOutput())};
+  Reply reply = {.fault = fault,
+                 .reason = fmt::format("{}; {}", what, conversation_->LastOutput())};
   conversation_.reset();
   return reply;
 }

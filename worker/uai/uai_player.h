@@ -16,7 +16,8 @@ namespace sumito {
 class UaiPlayer final : public Player {
  public:
   // The engine's files are in `folder`.
-  UaiPlayer(std::string name, v1::ExternalEngine engine, const std::string& folder, uint64_t memory_mb);
+  UaiPlayer(std::string name, v1::ExternalEngine engine, const std::string& folder,
+            uint64_t memory_mb);
 
   absl::StatusOr<Reply> NewGame(const GameSetup& setup) override;
   Reply Choose(const Turn& turn) override;

@@ -29,8 +29,10 @@ struct CoordinatorCommand {
   CommandResult Run() {
     SetUsualLogLevel(LogLevel::kInfo);
     SUMITO_RETURN_IF_ERROR(ChooseSimdLevel().status());
-    if (options.certificate_path.empty() != options.key_path.empty()) return BadInput("--tls-cert and --tls-key go together");
-    if (!(options.audit_share >= 0 && options.audit_share <= 1)) return BadInput("--audit must be from 0 to 1");
+    if (options.certificate_path.empty() != options.key_path.empty())
+      return BadInput("--tls-cert and --tls-key go together");
+    if (!(options.audit_share >= 0 && options.audit_share <= 1))
+      return BadInput("--audit must be from 0 to 1");
     options.data_directory = global.data;
     CatchInterrupts();
     absl::StatusOr<std::unique_ptr<Coordinator>> coordinator = Coordinator::Start(options);
@@ -39,12 +41,18 @@ struct CoordinatorCommand {
       std::this_thread::sleep_for(kSignalPoll);
       coordinator = Coordinator::Start(options);
     }
-    if (!coordinator.ok()) return absl::IsUnavailable(coordinator.status()) ? BadInput("{}", MessageOf(coordinator.status())) : coordinator.status();
+    if (!coordinator.ok())
+      return absl::IsUnavailable(coordinator.status())
+                 ? BadInput("{}", MessageOf(coordinator.status()))
+                 : coordinator.status();
     const v1::JoinFile& join = (*coordinator)->join();
     if (global.json) {
-      PrintJson({{"address", join.address()}, {"tls", !join.certificate().empty()}, {"dashboard", join.dashboard()}});
+      PrintJson({{"address", join.address()},
+                 {"tls", !join.certificate().empty()},
+                 {"dashboard", join.dashboard()}});
     } else {
-      fmt::print("Listening on {}{}\n", join.address(), join.certificate().empty() ? "" : " with TLS");
+      fmt::print("Listening on {}{}\n", join.address(),
+                 join.certificate().empty() ? "" : " with TLS");
       if (!join.dashboard().empty()) fmt::print("Dashboard at {}\n", join.dashboard());
     }
     std::fflush(stdout);
@@ -55,21 +63,30 @@ struct CoordinatorCommand {
 };
 
 void AddCoordinator(const Command& root, GlobalOptions& global) {
-  const Command command = root.Subcommand("coordinator", "Run a standing coordinator", "sumito coordinator --listen 0.0.0.0:7600");
+  const Command command = root.Subcommand("coordinator", "Run a standing coordinator",
+                                          "sumito coordinator --listen 0.0.0.0:7600");
   const std::shared_ptr<CoordinatorCommand> state(new CoordinatorCommand{global});
   CoordinatorOptions& options = state->options;
-  command.Text("--listen HOST:PORT", "For workers and commands (default: loopback). Elsewhere it uses TLS", options.listen);
-  command.Text("--http HOST:PORT", "For the dashboard, /healthz and /metrics, or off (default: loopback)", options.http);
+  command.Text("--listen HOST:PORT",
+               "For workers and commands (default: loopback). Elsewhere it uses TLS",
+               options.listen);
+  command.Text("--http HOST:PORT",
+               "For the dashboard, /healthz and /metrics, or off (default: loopback)",
+               options.http);
   command.Number("--workers N", "Local worker processes (default 0)", state->workers);
   command.Flag("--tls", "Use TLS on loopback too", options.tls);
-  command.Text("--tls-cert FILE", "A certificate in PEM (default: one made for the data directory)", options.certificate_path);
+  command.Text("--tls-cert FILE", "A certificate in PEM (default: one made for the data directory)",
+               options.certificate_path);
   command.Text("--tls-key FILE", "Its key", options.key_path);
-  command.Option("--lease TIME", "How long a worker may be silent (default 30s)", [&options](const std::string& text) {
-    const absl::StatusOr<double> seconds = ParseDuration(text);
-    options.lease = std::chrono::milliseconds(std::llround(1000 * std::clamp(seconds.value_or(0), 0.2, 86400.0)));
-    return seconds.status();
-  });
-  command.Number("--audit X", "The share of batches that another worker replays (default 0.01)", options.audit_share);
+  command.Option("--lease TIME", "How long a worker may be silent (default 30s)",
+                 [&options](const std::string& text) {
+                   const absl::StatusOr<double> seconds = ParseDuration(text);
+                   options.lease = std::chrono::milliseconds(
+                       std::llround(1000 * std::clamp(seconds.value_or(0), 0.2, 86400.0)));
+                   return seconds.status();
+                 });
+  command.Number("--audit X", "The share of batches that another worker replays (default 0.01)",
+                 options.audit_share);
   AddLogOptions(command);
   global.AddData(command);
   global.AddJson(command);
@@ -91,7 +108,8 @@ struct WorkerCommand {
   CommandResult Run() {
     SetUsualLogLevel(LogLevel::kInfo);
     SUMITO_ASSIGN_OR_RETURN(options.policy.level, ChooseSimdLevel());
-    if (options.threads < 0 || options.threads > 4096) return BadInput("--threads must be from 1 to 4096");
+    if (options.threads < 0 || options.threads > 4096)
+      return BadInput("--threads must be from 1 to 4096");
     if (options.threads == 0) options.threads = UsableCores();
     if (options.name.empty()) options.name = ProcessName(getpid());
     if (options.cache_directory.empty()) options.cache_directory = UsualCache();
@@ -99,10 +117,13 @@ struct WorkerCommand {
     // Whoever can read the data directory owns the cluster already.
     options.policy.allow_external = options.policy.allow_external || !remote;
     options.policy.engine_memory_mb = engine_memory_mb.value_or(remote ? 4096 : 0);
-    if (remote) prctl(PR_SET_DUMPABLE, 0);  // So that an engine cannot read the token out of this process.
-    options.locate = [remote, path = remote ? global.join : DataDirectory(global.data).File(kOwnerJoinFile)] {
+    if (remote)
+      prctl(PR_SET_DUMPABLE, 0);  // So that an engine cannot read the token out of this process.
+    options.locate = [remote, path = remote ? global.join
+                                            : DataDirectory(global.data).File(kOwnerJoinFile)] {
       const absl::StatusOr<v1::JoinFile> join = ReadJoinFile(path);
-      return join.ok() || remote ? join : absl::UnavailableError("none is running on the data directory");
+      return join.ok() || remote ? join
+                                 : absl::UnavailableError("none is running on the data directory");
     };
     CatchInterrupts();
     Worker worker(options);
@@ -116,35 +137,51 @@ struct WorkerCommand {
 };
 
 void AddWorker(const Command& root, GlobalOptions& global) {
-  const Command command = root.Subcommand("worker", "Play batches for a coordinator; SIGTERM drains it", "sumito worker --join worker.join --allow-external");
+  const Command command =
+      root.Subcommand("worker", "Play batches for a coordinator; SIGTERM drains it",
+                      "sumito worker --join worker.join --allow-external");
   const std::shared_ptr<WorkerCommand> state(new WorkerCommand{global});
-  command.Number("--threads N", "Games at once (default: the cores that this process may use)", state->options.threads);
+  command.Number("--threads N", "Games at once (default: the cores that this process may use)",
+                 state->options.threads);
   command.Text("--name NAME", "Default: the host and the process id", state->options.name);
-  command.Flag("--allow-external", "With --join: run the executables that submitters upload", state->options.policy.allow_external);
-  command.Option("--engine-memory MB", "The most that each may allocate; 0 is no limit (default 4096 with --join)", [state](const std::string& text) {
-    state->engine_memory_mb = ParseNumber<uint32_t>(text);
-    return state->engine_memory_mb ? absl::OkStatus() : BadInput("{} is not a whole number", Quote(text));
-  });
-  command.Text("--cache DIR", "Where they are kept (default ~/.cache/sumito with --join)", state->options.cache_directory);
+  command.Flag("--allow-external", "With --join: run the executables that submitters upload",
+               state->options.policy.allow_external);
+  command.Option("--engine-memory MB",
+                 "The most that each may allocate; 0 is no limit (default 4096 with --join)",
+                 [state](const std::string& text) {
+                   state->engine_memory_mb = ParseNumber<uint32_t>(text);
+                   return state->engine_memory_mb
+                              ? absl::OkStatus()
+                              : BadInput("{} is not a whole number", Quote(text));
+                 });
+  command.Text("--cache DIR", "Where they are kept (default ~/.cache/sumito with --join)",
+               state->options.cache_directory);
   AddLogOptions(command);
   global.AddAll(command);
   command.OnRun([state] { return state->Run(); });
 }
 
 CommandResult ListWorkers(const GlobalOptions& global, const std::string& readmit) {
-  SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, readmit.empty() ? Session::Need::kRead : Session::Need::kChange));
+  SUMITO_ASSIGN_OR_RETURN(
+      const auto session,
+      Session::Open(global, readmit.empty() ? Session::Need::kRead : Session::Need::kChange));
   if (!readmit.empty()) SUMITO_RETURN_IF_ERROR(session->ReadmitWorker(readmit));
   SUMITO_ASSIGN_OR_RETURN(const v1::WorkerList list, session->ListWorkers());
   Json workers = Json::array();
-  Table table({"Worker", "State", ">Threads", "SIMD", ">Games", ">Games/s", ">Busy", ">Faults", ">Forfeits", ""});
+  Table table({"Worker", "State", ">Threads", "SIMD", ">Games", ">Games/s", ">Busy", ">Faults",
+               ">Forfeits", ""});
   for (const v1::WorkerStatus& w : list.workers()) {
-    table.Add({w.name(), workers.emplace_back(DescribeWorker(w))["state"], std::to_string(w.threads()), w.simd(), Grouped(w.games()),
-               fmt::format("{:.1f}", w.games_per_second()), fmt::format("{:.0f}%", 100 * w.busy()), std::to_string(w.faults()), Grouped(w.forfeits()), w.quarantine()});
+    table.Add({w.name(), workers.emplace_back(DescribeWorker(w))["state"],
+               std::to_string(w.threads()), w.simd(), Grouped(w.games()),
+               fmt::format("{:.1f}", w.games_per_second()), fmt::format("{:.0f}%", 100 * w.busy()),
+               std::to_string(w.faults()), Grouped(w.forfeits()), w.quarantine()});
   }
   if (global.json) {
     PrintJson({{"workers", workers}});
   } else {
-    workers.empty() ? fmt::print("{}\n", session->is_own() ? "No coordinator is running." : "No worker has joined.") : table.Print();
+    workers.empty() ? fmt::print("{}\n", session->is_own() ? "No coordinator is running."
+                                                           : "No worker has joined.")
+                    : table.Print();
   }
   return kExitOk;
 }
@@ -155,22 +192,27 @@ void AddClusterCommands(const Command& root, GlobalOptions& global) {
   AddCoordinator(root, global);
   AddWorker(root, global);
 
-  const Command workers = root.Subcommand("workers", "List the workers, with their speed and faults", "sumito workers");
+  const Command workers =
+      root.Subcommand("workers", "List the workers, with their speed and faults", "sumito workers");
   const auto readmit = std::make_shared<std::string>();
   workers.Text("--readmit NAME", "Let a quarantined worker back", *readmit);
   global.AddAll(workers);
   workers.OnRun([&global, readmit] { return ListWorkers(global, *readmit); });
 
-  const Command backup = root.Subcommand("backup", "Copy the store, even while jobs run, into a new data directory", "sumito backup saved-data");
+  const Command backup =
+      root.Subcommand("backup", "Copy the store, even while jobs run, into a new data directory",
+                      "sumito backup saved-data");
   const auto destination = std::make_shared<std::string>();
   backup.Text("DIR", "Where", *destination);
   backup.Text("--out DIR", "The same", *destination);
   global.AddData(backup);
   global.AddJson(backup);
   backup.OnRun([&global, destination]() -> CommandResult {
-    if (destination->empty() || !global.join.empty()) return BadInput("backup takes a directory to write, and runs on the coordinator's machine");
+    if (destination->empty() || !global.join.empty())
+      return BadInput("backup takes a directory to write, and runs on the coordinator's machine");
     SUMITO_RETURN_IF_ERROR(DataDirectory(global.data).BackUp(*destination));
-    global.json ? PrintJson({{"backup", *destination}}) : fmt::print("Backed up; use it with --data {}\n", ShellWord(*destination));
+    global.json ? PrintJson({{"backup", *destination}})
+                : fmt::print("Backed up; use it with --data {}\n", ShellWord(*destination));
     return kExitOk;
   });
 

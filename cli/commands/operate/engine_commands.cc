@@ -23,10 +23,13 @@ struct EngineCommand {
     for (const std::string& file : files) engine += ",file=" + file;
     for (const std::string& argument : arguments) engine += ",arg=" + argument;
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kChange));
-    SUMITO_ASSIGN_OR_RETURN(*request.mutable_engine(), ParseEngineArgument(engine, SourcesOf(*session)));
+    SUMITO_ASSIGN_OR_RETURN(*request.mutable_engine(),
+                            ParseEngineArgument(engine, SourcesOf(*session)));
     request.set_name(ToUtf8(request.name()));
     SUMITO_ASSIGN_OR_RETURN(const v1::NamedEngine added, session->AddEngine(request));
-    global.json ? PrintJson(DescribeEngine(added)) : fmt::print("Registered {} ({})\n", added.engine().name(), added.engine().identity().substr(0, 12));
+    global.json ? PrintJson(DescribeEngine(added))
+                : fmt::print("Registered {} ({})\n", added.engine().name(),
+                             added.engine().identity().substr(0, 12));
     return kExitOk;
   }
 
@@ -35,10 +38,13 @@ struct EngineCommand {
     SUMITO_ASSIGN_OR_RETURN(const v1::EngineList list, session->ListEngines());
     Json engines = Json::array();
     Table table({"Name", "Kind", "Game", "Identity", "From", "Added"});
-    for (const char* name : {"default", "material", "greedy", "random"}) table.Add({name, "built in", "any"});
+    for (const char* name : {"default", "material", "greedy", "random"})
+      table.Add({name, "built in", "any"});
     for (const v1::NamedEngine& named : list.engines()) {
       const Json& json = engines.emplace_back(DescribeEngine(named));
-      table.Add({json["name"], json["kind"], json.value("game", "any"), named.engine().identity().substr(0, 12), named.parent(), FormatDate(named.created_unix(), "%F %R")});
+      table.Add({json["name"], json["kind"], json.value("game", "any"),
+                 named.engine().identity().substr(0, 12), named.parent(),
+                 FormatDate(named.created_unix(), "%F %R")});
     }
     global.json ? PrintJson({{"engines", engines}}) : table.Print();
     return kExitOk;
@@ -46,11 +52,14 @@ struct EngineCommand {
 
   CommandResult Show() {
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
-    SUMITO_ASSIGN_OR_RETURN(*request.mutable_engine(), ParseEngineArgument(engine, SourcesOf(*session)));
+    SUMITO_ASSIGN_OR_RETURN(*request.mutable_engine(),
+                            ParseEngineArgument(engine, SourcesOf(*session)));
     SUMITO_ASSIGN_OR_RETURN(const v1::NamedEngine named, session->ResolveEngine(request));
     const std::string& sha256 = named.engine().built_in().weights();
-    const absl::StatusOr<std::string> weights = sha256.empty() ? BadInput("{} has no weights", Quote(engine)) : session->Download(sha256);
-    if (!out.empty()) SUMITO_RETURN_IF_ERROR(weights.ok() ? WriteWeightsAs(out, *weights) : weights.status());
+    const absl::StatusOr<std::string> weights =
+        sha256.empty() ? BadInput("{} has no weights", Quote(engine)) : session->Download(sha256);
+    if (!out.empty())
+      SUMITO_RETURN_IF_ERROR(weights.ok() ? WriteWeightsAs(out, *weights) : weights.status());
     Json json = DescribeEngine(named);
     json.update(DescribeWeights(weights.value_or("")));
     if (global.json) {
@@ -59,13 +68,18 @@ struct EngineCommand {
     }
     if (json.contains("created")) json["created"] = FormatDate(named.created_unix(), "%F %R");
     for (const auto& [key, value] : json.items()) {
-      if (key != "options" && key != "weights") fmt::print("{:17}{}\n", key, Printable(value.is_string() ? value.get<std::string>() : DumpJson(value)));
+      if (key != "options" && key != "weights")
+        fmt::print("{:17}{}\n", key,
+                   Printable(value.is_string() ? value.get<std::string>() : DumpJson(value)));
     }
     Table options({"Option", ">Value", "Range", ""});
     for (const auto& [name, value] : json["options"].items()) {
       const absl::StatusOr<const SearchOption*> known = FindSearchOption(name);
-      value.is_string() || !known.ok() ? options.Add({name, DumpJson(value)})
-                                       : options.Add({name, DumpJson(value), fmt::format("{} to {}", (*known)->min, (*known)->max), std::string((*known)->help)});
+      value.is_string() || !known.ok()
+          ? options.Add({name, DumpJson(value)})
+          : options.Add({name, DumpJson(value),
+                         fmt::format("{} to {}", (*known)->min, (*known)->max),
+                         std::string((*known)->help)});
     }
     if (!json["options"].empty()) options.Print();
     if (json.contains("weights")) PrintTerms(json["weights"]);
@@ -78,16 +92,22 @@ struct EngineCommand {
     SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(rules));
     SUMITO_ASSIGN_OR_RETURN(const auto local, LocalEngines::Open(global.data));
     SUMITO_ASSIGN_OR_RETURN(const v1::Engine resolved, local->Resolve(engine, *variant.rules));
-    SUMITO_ASSIGN_OR_RETURN(const std::unique_ptr<Player> player, local->MakePlayer(resolved, *variant.rules));
+    SUMITO_ASSIGN_OR_RETURN(const std::unique_ptr<Player> player,
+                            local->MakePlayer(resolved, *variant.rules));
     Json checks = Json::array();
     Table table({"", "Check", ""});
     bool passed = true;
     for (const CheckResult& check : CheckEngine(*player, variant, timeout_ms)) {
       passed = passed && (check.passed || !check.required);
-      checks.push_back({{"name", check.name}, {"passed", check.passed}, {"required", check.required}, {"detail", check.detail}});
-      table.Add({check.passed ? "ok" : std::string(check.required ? "FAILED" : "no"), check.name, check.detail});
+      checks.push_back({{"name", check.name},
+                        {"passed", check.passed},
+                        {"required", check.required},
+                        {"detail", check.detail}});
+      table.Add({check.passed ? "ok" : std::string(check.required ? "FAILED" : "no"), check.name,
+                 check.detail});
     }
-    global.json ? PrintJson({{"engine", resolved.name()}, {"passed", passed}, {"checks", checks}}) : table.Print();
+    global.json ? PrintJson({{"engine", resolved.name()}, {"passed", passed}, {"checks", checks}})
+                : table.Print();
     return passed ? kExitOk : kExitNegative;
   }
 };
@@ -95,31 +115,44 @@ struct EngineCommand {
 }  // namespace
 
 void AddEngineCommands(const Command& root, GlobalOptions& global) {
-  const Command group = root.Subcommand("engine", "Name, list and check engine versions", "sumito engine add base ./my-engine,option.Hash=16");
+  const Command group = root.Subcommand("engine", "Name, list and check engine versions",
+                                        "sumito engine add base ./my-engine,option.Hash=16");
   const std::shared_ptr<EngineCommand> state(new EngineCommand{global});
   const auto finish = [&](const Command& command, const std::function<CommandResult()>& run) {
-    command.Text("--game NAME", "The game, where the engine does not say (default ataxx)", *state->request.mutable_game());
+    command.Text("--game NAME", "The game, where the engine does not say (default ataxx)",
+                 *state->request.mutable_game());
     global.AddAll(command);
     command.OnRun(run);
   };
 
-  const Command add = group.Subcommand("add", "Keep a snapshot of an engine under a name", "sumito engine add base ./my-engine,option.Hash=16 --file net.bin");
+  const Command add =
+      group.Subcommand("add", "Keep a snapshot of an engine under a name",
+                       "sumito engine add base ./my-engine,option.Hash=16 --file net.bin");
   add.Text("NAME", "Never given to another engine", *state->request.mutable_name()).Required();
-  add.Text("ENGINE", "A name, a weights file or a UAI executable, then any ,key=value", state->engine).Required();
-  add.Texts("--file PATH", "A file or folder that it needs (default: those beside it that it mentions)", state->files);
+  add.Text("ENGINE", "A name, a weights file or a UAI executable, then any ,key=value",
+           state->engine)
+      .Required();
+  add.Texts("--file PATH",
+            "A file or folder that it needs (default: those beside it that it mentions)",
+            state->files);
   add.Texts("--arg TEXT", "An argument to start it with", state->arguments);
   finish(add, [state] { return state->Add(); });
 
-  const Command list = group.Subcommand("list", "List the registered engines", "sumito engine list");
+  const Command list =
+      group.Subcommand("list", "List the registered engines", "sumito engine list");
   global.AddAll(list);
   list.OnRun([state] { return state->List(); });
 
-  const Command show = group.Subcommand("show", "Show an engine's identity, options and weights", "sumito engine show default --game abalone --out abalone.weights");
+  const Command show =
+      group.Subcommand("show", "Show an engine's identity, options and weights",
+                       "sumito engine show default --game abalone --out abalone.weights");
   show.Text("ENGINE", "Which", state->engine).Required();
   show.Text("--out FILE", "Write its weights; a .json or .h file gets the named terms", state->out);
   finish(show, [state] { return state->Show(); });
 
-  const Command check = group.Subcommand("check", "Test an engine's UAI, and say what is wrong: exit 1 if anything is", "sumito engine check ./my-engine");
+  const Command check = group.Subcommand(
+      "check", "Test an engine's UAI, and say what is wrong: exit 1 if anything is",
+      "sumito engine check ./my-engine");
   check.Text("ENGINE", "Which", state->engine).Required();
   check.Number("--timeout MS", "How long it may take to answer (default 5000)", state->timeout_ms);
   finish(check, [state] { return state->Check(); });

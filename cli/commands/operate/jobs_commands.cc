@@ -21,9 +21,14 @@ struct JobsCommand {
     for (const v1::JobStatus& job : list.jobs()) {
       const Json& json = jobs.emplace_back(DescribeJob(job));
       std::string what = job.step().empty() ? job.spec().title() : job.step();
-      if (what.empty()) what = job.spec().engines_size() > 2 ? fmt::format("{} engines", job.spec().engines_size()) : Join(json["engines"].get<std::vector<std::string>>(), " v ");
-      table.Add({std::to_string(job.id()), job.kind(), json["state"].get<std::string>() + (job.suspect() ? ", suspect" : ""), json["game"], Grouped(job.games()),
-                 FormatSeconds(job.seconds()), what, job.error().empty() ? job.headline() : job.error().substr(0, 60)});
+      if (what.empty())
+        what = job.spec().engines_size() > 2
+                   ? fmt::format("{} engines", job.spec().engines_size())
+                   : Join(json["engines"].get<std::vector<std::string>>(), " v ");
+      table.Add({std::to_string(job.id()), job.kind(),
+                 json["state"].get<std::string>() + (job.suspect() ? ", suspect" : ""),
+                 json["game"], Grouped(job.games()), FormatSeconds(job.seconds()), what,
+                 job.error().empty() ? job.headline() : job.error().substr(0, 60)});
     }
     if (global.json) {
       PrintJson({{"jobs", jobs}});
@@ -44,8 +49,10 @@ struct JobsCommand {
     }
     if (!job.spec().command().empty()) fmt::print("{}\n", Printable(job.spec().command()));
     PrintJobReport(job);
-    for (const std::string& warning : job.warnings()) fmt::print("Warning: {}\n", Printable(warning));
-    if (!job.error().empty() || !job.waiting().empty()) fmt::print("{}\n", Printable(job.error() + job.waiting()));
+    for (const std::string& warning : job.warnings())
+      fmt::print("Warning: {}\n", Printable(warning));
+    if (!job.error().empty() || !job.waiting().empty())
+      fmt::print("{}\n", Printable(job.error() + job.waiting()));
     return kExitOk;
   }
 
@@ -54,12 +61,14 @@ struct JobsCommand {
     SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, session->ChangeJob(id, change));
     Json json = DescribeJob(job);
     if (change == v1::ChangeJobRequest::DELETE) json["state"] = "deleted";
-    global.json ? PrintJson(json) : fmt::print("Job {} is {}\n", id, json["state"].get<std::string>());
+    global.json ? PrintJson(json)
+                : fmt::print("Job {} is {}\n", id, json["state"].get<std::string>());
     return kExitOk;
   }
 
   CommandResult Export() const {
-    if (!runner.outputs.HasFiles()) return BadInput("say what to write: --pgn, --out, --html or --log-engines");
+    if (!runner.outputs.HasFiles())
+      return BadInput("say what to write: --pgn, --out, --html or --log-engines");
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
     SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, session->GetJob(id));
     SUMITO_RETURN_IF_ERROR(runner.outputs.Check(job.spec()));
@@ -72,10 +81,13 @@ struct JobsCommand {
 }  // namespace
 
 void AddJobsCommands(const Command& root, GlobalOptions& global) {
-  const Command group = root.Subcommand("jobs", "List, follow, stop and export jobs", "sumito jobs list");
+  const Command group =
+      root.Subcommand("jobs", "List, follow, stop and export jobs", "sumito jobs list");
   const std::shared_ptr<JobsCommand> jobs(new JobsCommand{global, JobRunner(global)});
-  const auto on_job = [&](const std::string& name, const std::string& summary, const std::function<CommandResult()>& run, const std::string& more = "") {
-    const Command command = group.Subcommand(name, summary, fmt::format("sumito jobs {} 3{}", name, more));
+  const auto on_job = [&](const std::string& name, const std::string& summary,
+                          const std::function<CommandResult()>& run, const std::string& more = "") {
+    const Command command =
+        group.Subcommand(name, summary, fmt::format("sumito jobs {} 3{}", name, more));
     command.Number("ID", "The job", jobs->id).Required();
     name == "resume" ? jobs->runner.AddWaitOptions(command) : global.AddAll(command);
     command.OnRun(run);
@@ -83,19 +95,29 @@ void AddJobsCommands(const Command& root, GlobalOptions& global) {
   };
 
   const Command list = group.Subcommand("list", "List jobs, newest first", "sumito jobs list");
-  list.Positive("--limit N", "How many (default 100, at most 1000)", &jobs->listing, &v1::ListJobsRequest::set_limit);
-  list.Positive("--before ID", "Only those older than this", &jobs->listing, &v1::ListJobsRequest::set_before);
-  list.Positive("--parent ID", "The steps of this train job", &jobs->listing, &v1::ListJobsRequest::set_parent);
+  list.Positive("--limit N", "How many (default 100, at most 1000)", &jobs->listing,
+                &v1::ListJobsRequest::set_limit);
+  list.Positive("--before ID", "Only those older than this", &jobs->listing,
+                &v1::ListJobsRequest::set_before);
+  list.Positive("--parent ID", "The steps of this train job", &jobs->listing,
+                &v1::ListJobsRequest::set_parent);
   global.AddAll(list);
   list.OnRun([jobs] { return jobs->List(); });
 
   on_job("show", "Show a job's results so far", [jobs] { return jobs->Show(); });
-  on_job("watch", "Follow a job to its end; Ctrl-C leaves it running", [jobs] { return jobs->runner.Watch(jobs->id); });
-  on_job("pause", "Stop a job for now", [jobs] { return jobs->Change(v1::ChangeJobRequest::PAUSE); });
-  on_job("resume", "Go on with a job, and write the files that its command would have", [jobs] { return jobs->runner.Resume(jobs->id); });
-  on_job("cancel", "Stop a job for good, keeping its games", [jobs] { return jobs->Change(v1::ChangeJobRequest::CANCEL); });
-  on_job("delete", "Remove a job and its games, to free space", [jobs] { return jobs->Change(v1::ChangeJobRequest::DELETE); });
-  const Command exporting = on_job("export", "Write a job's games, data or weights", [jobs] { return jobs->Export(); }, " --pgn games.pgn");
+  on_job("watch", "Follow a job to its end; Ctrl-C leaves it running",
+         [jobs] { return jobs->runner.Watch(jobs->id); });
+  on_job("pause", "Stop a job for now",
+         [jobs] { return jobs->Change(v1::ChangeJobRequest::PAUSE); });
+  on_job("resume", "Go on with a job, and write the files that its command would have",
+         [jobs] { return jobs->runner.Resume(jobs->id); });
+  on_job("cancel", "Stop a job for good, keeping its games",
+         [jobs] { return jobs->Change(v1::ChangeJobRequest::CANCEL); });
+  on_job("delete", "Remove a job and its games, to free space",
+         [jobs] { return jobs->Change(v1::ChangeJobRequest::DELETE); });
+  const Command exporting = on_job(
+      "export", "Write a job's games, data or weights", [jobs] { return jobs->Export(); },
+      " --pgn games.pgn");
   jobs->runner.outputs.AddGameOptions(exporting);
   jobs->runner.outputs.AddDataOptions(exporting);
 }

@@ -25,10 +25,15 @@ CommandResult ListGames(bool json) {
       names.emplace_back(layout.name);
       layouts.push_back({{"name", layout.name}, {"fen", layout.fen}});
     }
-    games.push_back({{"name", info.name}, {"summary", info.summary}, {"seats", info.seats}, {"sides", info.sides}, {"layouts", layouts}});
+    games.push_back({{"name", info.name},
+                     {"summary", info.summary},
+                     {"seats", info.seats},
+                     {"sides", info.sides},
+                     {"layouts", layouts}});
     for (size_t first = 0; first < names.size(); first += 4) {
-      table.Add({std::string(first == 0 ? info.name : ""), std::string(first == 0 ? info.summary : ""),
-                 Join(std::span(names).subspan(first, std::min<size_t>(4, names.size() - first)), " ")});
+      table.Add(
+          {std::string(first == 0 ? info.name : ""), std::string(first == 0 ? info.summary : ""),
+           Join(std::span(names).subspan(first, std::min<size_t>(4, names.size() - first)), " ")});
     }
   }
   json ? PrintJson({{"games", games}}) : table.Print();
@@ -52,27 +57,35 @@ struct CoreCommand {
     const auto began = std::chrono::steady_clock::now();
     Json moves = Json::object();
     uint64_t nodes = divide && depth > 0 ? 0 : Perft(rules, start, static_cast<int>(depth), level);
-    for (const Move move : divide && depth > 0 ? rules.LegalMoves(start) : MoveList()) {
+    for (const Move move : divide&& depth > 0 ? rules.LegalMoves(start) : MoveList()) {
       Position child = start;
       rules.Play(child, move);
       const uint64_t count = Perft(rules, child, static_cast<int>(depth) - 1, level);
       moves[rules.FormatMove(move, game.notation)] = count;
       nodes += count;
     }
-    const double seconds = std::max(1e-9, std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
+    const double seconds = std::max(
+        1e-9, std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count());
     const auto nps = static_cast<uint64_t>(static_cast<double>(nodes) / seconds);
     if (global.json) {
-      Json report = {{"nodes", nodes}, {"simd", SimdName(level)}, {"depth", depth}, {"seconds", seconds}, {"nps", nps}};
+      Json report = {{"nodes", nodes},
+                     {"simd", SimdName(level)},
+                     {"depth", depth},
+                     {"seconds", seconds},
+                     {"nps", nps}};
       if (divide) report["moves"] = moves;
       PrintJson(report);
       return kExitOk;
     }
-    for (const auto& [move, count] : moves.items()) fmt::print("{} {}\n", move, count.get<uint64_t>());
-    fmt::print("{} nodes in {:.3f} s, {} a second ({})\n", nodes, seconds, Grouped(nps), SimdName(level));
+    for (const auto& [move, count] : moves.items())
+      fmt::print("{} {}\n", move, count.get<uint64_t>());
+    fmt::print("{} nodes in {:.3f} s, {} a second ({})\n", nodes, seconds, Grouped(nps),
+               SimdName(level));
     return kExitOk;
   }
 
-  // The signature counts `material`'s nodes, so that it changes with the search and not with the shipped weights.
+  // The signature counts `material`'s nodes, so that it changes with the search and not with the
+  // shipped weights.
   CommandResult Bench() const {
     SUMITO_ASSIGN_OR_RETURN(const auto local, LocalEngines::Open(global.data));
     SUMITO_ASSIGN_OR_RETURN(const Variant variant, game.ToVariant());
@@ -83,16 +96,26 @@ struct CoreCommand {
     }
     if (depth > 30) return BadInput("--depth is at most 30");
     SUMITO_ASSIGN_OR_RETURN(const v1::Engine resolved, local->Resolve(engine, *variant.rules));
-    if (!resolved.has_built_in() || resolved.built_in().kind() != v1::BuiltInEngine::SEARCH) return BadInput("bench needs a built-in engine that searches");
-    SUMITO_ASSIGN_OR_RETURN(const SharedWeights weights, local->files().GetWeights(resolved.built_in().weights(), *variant.rules));
-    const BenchResult result = RunBench(weights, local->level(), depth > 0 ? static_cast<int>(depth) : 10, /*positions=*/40);
+    if (!resolved.has_built_in() || resolved.built_in().kind() != v1::BuiltInEngine::SEARCH)
+      return BadInput("bench needs a built-in engine that searches");
+    SUMITO_ASSIGN_OR_RETURN(
+        const SharedWeights weights,
+        local->files().GetWeights(resolved.built_in().weights(), *variant.rules));
+    const BenchResult result = RunBench(weights, local->level(),
+                                        depth > 0 ? static_cast<int>(depth) : 10, /*positions=*/40);
     const uint64_t signature = SearchSignature(local->level());
     const auto nps = static_cast<uint64_t>(static_cast<double>(result.nodes) / result.seconds);
     if (global.json) {
-      PrintJson({{"signature", signature}, {"search_revision", kSearchRevision}, {"nodes", result.nodes}, {"seconds", result.seconds}, {"nps", nps}, {"simd", SimdName(local->level())}});
+      PrintJson({{"signature", signature},
+                 {"search_revision", kSearchRevision},
+                 {"nodes", result.nodes},
+                 {"seconds", result.seconds},
+                 {"nps", nps},
+                 {"simd", SimdName(local->level())}});
     } else {
-      fmt::print("{} on {}: {} nodes, {} a second ({})\nSignature {}, search revision {}\n", Printable(resolved.name()), variant.rules->name(), result.nodes,
-                 Grouped(nps), SimdName(local->level()), signature, kSearchRevision);
+      fmt::print("{} on {}: {} nodes, {} a second ({})\nSignature {}, search revision {}\n",
+                 Printable(resolved.name()), variant.rules->name(), result.nodes, Grouped(nps),
+                 SimdName(local->level()), signature, kSearchRevision);
     }
     return kExitOk;
   }
@@ -103,7 +126,8 @@ struct CoreCommand {
     const auto load = [&](const Rules& rules) -> absl::StatusOr<UaiServer::LoadedEngine> {
       UaiServer::LoadedEngine loaded;
       SUMITO_ASSIGN_OR_RETURN(loaded.engine, local->Resolve(engine, rules));
-      SUMITO_ASSIGN_OR_RETURN(loaded.weights, local->files().GetWeights(loaded.engine.built_in().weights(), rules));
+      SUMITO_ASSIGN_OR_RETURN(loaded.weights,
+                              local->files().GetWeights(loaded.engine.built_in().weights(), rules));
       if (loaded.engine.book().empty()) return loaded;
       SUMITO_ASSIGN_OR_RETURN(loaded.book, local->files().GetBook(loaded.engine.book()));
       return loaded;
@@ -127,11 +151,14 @@ struct CoreCommand {
 void AddCoreCommands(const Command& root, GlobalOptions& global) {
   const std::shared_ptr<CoreCommand> core(new CoreCommand{global});
 
-  const Command games = root.Subcommand("games", "List the games and their layouts", "sumito games --json");
+  const Command games =
+      root.Subcommand("games", "List the games and their layouts", "sumito games --json");
   global.AddJson(games);
   games.OnRun([&global] { return ListGames(global.json); });
 
-  const Command perft = root.Subcommand("perft", "Count move sequences, to check and time the rules", "sumito perft --game abalone --layout belgian-daisy --depth 5");
+  const Command perft =
+      root.Subcommand("perft", "Count move sequences, to check and time the rules",
+                      "sumito perft --game abalone --layout belgian-daisy --depth 5");
   perft.Number("--depth N", "Their length", core->depth).Required();
   perft.Flag("--divide", "Also count below each first move", core->divide);
   core->game.AddTo(perft);
@@ -139,7 +166,9 @@ void AddCoreCommands(const Command& root, GlobalOptions& global) {
   global.AddJson(perft);
   perft.OnRun([core] { return core->CountMoves(); });
 
-  const Command bench = root.Subcommand("bench", "Time the search, and print its node-count signature", "sumito bench --game abalone");
+  const Command bench =
+      root.Subcommand("bench", "Time the search, and print its node-count signature",
+                      "sumito bench --game abalone");
   bench.Text("ENGINE", "Whose weights to time (default: default)", core->engine);
   bench.Text("--game NAME", "Default ataxx", *core->game.rules.mutable_game());
   bench.Number("--depth N", "Default 10", core->depth);
@@ -148,11 +177,14 @@ void AddCoreCommands(const Command& root, GlobalOptions& global) {
   global.AddJson(bench);
   bench.OnRun([core] { return core->Bench(); });
 
-  const Command uai = root.Subcommand("uai", "Run a built-in engine as a UAI engine", "sumito uai default");
+  const Command uai =
+      root.Subcommand("uai", "Run a built-in engine as a UAI engine", "sumito uai default");
   uai.Text("ENGINE", "Which (default: default)", core->engine);
   uai.Text("--engine ENGINE", "The same", core->engine);
-  uai.Text("--game NAME", "Until UAI_Variant changes it (default ataxx)", *core->game.rules.mutable_game());
-  uai.Text("--blocked pass|stop|fill", "Until UAI_Blocked changes it", *core->game.rules.mutable_blocked());
+  uai.Text("--game NAME", "Until UAI_Variant changes it (default ataxx)",
+           *core->game.rules.mutable_game());
+  uai.Text("--blocked pass|stop|fill", "Until UAI_Blocked changes it",
+           *core->game.rules.mutable_blocked());
   global.AddData(uai);
   uai.OnRun([core] { return core->ServeUai(); });
 }

@@ -16,8 +16,14 @@ constexpr const char* kPlayHelp = "Type a move, or: moves, hint, undo, resign, q
 // A person takes one side, and the engine all the others.
 class TerminalGame {
  public:
-  TerminalGame(const Variant& variant, const Position& start, Player& engine, Player& adviser, int person, Notation notation)
-      : rules_(*variant.rules), engine_(engine), adviser_(adviser), person_(person), notation_(notation), history_{{variant.Start(start), {}}} {}
+  TerminalGame(const Variant& variant, const Position& start, Player& engine, Player& adviser,
+               int person, Notation notation)
+      : rules_(*variant.rules),
+        engine_(engine),
+        adviser_(adviser),
+        person_(person),
+        notation_(notation),
+        history_{{variant.Start(start), {}}} {}
 
   void SetLimits(const SearchLimits& engine, const SearchLimits& person) {
     history_[0].limits.fill(engine);
@@ -31,13 +37,19 @@ class TerminalGame {
       if (state().side() == person_) Draw();
       const size_t plies = history_.size();
       const std::optional<Move> move = state().side() == person_ ? AskPerson() : AskEngine();
-      if (move) Play(*move, std::chrono::round<std::chrono::milliseconds>(std::chrono::steady_clock::now() - began).count());
+      if (move)
+        Play(*move,
+             std::chrono::round<std::chrono::milliseconds>(std::chrono::steady_clock::now() - began)
+                 .count());
       if (!move && winners_ == 0 && plies == history_.size()) return;
     }
     Draw();
     const int points = PointsOf(winners(), person_);
     const char* verdict = points == kGamePoints ? "You win" : "The game is drawn";
-    fmt::print("{}{}.\n", points == 0 ? "You lose" : verdict, state().ending() > Ending::kRules ? fmt::format(" ({})", TerminationName(TerminationOf(state().ending()))) : "");
+    fmt::print("{}{}.\n", points == 0 ? "You lose" : verdict,
+               state().ending() > Ending::kRules
+                   ? fmt::format(" ({})", TerminationName(TerminationOf(state().ending())))
+                   : "");
   }
 
   const GameState& state() const { return history_.back().state; }
@@ -64,8 +76,10 @@ class TerminalGame {
     fmt::print("\n{}", rules_.grid().Draw(rules_.MarksOf(state().position())));
     for (int side = 0; side < rules_.info().sides; ++side) {
       const int64_t clock_ms = history_.back().limits[side].clock_ms;
-      fmt::print("{} ({}): {} {}{}   ", LetterOf(side), side == person_ ? "you" : "engine", rules_.Material(state().position(), side),
-                 rules_.info().ejects ? "ejected" : "stones", clock_ms > 0 ? ", " + FormatSeconds(static_cast<double>(clock_ms) / 1000) : "");
+      fmt::print("{} ({}): {} {}{}   ", LetterOf(side), side == person_ ? "you" : "engine",
+                 rules_.Material(state().position(), side),
+                 rules_.info().ejects ? "ejected" : "stones",
+                 clock_ms > 0 ? ", " + FormatSeconds(static_cast<double>(clock_ms) / 1000) : "");
     }
     fmt::print("\n");
   }
@@ -81,12 +95,14 @@ class TerminalGame {
 
   std::optional<Move> AskEngine() {
     const auto& limits = history_.back().limits;
-    const Reply reply = engine_.Choose({state(), limits[state().side()], limits[person_], /*margin_ms=*/1000});
+    const Reply reply =
+        engine_.Choose({state(), limits[state().side()], limits[person_], /*margin_ms=*/1000});
     if (reply.fault != v1::NORMAL) {
       Forfeit(reply.reason);
       return std::nullopt;
     }
-    fmt::print("{} plays {}\n", LetterOf(state().position().seat), rules_.FormatMove(reply.move, notation_));
+    fmt::print("{} plays {}\n", LetterOf(state().position().seat),
+               rules_.FormatMove(reply.move, notation_));
     return reply.move;
   }
 
@@ -98,10 +114,13 @@ class TerminalGame {
       if (word == "quit" || word == "resign" || (word == "undo" && Undo())) break;
       if (word == "hint" || word == "moves") {
         Advise(word == "hint");
-      } else if (const absl::StatusOr<Move> move = rules_.ParseMove(state().position(), word, notation_); move.ok()) {
+      } else if (const absl::StatusOr<Move> move =
+                     rules_.ParseMove(state().position(), word, notation_);
+                 move.ok()) {
         return *move;
       } else if (word != "undo") {
-        fmt::print("{}{}\n", word.empty() || word == "help" ? "" : MessageOf(move.status()) + ". ", kPlayHelp);
+        fmt::print("{}{}\n", word.empty() || word == "help" ? "" : MessageOf(move.status()) + ". ",
+                   kPlayHelp);
       }
     }
     return std::nullopt;
@@ -116,9 +135,13 @@ class TerminalGame {
   void Advise(bool best_only) {
     const SearchLimits limits = {.nodes = 500'000};
     std::vector<std::string> moves;
-    for (const Move move : rules_.LegalMoves(state().position())) moves.push_back(rules_.FormatMove(move, notation_));
+    for (const Move move : rules_.LegalMoves(state().position()))
+      moves.push_back(rules_.FormatMove(move, notation_));
     std::ranges::sort(moves);
-    fmt::print("{}\n", best_only ? "Hint: " + rules_.FormatMove(adviser_.Choose({state(), limits, limits}).move, notation_) : Join(moves, " "));
+    fmt::print("{}\n", best_only ? "Hint: " + rules_.FormatMove(
+                                                  adviser_.Choose({state(), limits, limits}).move,
+                                                  notation_)
+                                 : Join(moves, " "));
   }
 
   // Goes back to the person's last turn.
@@ -152,7 +175,8 @@ struct PlayCommand {
   CommandResult Run() {
     SUMITO_ASSIGN_OR_RETURN(const Variant variant, game.ToVariant());
     SUMITO_ASSIGN_OR_RETURN(const Position start, game.Start(variant));
-    if (side < 1 || side > variant.sides()) return BadInput("--side must be from 1 to {}", variant.sides());
+    if (side < 1 || side > variant.sides())
+      return BadInput("--side must be from 1 to {}", variant.sides());
     if (!pgn.empty()) SUMITO_RETURN_IF_ERROR(CheckWritable(pgn));
     if (!IsSet(limit)) limit.set_movetime_ms(500);
     SUMITO_ASSIGN_OR_RETURN(const auto local, LocalEngines::Open(global.data));
@@ -160,16 +184,21 @@ struct PlayCommand {
     std::array<v1::Engine, 2> engines;
     const Settings no_overrides;
     for (size_t i = 0; i < players.size(); ++i) {
-      SUMITO_ASSIGN_OR_RETURN(engines[i], local->Resolve(i == 0 ? engine : "default", *variant.rules));
+      SUMITO_ASSIGN_OR_RETURN(engines[i],
+                              local->Resolve(i == 0 ? engine : "default", *variant.rules));
       SUMITO_ASSIGN_OR_RETURN(players[i], local->MakePlayer(engines[i], *variant.rules));
-      SUMITO_RETURN_IF_ERROR(players[i]->NewGame({variant, {}, UniqueNumber(), no_overrides, 60'000}).status());
+      SUMITO_RETURN_IF_ERROR(
+          players[i]->NewGame({variant, {}, UniqueNumber(), no_overrides, 60'000}).status());
     }
     TerminalGame played(variant, start, *players[0], *players[1], side - 1, game.notation);
-    played.SetLimits(ToSearchLimits(IsSet(engines[0].limit()) ? engines[0].limit() : limit), {.clock_ms = limit.base_ms(), .increment_ms = limit.increment_ms()});
+    played.SetLimits(ToSearchLimits(IsSet(engines[0].limit()) ? engines[0].limit() : limit),
+                     {.clock_ms = limit.base_ms(), .increment_ms = limit.increment_ms()});
     played.Run();
-    PgnDetails details = {.players = std::vector(variant.sides(), engines[0].name()), .winners = played.winners()};
+    PgnDetails details = {.players = std::vector(variant.sides(), engines[0].name()),
+                          .winners = played.winners()};
     details.players[side - 1] = "Player";
-    if (!pgn.empty()) SUMITO_RETURN_IF_ERROR(WriteBytes(pgn, FormatPgn(played.state(), details, {game.notation})));
+    if (!pgn.empty())
+      SUMITO_RETURN_IF_ERROR(WriteBytes(pgn, FormatPgn(played.state(), details, {game.notation})));
     return kExitOk;
   }
 };
@@ -177,7 +206,9 @@ struct PlayCommand {
 }  // namespace
 
 void AddPlayCommand(const Command& root, GlobalOptions& global) {
-  const Command command = root.Subcommand("play", "Play against an engine in the terminal", "sumito play --game abalone --layout belgian-daisy --tc 600+5");
+  const Command command =
+      root.Subcommand("play", "Play against an engine in the terminal",
+                      "sumito play --game abalone --layout belgian-daisy --tc 600+5");
   const std::shared_ptr<PlayCommand> play(new PlayCommand{global});
   command.Text("ENGINE", "Your opponent (default: default)", play->engine);
   command.Number("--side N", "Your side; 1 moves first (default 1)", play->side);

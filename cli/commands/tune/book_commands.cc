@@ -11,7 +11,8 @@ namespace {
 std::string FormatPlayouts(const Json& results) {
   if (results.is_null()) return "";
   const auto rate = [&](const char* key) { return 100 * results[key]["rate"].get<double>(); };
-  return fmt::format("+{:.0f}% ({:.0f}-{:.0f}) ={:.0f}% -{:.0f}%", rate("win"), 100 * results["win"]["low"].get<double>(),
+  return fmt::format("+{:.0f}% ({:.0f}-{:.0f}) ={:.0f}% -{:.0f}%", rate("win"),
+                     100 * results["win"]["low"].get<double>(),
                      100 * results["win"]["high"].get<double>(), rate("draw"), rate("loss"));
 }
 
@@ -24,12 +25,16 @@ CommandResult ShowTree(const GlobalOptions& global, const v1::TreeRequest& reque
     return kExitOk;
   }
   SUMITO_ASSIGN_OR_RETURN(const Rules* rules, FindGame(shown["game"].get<std::string>()));
-  SUMITO_ASSIGN_OR_RETURN(const Position position, rules->ParsePosition(shown["fen"].get<std::string>()));
-  fmt::print("{}\n{}\nValue {:+} for the side to move, from {} positions  {}\n\n", rules->grid().Draw(rules->MarksOf(position)), shown["fen"].get<std::string>(),
+  SUMITO_ASSIGN_OR_RETURN(const Position position,
+                          rules->ParsePosition(shown["fen"].get<std::string>()));
+  fmt::print("{}\n{}\nValue {:+} for the side to move, from {} positions  {}\n\n",
+             rules->grid().Draw(rules->MarksOf(position)), shown["fen"].get<std::string>(),
              shown["value"].get<int>(), Grouped(shown["size"]), FormatPlayouts(shown["results"]));
-  Table table({"Move", ">Value", ">Positions", shown["results"].is_null() ? "" : "Playouts", "Line"});
+  Table table(
+      {"Move", ">Value", ">Positions", shown["results"].is_null() ? "" : "Playouts", "Line"});
   for (const Json& move : shown["moves"]) {
-    table.Add({move["move"], fmt::format("{:+}", move["value"].get<int>()), Grouped(move["size"]), FormatPlayouts(move["results"]),
+    table.Add({move["move"], fmt::format("{:+}", move["value"].get<int>()), Grouped(move["size"]),
+               FormatPlayouts(move["results"]),
                Join(move["line"].get<std::vector<std::string>>(), " ")});
   }
   shown["moves"].empty() ? fmt::print("The tree ends here.\n") : table.Print();
@@ -37,7 +42,8 @@ CommandResult ShowTree(const GlobalOptions& global, const v1::TreeRequest& reque
 }
 
 void AddShow(const Command& group, GlobalOptions& global) {
-  const Command command = group.Subcommand("show", "Show a position of a tree, and rank its moves", "sumito book show main g2 a2");
+  const Command command = group.Subcommand("show", "Show a position of a tree, and rank its moves",
+                                           "sumito book show main g2 a2");
   const auto request = std::make_shared<v1::TreeRequest>();
   const auto add_moves = [request](const std::string& text) {
     for (const std::string_view word : Words(text)) request->add_moves(ToUtf8(word));
@@ -46,7 +52,8 @@ void AddShow(const Command& group, GlobalOptions& global) {
   command.Text("NAME", "The tree", *request->mutable_name()).Required();
   command.Option("MOVE", "A line to follow", add_moves).Repeated();
   command.Option("--moves LINE", "The same, as one argument", add_moves);
-  command.Text("--fen TEXT", "Start from this position instead of the root", *request->mutable_fen());
+  command.Text("--fen TEXT", "Start from this position instead of the root",
+               *request->mutable_fen());
   global.AddAll(command);
   command.OnRun([&global, request] { return ShowTree(global, *request); });
 }
@@ -61,7 +68,8 @@ struct ExportCommand {
     const std::vector<std::string_view> ends = Split(text, '-');
     const auto low = ParseNumber<uint32_t>(ends.front());
     const auto high = ends.back().empty() ? 1'000'000 : ParseNumber<uint32_t>(ends.back());
-    if (ends.size() > 2 || !low || !high || *high < std::max(1U, *low)) return BadInput("{} is not a range of plies such as 4-8", Quote(text));
+    if (ends.size() > 2 || !low || !high || *high < std::max(1U, *low))
+      return BadInput("{} is not a range of plies such as 4-8", Quote(text));
     request.set_min_ply(*low);
     request.set_max_ply(*high);
     return absl::OkStatus();
@@ -71,7 +79,8 @@ struct ExportCommand {
     const std::vector<std::string_view> ends = Split(text, ':');
     const auto low = ParseNumber<int32_t>(ends.front());
     const auto high = ParseNumber<int32_t>(ends.back());
-    if (ends.size() != 2 || !low || !high || *high < *low) return BadInput("{} is not a window of values such as -50:50", Quote(text));
+    if (ends.size() != 2 || !low || !high || *high < *low)
+      return BadInput("{} is not a window of values such as -50:50", Quote(text));
     request.set_min_value(*low);
     request.set_max_value(*high);
     return absl::OkStatus();
@@ -79,7 +88,8 @@ struct ExportCommand {
 
   CommandResult Run() {
     if (!format_given && out.ends_with(".pgn")) request.set_format(v1::TreeExportRequest::PGN);
-    if (!format_given && out.ends_with(".jsonl")) request.set_format(v1::TreeExportRequest::JSON_LINES);
+    if (!format_given && out.ends_with(".jsonl"))
+      request.set_format(v1::TreeExportRequest::JSON_LINES);
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
     SUMITO_ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(out));
     uint64_t lines = 0;
@@ -89,61 +99,92 @@ struct ExportCommand {
     }));
     SUMITO_RETURN_IF_ERROR(file.Commit());
     const uint64_t count = request.format() == v1::TreeExportRequest::PGN ? request.count() : lines;
-    global.json ? PrintJson({{"positions", count}}) : Note(fmt::format("wrote {} positions to {}", Grouped(count), out));
+    global.json ? PrintJson({{"positions", count}})
+                : Note(fmt::format("wrote {} positions to {}", Grouped(count), out));
     return kExitOk;
   }
 };
 
 void AddExport(const Command& group, GlobalOptions& global) {
-  const Command command = group.Subcommand("export", "Write openings from a tree, or the whole tree", "sumito book export main --count 1000 --ply 4-8 --out book.txt");
+  const Command command =
+      group.Subcommand("export", "Write openings from a tree, or the whole tree",
+                       "sumito book export main --count 1000 --ply 4-8 --out book.txt");
   const std::shared_ptr<ExportCommand> job(new ExportCommand{global});
   job->request.set_min_ply(4);
   job->request.set_count(1000);
   command.Text("NAME", "The tree", *job->request.mutable_name()).Required();
   command.Text("--out FILE", "Where to write", job->out).Required();
-  command.Positive("--count N", "How many openings (default 1000)", &job->request, &v1::TreeExportRequest::set_count);
-  command.Option("--ply A-B", "Their lengths (default: from 4 on)", [job](const std::string& text) { return job->SetPlies(text); });
-  command.Option("--value LO:HI", "Their values for the first player (default: the nearest to level)", [job](const std::string& text) { return job->SetValues(text); });
-  command.Choice("--format", {"fen", "pgn", "jsonl"}, "Default: by the file's ending. jsonl is the whole tree", [job](int choice) {
-    job->request.set_format(static_cast<v1::TreeExportRequest::Format>(choice));
-    job->format_given = true;
-  });
+  command.Positive("--count N", "How many openings (default 1000)", &job->request,
+                   &v1::TreeExportRequest::set_count);
+  command.Option("--ply A-B", "Their lengths (default: from 4 on)",
+                 [job](const std::string& text) { return job->SetPlies(text); });
+  command.Option("--value LO:HI",
+                 "Their values for the first player (default: the nearest to level)",
+                 [job](const std::string& text) { return job->SetValues(text); });
+  command.Choice("--format", {"fen", "pgn", "jsonl"},
+                 "Default: by the file's ending. jsonl is the whole tree", [job](int choice) {
+                   job->request.set_format(static_cast<v1::TreeExportRequest::Format>(choice));
+                   job->format_given = true;
+                 });
   global.AddAll(command);
   command.OnRun([job] { return job->Run(); });
 }
 
 // The games needed to reach a verdict fall with the square of normalized Elo.
 CommandResult CompareBooks(JobRunner& job, const std::vector<std::string>& books) {
-  if (job.detached()) return BadInput("book compare plays one match after another, so it cannot be detached");
+  if (job.detached())
+    return BadInput("book compare plays one match after another, so it cannot be detached");
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, job.game.ToVariant());
-  for (const std::string& book : books) SUMITO_RETURN_IF_ERROR(ReadBook(book, {.rules = variant.rules}).status());
+  for (const std::string& book : books)
+    SUMITO_RETURN_IF_ERROR(ReadBook(book, {.rules = variant.rules}).status());
   Json rows = Json::array();
-  Table table({"Book", ">Games", ">Elo", ">nElo", ">±", ">Decided by opening", ">Games needed", "95% interval"});
+  Table table({"Book", ">Games", ">Elo", ">nElo", ">±", ">Decided by opening", ">Games needed",
+               "95% interval"});
   for (const std::string& book : books) {
     job.book = book;
     job.spec.set_title(book);
     SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus played, job.SubmitAndWait());
     if (played.state() != v1::DONE) return job.Conclude(played);
     const Json report = ParseJson(played.report_json());
-    const double decided = report["decided_by_opening"].get<double>() / static_cast<double>(played.units());
-    rows.push_back({{"book", book}, {"job", played.id()}, {"games", played.games()}, {"elo", report["elo"]}, {"nelo", report["nelo"]},
-                    {"nelo95", report["nelo95"]}, {"decided_by_opening", decided}});
+    const double decided =
+        report["decided_by_opening"].get<double>() / static_cast<double>(played.units());
+    rows.push_back({{"book", book},
+                    {"job", played.id()},
+                    {"games", played.games()},
+                    {"elo", report["elo"]},
+                    {"nelo", report["nelo"]},
+                    {"nelo95", report["nelo95"]},
+                    {"decided_by_opening", decided}});
     Json& row = rows.back();
-    const auto size = [](const Json& r) { return std::max(1e-3, std::abs(r["nelo"].get<double>())); };
+    const auto size = [](const Json& r) {
+      return std::max(1e-3, std::abs(r["nelo"].get<double>()));
+    };
     const double ratio = std::pow(size(rows[0]) / size(row), 2);
-    const double spread = rows.size() == 1 ? 1 : std::exp(std::min(20.0, 2 * std::hypot(rows[0]["nelo95"].get<double>() / size(rows[0]), row["nelo95"].get<double>() / size(row))));
-    row.update({{"games_ratio", ratio}, {"games_ratio_low", ratio / spread}, {"games_ratio_high", ratio * spread}});
-    table.Add({book, Grouped(played.games()), fmt::format("{:+.1f}", row["elo"].get<double>()), fmt::format("{:+.1f}", row["nelo"].get<double>()),
-               fmt::format("{:.1f}", row["nelo95"].get<double>()), fmt::format("{:.1f}%", 100 * decided), fmt::format("{:.2f}x", ratio),
-               rows.size() == 1 ? "" : fmt::format("{:.2f} to {:.2f}", ratio / spread, ratio * spread)});
+    const double spread =
+        rows.size() == 1 ? 1
+                         : std::exp(std::min(
+                               20.0, 2 * std::hypot(rows[0]["nelo95"].get<double>() / size(rows[0]),
+                                                    row["nelo95"].get<double>() / size(row))));
+    row.update({{"games_ratio", ratio},
+                {"games_ratio_low", ratio / spread},
+                {"games_ratio_high", ratio * spread}});
+    table.Add(
+        {book, Grouped(played.games()), fmt::format("{:+.1f}", row["elo"].get<double>()),
+         fmt::format("{:+.1f}", row["nelo"].get<double>()),
+         fmt::format("{:.1f}", row["nelo95"].get<double>()), fmt::format("{:.1f}%", 100 * decided),
+         fmt::format("{:.2f}x", ratio),
+         rows.size() == 1 ? "" : fmt::format("{:.2f} to {:.2f}", ratio / spread, ratio * spread)});
   }
-  const Json best = *std::ranges::min_element(rows, {}, [](const Json& row) { return row["games_ratio"].get<double>(); });
+  const Json best = *std::ranges::min_element(
+      rows, {}, [](const Json& row) { return row["games_ratio"].get<double>(); });
   job.json() ? PrintJson({{"books", rows}, {"best", best["book"]}}) : table.Print();
   return kExitOk;
 }
 
 void AddCompare(const Command& group, GlobalOptions& global) {
-  const Command command = group.Subcommand("compare", "Find which book separates two engines in the fewest games", "sumito book compare default default,nodes=1000 old.txt new.txt --games 2000");
+  const Command command = group.Subcommand(
+      "compare", "Find which book separates two engines in the fewest games",
+      "sumito book compare default default,nodes=1000 old.txt new.txt --games 2000");
   const auto job = std::make_shared<JobRunner>(global);
   const auto books = std::make_shared<std::vector<std::string>>();
   job->engines.resize(2);
@@ -151,7 +192,8 @@ void AddCompare(const Command& group, GlobalOptions& global) {
   command.Text("A", "One engine", job->engines[0]).Required();
   command.Text("B", "Another, of a different strength", job->engines[1]).Required();
   command.Texts("BOOK", "The books; the others are measured against the first", *books).Required();
-  command.Positive("--games N", "For each book (default 2000)", job->spec.mutable_match(), &v1::MatchSpec::set_games);
+  command.Positive("--games N", "For each book (default 2000)", job->spec.mutable_match(),
+                   &v1::MatchSpec::set_games);
   job->AddPlayOptions(command, "2000 nodes, or 1+0.01 for UAI engines", /*with_openings=*/false);
   command.OnRun([job, books] { return CompareBooks(*job, *books); });
 }
@@ -159,7 +201,8 @@ void AddCompare(const Command& group, GlobalOptions& global) {
 }  // namespace
 
 void AddBookCommands(const Command& root, GlobalOptions& global) {
-  const Command group = root.Subcommand("book", "Read an opening tree, and make and compare books", "sumito book show main");
+  const Command group = root.Subcommand("book", "Read an opening tree, and make and compare books",
+                                        "sumito book show main");
   for (const auto add : {AddShow, AddExport, AddCompare}) add(group, global);
 }
 

@@ -27,7 +27,8 @@ struct DataCommand {
     SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(rules));
     std::optional<DataWriter> writer;
     if (!out.empty()) {
-      SUMITO_ASSIGN_OR_RETURN(const DataFormat chosen, ChooseDataFormat(format, out, *variant.rules));
+      SUMITO_ASSIGN_OR_RETURN(const DataFormat chosen,
+                              ChooseDataFormat(format, out, *variant.rules));
       SUMITO_ASSIGN_OR_RETURN(DataWriter made, DataWriter::Create(out, chosen, rules));
       writer.emplace(std::move(made));
     }
@@ -37,13 +38,14 @@ struct DataCommand {
     DataSummary summary;
     for (const std::string& path : paths) {
       bool empty = true;
-      SUMITO_RETURN_IF_ERROR(ReadDataFile(path, *variant.rules, notes, [&](std::span<Sample> samples, uint64_t /*key*/) {
-        empty = false;
-        samples = keep.Apply(samples);
-        summary.Add(samples);
-        if (writer) writer->AddSamples(samples);
-        return absl::OkStatus();
-      }));
+      SUMITO_RETURN_IF_ERROR(ReadDataFile(path, *variant.rules, notes,
+                                          [&](std::span<Sample> samples, uint64_t /*key*/) {
+                                            empty = false;
+                                            samples = keep.Apply(samples);
+                                            summary.Add(samples);
+                                            if (writer) writer->AddSamples(samples);
+                                            return absl::OkStatus();
+                                          }));
       if (empty) return BadInput("{}: the file has no positions", path);
     }
     if (writer) SUMITO_RETURN_IF_ERROR(writer->Commit());
@@ -53,16 +55,28 @@ struct DataCommand {
   }
 
   void Print(const DataSummary& s, uint64_t filtered, uint64_t skipped) const {
-    const auto mean = [](double sum, uint64_t count) { return std::round(1e4 * sum / static_cast<double>(std::max<uint64_t>(1, count))) / 1e4; };
-    const Json report = {{"positions", s.positions}, {"distinct_positions", s.Distinct()}, {"games", s.games}, {"wins", s.wins},
-                         {"draws", s.positions - s.wins - s.losses}, {"losses", s.losses}, {"scored_positions", s.scored},
-                         {"mean_absolute_score", mean(s.absolute_scores, s.scored)}, {"score_agrees_with_result", mean(static_cast<double>(s.agreeing), s.scored)},
-                         {"mean_pieces", mean(s.pieces, s.positions)}, {"filtered_rows", filtered}, {"skipped_rows", skipped}};
+    const auto mean = [](double sum, uint64_t count) {
+      return std::round(1e4 * sum / static_cast<double>(std::max<uint64_t>(1, count))) / 1e4;
+    };
+    const Json report = {
+        {"positions", s.positions},
+        {"distinct_positions", s.Distinct()},
+        {"games", s.games},
+        {"wins", s.wins},
+        {"draws", s.positions - s.wins - s.losses},
+        {"losses", s.losses},
+        {"scored_positions", s.scored},
+        {"mean_absolute_score", mean(s.absolute_scores, s.scored)},
+        {"score_agrees_with_result", mean(static_cast<double>(s.agreeing), s.scored)},
+        {"mean_pieces", mean(s.pieces, s.positions)},
+        {"filtered_rows", filtered},
+        {"skipped_rows", skipped}};
     if (global.json) return PrintJson(report);
     for (const auto& [key, value] : report.items()) {
       std::string label = key;
       std::ranges::replace(label, '_', ' ');
-      fmt::print("{:26}{}\n", label, value.is_number_integer() ? Grouped(value.get<uint64_t>()) : DumpJson(value));
+      fmt::print("{:26}{}\n", label,
+                 value.is_number_integer() ? Grouped(value.get<uint64_t>()) : DumpJson(value));
     }
   }
 };
@@ -70,14 +84,19 @@ struct DataCommand {
 }  // namespace
 
 void AddDataCommands(const Command& root, GlobalOptions& global) {
-  const Command group = root.Subcommand("data", "Summarise and convert training data", "sumito data summary games.data");
+  const Command group = root.Subcommand("data", "Summarise and convert training data",
+                                        "sumito data summary games.data");
   const std::shared_ptr<DataCommand> data(new DataCommand{global});
-  const Command summary = group.Subcommand("summary", "Count what the files hold", "sumito data summary games.data");
+  const Command summary =
+      group.Subcommand("summary", "Count what the files hold", "sumito data summary games.data");
   data->AddTo(summary);
   summary.OnRun([data] { return data->Run(); });
-  const Command convert = group.Subcommand("convert", "Join, filter and rewrite files", "sumito data convert games.data --out games.txt --deduplicate");
+  const Command convert =
+      group.Subcommand("convert", "Join, filter and rewrite files",
+                       "sumito data convert games.data --out games.txt --deduplicate");
   convert.Text("--out FILE", "Where to write", data->out).Required();
-  convert.Text("--format sumito|text|bullet", "Default: text for .txt, bullet for .bullet, or else sumito", data->format);
+  convert.Text("--format sumito|text|bullet",
+               "Default: text for .txt, bullet for .bullet, or else sumito", data->format);
   data->AddTo(convert);
   convert.OnRun([data] { return data->Run(); });
 }

@@ -7,24 +7,36 @@
 namespace sumito {
 
 inline void AddFilterOptions(const Command& command, v1::DataFilter* filter) {
-  command.Number("--min-move N", "Leave out positions before this move number", filter, &v1::DataFilter::set_min_move);
-  command.Positive("--max-score N", "Leave out positions scored further than this from 0", filter, &v1::DataFilter::set_max_score);
-  command.Flag("--deduplicate", "Keep only the first of each position", [filter] { filter->set_deduplicate(true); });
-  command.Flag("--skip-bad-rows", "Count and skip rows that cannot be read", [filter] { filter->set_skip_bad_rows(true); });
+  command.Number("--min-move N", "Leave out positions before this move number", filter,
+                 &v1::DataFilter::set_min_move);
+  command.Positive("--max-score N", "Leave out positions scored further than this from 0", filter,
+                   &v1::DataFilter::set_max_score);
+  command.Flag("--deduplicate", "Keep only the first of each position",
+               [filter] { filter->set_deduplicate(true); });
+  command.Flag("--skip-bad-rows", "Count and skip rows that cannot be read",
+               [filter] { filter->set_skip_bad_rows(true); });
 }
 
 inline void AddFitOptions(const Command& command, v1::FitSettings* fit) {
   using S = v1::FitSettings;
   command.Group("Fitting");
-  command.Choice("--model", {"patterns", "features", "nnue", "linear"}, "Default: that of --from, or else patterns",
+  command.Choice("--model", {"patterns", "features", "nnue", "linear"},
+                 "Default: that of --from, or else patterns",
                  [fit](int choice) { fit->set_model(static_cast<v1::Model>(choice)); });
-  command.Number("--score-weight X", "The score's share of the target, from 0 to 1; the result has the rest", fit, &S::set_score_weight);
-  command.Positive("--epochs N", "Passes over the data, for patterns and nnue", fit, &S::set_epochs);
+  command.Number("--score-weight X",
+                 "The score's share of the target, from 0 to 1; the result has the rest", fit,
+                 &S::set_score_weight);
+  command.Positive("--epochs N", "Passes over the data, for patterns and nnue", fit,
+                   &S::set_epochs);
   command.Positive("--learning-rate X", "For patterns and nnue", fit, &S::set_learning_rate);
-  command.Number("--regularization X", "How strongly weights are held back", fit, &S::set_regularization);
-  command.Positive("--hidden N", "Hidden units of an nnue (default 128)", fit, &S::set_hidden_units);
-  command.Number("--validation X", "The share of games held out (default 0.05)", fit, &S::set_validation);
-  command.Positive("--threads N", "For the fit (default: every core, or half in train)", fit, &S::set_threads);
+  command.Number("--regularization X", "How strongly weights are held back", fit,
+                 &S::set_regularization);
+  command.Positive("--hidden N", "Hidden units of an nnue (default 128)", fit,
+                   &S::set_hidden_units);
+  command.Number("--validation X", "The share of games held out (default 0.05)", fit,
+                 &S::set_validation);
+  command.Positive("--threads N", "For the fit (default: every core, or half in train)", fit,
+                   &S::set_threads);
   AddFilterOptions(command, fit->mutable_filter());
 }
 

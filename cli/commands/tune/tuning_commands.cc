@@ -12,35 +12,49 @@ namespace sumito {
 namespace {
 
 void AddTrain(const Command& root, GlobalOptions& global) {
-  const Command command = root.Subcommand("train", "Learn an evaluation: self-play, fit, gate, rate, repeat", "sumito train --game ataxx --budget 10m --name mine");
+  const Command command =
+      root.Subcommand("train", "Learn an evaluation: self-play, fit, gate, rate, repeat",
+                      "sumito train --game ataxx --budget 10m --name mine");
   const auto job = std::make_shared<JobRunner>(global);
   v1::TrainSpec* train = job->spec.mutable_train();
   job->engines = {"material"};
   command.Text("--from ENGINE", "Where to start (default material)", job->engines[0]);
-  command.Option("--budget TIME", "Stop after about this long, as in 10m", [train](const std::string& text) {
-    const absl::StatusOr<double> seconds = ParseDuration(text);
-    train->set_budget_seconds(seconds.value_or(0));
-    return seconds.status();
-  });
-  command.Positive("--generations N", "Stop after this many (default 12, without a budget)", train, &v1::TrainSpec::set_generations);
-  command.Text("--name NAME", "Versions are registered as NAME-g1 and so on, and the best as NAME", *train->mutable_name());
+  command.Option("--budget TIME", "Stop after about this long, as in 10m",
+                 [train](const std::string& text) {
+                   const absl::StatusOr<double> seconds = ParseDuration(text);
+                   train->set_budget_seconds(seconds.value_or(0));
+                   return seconds.status();
+                 });
+  command.Positive("--generations N", "Stop after this many (default 12, without a budget)", train,
+                   &v1::TrainSpec::set_generations);
+  command.Text("--name NAME", "Versions are registered as NAME-g1 and so on, and the best as NAME",
+               *train->mutable_name());
   command.Text("--out FILE", "Write the best weights", job->outputs.flags["out"]);
-  command.Positive("--games N", "Self-play games in each generation (default: growing with the run)", train, &v1::TrainSpec::set_games);
-  command.Positive("--gate-games N", "The most games in a gating match", train, &v1::TrainSpec::set_gate_games);
-  command.Positive("--window N", "Generations that each fit learns from (default 4)", train, &v1::TrainSpec::set_window);
-  command.Positive("--max-nodes N", "How far self-play's node limit may rise (default 10 times --nodes)", train, &v1::TrainSpec::set_max_nodes);
+  command.Positive("--games N",
+                   "Self-play games in each generation (default: growing with the run)", train,
+                   &v1::TrainSpec::set_games);
+  command.Positive("--gate-games N", "The most games in a gating match", train,
+                   &v1::TrainSpec::set_gate_games);
+  command.Positive("--window N", "Generations that each fit learns from (default 4)", train,
+                   &v1::TrainSpec::set_window);
+  command.Positive("--max-nodes N",
+                   "How far self-play's node limit may rise (default 10 times --nodes)", train,
+                   &v1::TrainSpec::set_max_nodes);
   AddFitOptions(command, train->mutable_fit());
   job->AddPlayOptions(command, "400 nodes");
   command.OnRun([job] { return job->Run(); });
 }
 
 void AddSelfPlay(const Command& root, GlobalOptions& global) {
-  const Command command = root.Subcommand("selfplay", "Play an engine against itself for training data", "sumito selfplay default --games 10000 --nodes 1000 --out games.data");
+  const Command command =
+      root.Subcommand("selfplay", "Play an engine against itself for training data",
+                      "sumito selfplay default --games 10000 --nodes 1000 --out games.data");
   const auto job = std::make_shared<JobRunner>(global);
   job->engines = {"default"};
   job->spec.mutable_selfplay()->set_games(1000);
   command.Text("ENGINE", "Who plays (default: default)", job->engines[0]);
-  command.Positive("--games N", "How many (default 1000)", job->spec.mutable_selfplay(), &v1::SelfPlaySpec::set_games);
+  command.Positive("--games N", "How many (default 1000)", job->spec.mutable_selfplay(),
+                   &v1::SelfPlaySpec::set_games);
   job->outputs.AddDataOptions(command);
   job->AddPlayOptions(command, "2000 nodes");
   command.OnRun([job] { return job->Run(); });
@@ -51,11 +65,14 @@ absl::Status AddDataSources(const std::vector<std::string>& sources, JobRunner& 
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, job.game.ToVariant());
   v1::FitSpec& fit = *job.spec.mutable_fit();
   for (const std::string& source : sources) {
-    if (const auto id = source.starts_with("job:") ? ParseNumber<uint64_t>(source.substr(4)) : std::nullopt) {
+    if (const auto id =
+            source.starts_with("job:") ? ParseNumber<uint64_t>(source.substr(4)) : std::nullopt) {
       fit.add_data()->set_job(*id);
       continue;
     }
-    if (std::error_code ignored; std::filesystem::is_other(source, ignored)) return BadInput("{}: a fit reads its data twice, so it must be a file and not a pipe", source);
+    if (std::error_code ignored; std::filesystem::is_other(source, ignored))
+      return BadInput("{}: a fit reads its data twice, so it must be a file and not a pipe",
+                      source);
     SUMITO_RETURN_IF_ERROR(CheckDataFile(source, *variant.rules, fit.settings()));
     fit.add_data()->set_path(std::filesystem::absolute(source).string());
   }
@@ -63,19 +80,25 @@ absl::Status AddDataSources(const std::vector<std::string>& sources, JobRunner& 
 }
 
 void AddFit(const Command& root, GlobalOptions& global) {
-  const Command command = root.Subcommand("fit", "Fit weights to data", "sumito fit games.data --game ataxx --model patterns --out new.weights");
+  const Command command =
+      root.Subcommand("fit", "Fit weights to data",
+                      "sumito fit games.data --game ataxx --model patterns --out new.weights");
   const auto job = std::make_shared<JobRunner>(global);
   const auto sources = std::make_shared<std::vector<std::string>>();
   v1::FitSpec* fit = job->spec.mutable_fit();
   job->engines = {"material"};
   command.Texts("DATA", "Files, or stored jobs as job:ID", *sources).Required();
   command.Text("--game NAME", "The data's game (default ataxx)", *job->game.rules.mutable_game());
-  command.Text("--out FILE", "Write the weights; a .json or .h file gets the named terms", job->outputs.flags["out"]);
-  command.Text("--export FILE", "Also write the named terms, as .json or .h", job->outputs.flags["export"]);
+  command.Text("--out FILE", "Write the weights; a .json or .h file gets the named terms",
+               job->outputs.flags["out"]);
+  command.Text("--export FILE", "Also write the named terms, as .json or .h",
+               job->outputs.flags["export"]);
   command.Text("--name NAME", "Register the result as an engine", *fit->mutable_name());
-  command.Text("--from ENGINE", "Start from its weights, and keep its search options", job->engines[0]);
+  command.Text("--from ENGINE", "Start from its weights, and keep its search options",
+               job->engines[0]);
   AddFitOptions(command, fit->mutable_settings());
-  command.Positive("--scale X", "For linear: the sum at which the odds are e to 1 (default 400)", fit->mutable_settings(), &v1::FitSettings::set_scale);
+  command.Positive("--scale X", "For linear: the sum at which the odds are e to 1 (default 400)",
+                   fit->mutable_settings(), &v1::FitSettings::set_scale);
   job->AddJobOptions(command);
   command.OnRun([job, sources]() -> CommandResult {
     SUMITO_RETURN_IF_ERROR(AddDataSources(*sources, *job));
@@ -94,14 +117,19 @@ struct SpsaCommand {
     SUMITO_ASSIGN_OR_RETURN(const auto read, ReadSpsaParameters(parameters, notes));
     for (const std::string& note : notes) Note(note);
     job.spec.mutable_spsa()->mutable_parameters()->Assign(read.begin(), read.end());
-    if (confirm && job.detached()) return BadInput("--sprt needs this command to stay; leave out --detach, and run `sumito sprt` afterwards");
+    if (confirm && job.detached())
+      return BadInput(
+          "--sprt needs this command to stay; leave out --detach, and run `sumito sprt` "
+          "afterwards");
     SUMITO_ASSIGN_OR_RETURN(v1::JobStatus tuned, job.SubmitAndWait());
     if (!confirm || tuned.state() != v1::DONE) return job.Conclude(tuned);
     if (!job.json()) PrintJobReport(tuned);
 
     // The starting point is the engine with the list's start values, on fresh openings.
     std::string start = job.engines[0];
-    for (const v1::SpsaParameter& p : tuned.spec().spsa().parameters()) start += fmt::format(",option.{}={}", p.name(), p.integer() ? std::round(p.start()) : p.start());
+    for (const v1::SpsaParameter& p : tuned.spec().spsa().parameters())
+      start +=
+          fmt::format(",option.{}={}", p.name(), p.integer() ? std::round(p.start()) : p.start());
     job.engines = {tuned.product().name(), start + ",name=start"};
     job.outputs = {};
     *job.spec.mutable_match() = test;
@@ -118,19 +146,32 @@ struct SpsaCommand {
 };
 
 void AddSpsa(const Command& root, GlobalOptions& global) {
-  const Command command = root.Subcommand("spsa", "Tune an engine's options by play", "sumito spsa default --params search.csv --games 20000 --sprt");
+  const Command command =
+      root.Subcommand("spsa", "Tune an engine's options by play",
+                      "sumito spsa default --params search.csv --games 20000 --sprt");
   const std::shared_ptr<SpsaCommand> spsa(new SpsaCommand{JobRunner(global)});
   JobRunner& job = spsa->job;
   spsa->test.mutable_sprt()->set_elo1(10);
   spsa->test.set_games(40'000);
   command.Texts("ENGINE", "Whose options", job.engines).Required();
-  command.Text("--params FILE", "Lines of name,start,min,max,c_end,r_end, as for fishtest or OpenBench", spsa->parameters).Required();
-  command.Positive("--games N", "How many in all", job.spec.mutable_spsa(), &v1::SpsaSpec::set_games).Required();
-  command.Text("--name NAME", "Register the tuned engine as this (default spsa<job>)", *job.spec.mutable_spsa()->mutable_name());
-  command.Positive("--lag N", "Pairs in play at once, each planned without the others' results (default 64)", &job.spec, &v1::JobSpec::set_lag);
+  command
+      .Text("--params FILE",
+            "Lines of name,start,min,max,c_end,r_end, as for fishtest or OpenBench",
+            spsa->parameters)
+      .Required();
+  command
+      .Positive("--games N", "How many in all", job.spec.mutable_spsa(), &v1::SpsaSpec::set_games)
+      .Required();
+  command.Text("--name NAME", "Register the tuned engine as this (default spsa<job>)",
+               *job.spec.mutable_spsa()->mutable_name());
+  command.Positive("--lag N",
+                   "Pairs in play at once, each planned without the others' results (default 64)",
+                   &job.spec, &v1::JobSpec::set_lag);
   command.Flag("--sprt", "Then test the result against the starting point", spsa->confirm);
-  command.Number("--elo0 X", "That test's normalized bounds (default 0)", spsa->test.mutable_sprt(), &v1::SprtBounds::set_elo0);
-  command.Number("--elo1 X", "... (default 10)", spsa->test.mutable_sprt(), &v1::SprtBounds::set_elo1);
+  command.Number("--elo0 X", "That test's normalized bounds (default 0)", spsa->test.mutable_sprt(),
+                 &v1::SprtBounds::set_elo0);
+  command.Number("--elo1 X", "... (default 10)", spsa->test.mutable_sprt(),
+                 &v1::SprtBounds::set_elo1);
   job.AddPlayOptions(command, "2000 nodes, or 1+0.01 for UAI engines");
   command.OnRun([spsa] { return spsa->Run(); });
 }

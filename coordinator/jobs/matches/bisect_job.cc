@@ -49,7 +49,9 @@ void BisectJob::FoldResult(const v1::UnitSummary& unit) {
   PlanAnother();
 }
 
-size_t BisectJob::Likeliest() const { return std::ranges::max_element(search_.chances()) - search_.chances().begin(); }
+size_t BisectJob::Likeliest() const {
+  return std::ranges::max_element(search_.chances()) - search_.chances().begin();
+}
 
 std::string BisectJob::Report(Json& report, v1::JobStatus& status) const {
   const size_t likeliest = Likeliest();
@@ -60,17 +62,23 @@ std::string BisectJob::Report(Json& report, v1::JobStatus& status) const {
   report["confidence"] = Confidence();
   report["no_loss_chance"] = search_.chances()[0];
   for (size_t version = 0; version < search_.chances().size(); ++version) {
-    report["versions"].push_back({{"name", NameOf(version)}, {"chance", version == 0 ? 0 : search_.chances()[version]}});
+    report["versions"].push_back(
+        {{"name", NameOf(version)}, {"chance", version == 0 ? 0 : search_.chances()[version]}});
   }
   report["steps"] = Json::array();
   for (const auto& [versions, c] : search_.comparisons()) {
     const double mean = c.sum / c.pairs;
     const double margin = kZ95 * std::sqrt(c.squares - c.sum * mean + 0.125) / c.pairs;
-    report["steps"].push_back({{"earlier", NameOf(versions.first)}, {"later", NameOf(versions.second)}, {"games", std::llround(2 * c.pairs)},
-                               {"elo", EloOfScore(mean)}, {"elo95", (EloOfScore(mean + margin) - EloOfScore(mean - margin)) / 2}});
+    report["steps"].push_back(
+        {{"earlier", NameOf(versions.first)},
+         {"later", NameOf(versions.second)},
+         {"games", std::llround(2 * c.pairs)},
+         {"elo", EloOfScore(mean)},
+         {"elo95", (EloOfScore(mean + margin) - EloOfScore(mean - margin)) / 2}});
   }
   if (!sure) WarnIfOpeningsRunOut(IsDone() ? most_units_ + 1 : 1000, status);
-  const std::string claim = likeliest > 0 ? NameOf(likeliest) + " lost strength" : "no version lost strength";
+  const std::string claim =
+      likeliest > 0 ? NameOf(likeliest) + " lost strength" : "no version lost strength";
   return fmt::format("{} ({:.1f}% sure)", claim, 100 * Confidence());
 }
 

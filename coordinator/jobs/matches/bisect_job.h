@@ -13,7 +13,9 @@ class BisectJob final : public PairedJob {
  public:
   BisectJob(const v1::JobSpec& spec, const Variant& variant, Openings openings);
 
-  uint64_t Plannable(uint64_t wanted) override { return std::min(wanted, folded() + planned_.size()); }
+  uint64_t Plannable(uint64_t wanted) override {
+    return std::min(wanted, folded() + planned_.size());
+  }
   void Plan(uint64_t unit, v1::Unit& out) const override;
   uint64_t ExpectedUnits() const override { return most_units_; }
   bool IsAdaptive() const override { return true; }

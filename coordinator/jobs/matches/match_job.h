@@ -13,7 +13,9 @@ class MatchJob final : public PairedJob {
  public:
   MatchJob(const v1::JobSpec& spec, const Variant& variant, Openings openings);
 
-  uint64_t Plannable(uint64_t wanted) override { return openings().Available(std::min(wanted, most_units_)); }
+  uint64_t Plannable(uint64_t wanted) override {
+    return openings().Available(std::min(wanted, most_units_));
+  }
   void Plan(uint64_t unit, v1::Unit& out) const override { PlanPair(unit, 0, 1, out); }
   uint64_t ExpectedUnits() const override { return std::min(most_units_, openings().limit()); }
   bool IsDone() const override;

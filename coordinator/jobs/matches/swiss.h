@@ -18,6 +18,7 @@ struct SwissRound {
 // met[a][b] says whether a and b have met, and met[a][a] whether a has had a bye. Each leader meets
 // the nearest rival that leaves the rest pairable, and the bye goes as low as it can. Returns
 // nothing if no such round is found.
-std::optional<SwissRound> PairSwissRound(std::span<const uint32_t> ranking, const std::vector<std::vector<bool>>& met);
+std::optional<SwissRound> PairSwissRound(std::span<const uint32_t> ranking,
+                                         const std::vector<std::vector<bool>>& met);
 
 }  // namespace sumito

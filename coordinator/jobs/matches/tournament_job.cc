@@ -8,12 +8,14 @@
 namespace sumito {
 
 std::array<int, 2> FederationPoints(const v1::Outcome& game) {
-  std::array<int, 2> ejected = {static_cast<int>(game.material(0)), static_cast<int>(game.material(1))};
+  std::array<int, 2> ejected = {static_cast<int>(game.material(0)),
+                                static_cast<int>(game.material(1))};
   std::array<bool, 2> won = {game.points(0) == kGamePoints, game.points(1) == kGamePoints};
   if (game.termination() == v1::TIME_FORFEIT) {
     const int other = won[0] ? 0 : 1;
     if (ejected[0] == ejected[1] && other < game.clock_left_size()) {
-      // A "minute" is a tenth of the base time: 1 for more than two of them, up to 6 for more than seven.
+      // A "minute" is a tenth of the base time: 1 for more than two of them, up to 6 for more than
+      // seven.
       const int bonus = std::clamp((static_cast<int>(game.clock_left(other)) - 1) / 100 - 1, 0, 6);
       ejected[other] += bonus;
       ejected[1 - other] -= bonus;
@@ -33,13 +35,15 @@ TournamentJob::TournamentJob(const v1::JobSpec& spec, const Variant& variant, Op
   const auto engines = static_cast<uint32_t>(spec.engines_size());
   for (uint32_t engine = 0; engine < engines; ++engine) results_.Player(NameOf(engine));
   if (swiss_) {
-    rounds_ = spec.tournament().rounds() > 0 ? spec.tournament().rounds() : std::bit_width(engines - 1);
+    rounds_ =
+        spec.tournament().rounds() > 0 ? spec.tournament().rounds() : std::bit_width(engines - 1);
     this->openings().Available(rounds_ * pairs_);
     StartSwissRound();
     return;
   }
   SwissRound& round = rounds_played_.emplace_back();
-  for (uint32_t a = 0; a < (spec.tournament().format() == v1::TournamentSpec::GAUNTLET ? 1 : engines); ++a) {
+  for (uint32_t a = 0;
+       a < (spec.tournament().format() == v1::TournamentSpec::GAUNTLET ? 1 : engines); ++a) {
     for (uint32_t b = a + 1; b < engines; ++b) round.pairings.emplace_back(a, b);
   }
 }
@@ -56,13 +60,15 @@ void TournamentJob::StartSwissRound() {
   const std::optional<SwissRound> round = PairSwissRound(ranking, met_);
   if (!round) {
     rounds_ = rounds_played_.size();
-    return Warn(fmt::format("the tournament ended after {} rounds, because another would repeat a pairing", rounds_));
+    return Warn(fmt::format(
+        "the tournament ended after {} rounds, because another would repeat a pairing", rounds_));
   }
   for (const auto& [a, b] : round->pairings) met_[a][b] = met_[b][a] = true;
   if (const std::optional<uint32_t> bye = round->bye) {
     // A bye is worth winning every game of the round.
     met_[*bye][*bye] = true;
-    cross_[*bye][*bye].points = static_cast<double>(pairs_ * variant().sides() * (spec().tournament().federation_scoring() ? 6 : 1));
+    cross_[*bye][*bye].points = static_cast<double>(
+        pairs_ * variant().sides() * (spec().tournament().federation_scoring() ? 6 : 1));
   }
   rounds_played_.push_back(*round);
 }
@@ -96,7 +102,8 @@ std::vector<TournamentJob::Standing> TournamentJob::Standings() const {
       const Cell& cell = cross_[standing.engine][b];
       if (cell.games == 0) continue;
       standing.buchholz += standings[b].points;
-      standing.sonneborn_berger += standings[b].points * cell.points / static_cast<double>(cell.games);
+      standing.sonneborn_berger +=
+          standings[b].points * cell.points / static_cast<double>(cell.games);
     }
   }
   std::ranges::stable_sort(standings, std::greater<>(), [&](const Standing& s) {
@@ -112,7 +119,8 @@ std::string TournamentJob::Report(Json& report, v1::JobStatus& status) const {
   const std::vector<Standing> standings = Standings();
   report["format"] = std::array{"round-robin", "gauntlet", "swiss"}[spec().tournament().format()];
   for (const Standing& standing : standings) {
-    Json player = *std::ranges::find_if(rated["players"], [&](const Json& p) { return p["name"] == NameOf(standing.engine); });
+    Json player = *std::ranges::find_if(
+        rated["players"], [&](const Json& p) { return p["name"] == NameOf(standing.engine); });
     player.erase("los");
     player["points"] = standing.points;
     player["buchholz"] = standing.buchholz;
@@ -129,11 +137,13 @@ std::string TournamentJob::Report(Json& report, v1::JobStatus& status) const {
   report["notes"] = IsDone() ? rated["notes"] : Json::array();
   for (size_t i = 0; swiss_ && i < rounds_played_.size(); ++i) {
     Json round = {{"pairings", Json::array()}, {"bye", nullptr}};
-    for (const auto& [a, b] : rounds_played_[i].pairings) round["pairings"].push_back(Json::array({NameOf(a), NameOf(b)}));
+    for (const auto& [a, b] : rounds_played_[i].pairings)
+      round["pairings"].push_back(Json::array({NameOf(a), NameOf(b)}));
     if (const std::optional<uint32_t> bye = rounds_played_[i].bye) round["bye"] = NameOf(*bye);
     report["rounds"].push_back(std::move(round));
   }
-  return fmt::format("{} {} with {} points", NameOf(standings[0].engine), IsDone() ? "won" : "leads", standings[0].points);
+  return fmt::format("{} {} with {} points", NameOf(standings[0].engine),
+                     IsDone() ? "won" : "leads", standings[0].points);
 }
 
 }  // namespace sumito

@@ -17,7 +17,9 @@ class TournamentJob final : public PairedJob {
 
   uint64_t Plannable(uint64_t wanted) override { return std::min(wanted, RoundEnd()); }
   void Plan(uint64_t unit, v1::Unit& out) const override;
-  uint64_t ExpectedUnits() const override { return rounds_ * pairs_ * rounds_played_.back().pairings.size(); }
+  uint64_t ExpectedUnits() const override {
+    return rounds_ * pairs_ * rounds_played_.back().pairings.size();
+  }
   bool IsAdaptive() const override { return swiss_; }
   bool IsDone() const override { return folded() >= RoundEnd(); }
 
@@ -35,7 +37,9 @@ class TournamentJob final : public PairedJob {
 
   void FoldResult(const v1::UnitSummary& unit) override;
   std::string Report(Json& report, v1::JobStatus& status) const override;
-  uint64_t RoundEnd() const { return rounds_played_.size() * pairs_ * rounds_played_.back().pairings.size(); }
+  uint64_t RoundEnd() const {
+    return rounds_played_.size() * pairs_ * rounds_played_.back().pairings.size();
+  }
   void StartSwissRound();
   double PointsOf(uint32_t engine) const;
   std::vector<Standing> Standings() const;

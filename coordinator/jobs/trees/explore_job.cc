@@ -41,7 +41,9 @@ void ExploreJob::FoldResult(const v1::UnitSummary& unit) {
   for (bool expanded = true; expanded && graph_.size() == before;) {
     graph_.BackUp();
     expanded = false;
-    for (const uint32_t leaf : graph_.UrgentLeaves(static_cast<int>(stage.exhaustive() ? 4 * kWinScore : breadth), stage.max_ply(), wanted)) {
+    for (const uint32_t leaf :
+         graph_.UrgentLeaves(static_cast<int>(stage.exhaustive() ? 4 * kWinScore : breadth),
+                             stage.max_ply(), wanted)) {
       if (graph_.size() >= before + wanted) break;
       graph_.Expand(leaf);
       expanded = true;
@@ -51,7 +53,9 @@ void ExploreJob::FoldResult(const v1::UnitSummary& unit) {
 }
 
 double ExploreJob::Progress() const {
-  return spec().explore().exhaustive() ? static_cast<double>(folded()) / static_cast<double>(graph_.size()) : UnitJob::Progress();
+  return spec().explore().exhaustive()
+             ? static_cast<double>(folded()) / static_cast<double>(graph_.size())
+             : UnitJob::Progress();
 }
 
 std::string ExploreJob::Report(Json& report, v1::JobStatus& /*status*/) const {

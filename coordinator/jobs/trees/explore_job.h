@@ -13,7 +13,9 @@ class ExploreJob final : public UnitJob {
  public:
   ExploreJob(const v1::JobSpec& spec, const Variant& variant, const Position& root);
 
-  uint64_t Plannable(uint64_t wanted) override { return std::min({wanted, graph_.size(), ExpectedUnits()}); }
+  uint64_t Plannable(uint64_t wanted) override {
+    return std::min({wanted, graph_.size(), ExpectedUnits()});
+  }
   void Plan(uint64_t unit, v1::Unit& out) const override;
   uint64_t ExpectedUnits() const override { return spec().explore().positions(); }
   bool IsAdaptive() const override { return true; }

@@ -16,19 +16,31 @@ int ValueFromChild(int value) {
 }
 
 Position TreeNode::ToPosition(const Position& root) const {
-  return {.pieces = {black, white}, .blocked = root.blocked, .ejected = {ejected[0], ejected[1]}, .seat = seat, .blocked_rule = root.blocked_rule};
+  return {.pieces = {black, white},
+          .blocked = root.blocked,
+          .ejected = {ejected[0], ejected[1]},
+          .seat = seat,
+          .blocked_rule = root.blocked_rule};
 }
 
-OpeningGraph::OpeningGraph(const Rules& rules, const Position& root) : rules_(rules), root_(root) { Add(root, 0); }
+OpeningGraph::OpeningGraph(const Rules& rules, const Position& root) : rules_(rules), root_(root) {
+  Add(root, 0);
+}
 
 uint32_t OpeningGraph::Add(const Position& position, uint16_t ply) {
   const Position canonical = Canonical(rules_, position);
   const auto [entry, added] = index_of_.try_emplace(KeyOfCanonical(canonical), nodes_.size());
   if (added) {
     const Winners winners = rules_.Judge(canonical);
-    const int score = winners == 0 ? 0 : kWinScore * (PointsOf(winners, canonical.seat) / (kGamePoints / 2) - 1);
-    nodes_.push_back({.black = canonical.pieces[0], .white = canonical.pieces[1], .key = entry->first, .score = static_cast<int16_t>(score),
-                      .ply = ply, .seat = canonical.seat, .ejected = {canonical.ejected[0], canonical.ejected[1]}});
+    const int score =
+        winners == 0 ? 0 : kWinScore * (PointsOf(winners, canonical.seat) / (kGamePoints / 2) - 1);
+    nodes_.push_back({.black = canonical.pieces[0],
+                      .white = canonical.pieces[1],
+                      .key = entry->first,
+                      .score = static_cast<int16_t>(score),
+                      .ply = ply,
+                      .seat = canonical.seat,
+                      .ejected = {canonical.ejected[0], canonical.ejected[1]}});
     links_.emplace_back();
     finished_.push_back(winners != 0);
   }
@@ -45,7 +57,8 @@ void OpeningGraph::Expand(uint32_t index) {
   }
   std::ranges::sort(children);
   children.erase(std::unique(children.begin(), children.end()), children.end());
-  links_[index] = {static_cast<uint32_t>(edges_.size()), static_cast<uint32_t>(children.size()), children.back()};
+  links_[index] = {static_cast<uint32_t>(edges_.size()), static_cast<uint32_t>(children.size()),
+                   children.back()};
   edges_.insert(edges_.end(), children.begin(), children.end());
 }
 
@@ -83,7 +96,8 @@ void OpeningGraph::BackUp() {
   std::partial_sum(first_parent.begin(), first_parent.end(), first_parent.begin());
   std::vector<uint32_t> parents(first_parent.back());
   for (uint32_t i = 0; i < analysed_; ++i) {
-    for (const uint32_t child : ChildrenOf(i).first(waiting[i])) parents[first_parent[child + 1]++] = i;
+    for (const uint32_t child : ChildrenOf(i).first(waiting[i]))
+      parents[first_parent[child + 1]++] = i;
   }
   for (int size = kWinScore; size > 0; --size) {
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
@@ -100,7 +114,10 @@ void OpeningGraph::BackUp() {
     }
   }
   for (uint32_t i = 0; i < analysed_; ++i) {
-    if (waiting[i] > 0) nodes_[i].best = nodes_[std::ranges::min(ChildrenOf(i), {}, [&](uint32_t child) { return nodes_[child].value; })].key;
+    if (waiting[i] > 0)
+      nodes_[i].best = nodes_[std::ranges::min(ChildrenOf(i), {}, [&](uint32_t child) {
+                         return nodes_[child].value;
+                       })].key;
   }
   Measure();
 }
@@ -124,7 +141,8 @@ void OpeningGraph::Measure() {
 }
 
 // Dijkstra's algorithm, which meets the leaves in order of cost.
-std::vector<uint32_t> OpeningGraph::UrgentLeaves(int ply_cost, uint32_t max_ply, size_t count) const {
+std::vector<uint32_t> OpeningGraph::UrgentLeaves(int ply_cost, uint32_t max_ply,
+                                                 size_t count) const {
   using Visit = std::pair<int64_t, uint32_t>;
   std::vector<int64_t> costs(analysed_, std::numeric_limits<int64_t>::max());
   std::priority_queue<Visit, std::vector<Visit>, std::greater<>> queue;
@@ -135,10 +153,12 @@ std::vector<uint32_t> OpeningGraph::UrgentLeaves(int ply_cost, uint32_t max_ply,
     queue.pop();
     if (cost > costs[index]) continue;
     const TreeNode& node = nodes_[index];
-    if (links_[index].count == 0 && !finished_[index] && (max_ply == 0 || node.ply < max_ply)) leaves.push_back(index);
+    if (links_[index].count == 0 && !finished_[index] && (max_ply == 0 || node.ply < max_ply))
+      leaves.push_back(index);
     if (!node.expanded) continue;
     for (const uint32_t child : ChildrenOf(index)) {
-      const int64_t further = cost + ply_cost + std::max(0, node.value - ValueFromChild(nodes_[child].value));
+      const int64_t further =
+          cost + ply_cost + std::max(0, node.value - ValueFromChild(nodes_[child].value));
       if (further < costs[child]) queue.emplace(costs[child] = further, child);
     }
   }
@@ -147,7 +167,8 @@ std::vector<uint32_t> OpeningGraph::UrgentLeaves(int ply_cost, uint32_t max_ply,
 
 std::vector<TreeNode> OpeningGraph::Snapshot() {
   BackUp();
-  std::vector<TreeNode> snapshot(nodes_.begin(), nodes_.begin() + static_cast<ptrdiff_t>(analysed_));
+  std::vector<TreeNode> snapshot(nodes_.begin(),
+                                 nodes_.begin() + static_cast<ptrdiff_t>(analysed_));
   std::ranges::sort(snapshot, {}, &TreeNode::key);
   return snapshot;
 }

@@ -16,12 +16,12 @@ struct TreeNode {
   Bitboard black = 0;  // In the canonical orientation.
   Bitboard white = 0;
   uint64_t key = 0;
-  uint64_t best = 0;   // The key of the position to move to, or 0.
-  uint32_t size = 1;   // The nodes whose shortest path from the root ends through this one.
-  int16_t score = 0;   // From its own search.
-  int16_t value = 0;   // Backed up.
-  uint16_t ply = 0;    // On the shortest path.
-  uint16_t wins = 0;   // Of its playouts.
+  uint64_t best = 0;  // The key of the position to move to, or 0.
+  uint32_t size = 1;  // The nodes whose shortest path from the root ends through this one.
+  int16_t score = 0;  // From its own search.
+  int16_t value = 0;  // Backed up.
+  uint16_t ply = 0;   // On the shortest path.
+  uint16_t wins = 0;  // Of its playouts.
   uint16_t draws = 0;
   uint16_t losses = 0;
   uint8_t seat = 0;
@@ -70,8 +70,12 @@ class OpeningGraph {
   };
 
   uint32_t Add(const Position& position, uint16_t ply);
-  std::span<const uint32_t> ChildrenOf(size_t index) const { return std::span(edges_).subspan(links_[index].first, links_[index].count); }
-  bool IsInterior(size_t index) const { return links_[index].count > 0 && links_[index].newest < analysed_; }
+  std::span<const uint32_t> ChildrenOf(size_t index) const {
+    return std::span(edges_).subspan(links_[index].first, links_[index].count);
+  }
+  bool IsInterior(size_t index) const {
+    return links_[index].count > 0 && links_[index].newest < analysed_;
+  }
   // Sets each node's ply and size.
   void Measure();
 

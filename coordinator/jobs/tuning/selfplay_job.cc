@@ -15,12 +15,16 @@ void SelfPlayJob::Plan(uint64_t unit, v1::Unit& out) const {
     out.set_start(openings_.At(unit));
   } else if (game.ejects && spec().openings().start().empty()) {
     // The first two, the standard layout and the Belgian daisy, have half the games.
-    const size_t choices = random.Below(5) < 2 ? std::min<size_t>(2, game.layouts.size()) : game.layouts.size();
+    const size_t choices =
+        random.Below(5) < 2 ? std::min<size_t>(2, game.layouts.size()) : game.layouts.size();
     out.set_start(std::string(game.layouts[random.Below(choices)].fen));
   } else {
-    out.set_start(spec().openings().start().empty() ? std::string(game.layouts[0].fen) : spec().openings().start());
+    out.set_start(spec().openings().start().empty() ? std::string(game.layouts[0].fen)
+                                                    : spec().openings().start());
   }
-  const uint32_t usual = game.ejects ? game.seats * (2 + random.Below(10)) + random.Below(game.seats) : 6 + random.Below(6);
+  const uint32_t usual = game.ejects
+                             ? game.seats * (2 + random.Below(10)) + random.Below(game.seats)
+                             : 6 + random.Below(6);
   const uint32_t after_book = 2 + random.Below(3);
   out.set_random_plies(openings_.from_book() ? after_book : usual);
   if (spec().openings().has_random_plies()) out.set_random_plies(spec().openings().random_plies());
@@ -28,7 +32,9 @@ void SelfPlayJob::Plan(uint64_t unit, v1::Unit& out) const {
 
 void SelfPlayJob::FoldResult(const v1::UnitSummary& unit) {
   const v1::Outcome& game = unit.games(0);
-  const auto add = [](std::array<double, 2>& sums, double value) { sums = {sums[0] + value, sums[1] + value * value}; };
+  const auto add = [](std::array<double, 2>& sums, double value) {
+    sums = {sums[0] + value, sums[1] + value * value};
+  };
   positions_ += unit.positions();
   first_wins_ += game.points(0) == kGamePoints ? 1 : 0;
   draws_ += Count(WinnersOf(game, variant().sides())) > 1 ? 1 : 0;

@@ -17,14 +17,17 @@ struct SpsaGains {
 SpsaGains GainsAt(const v1::SpsaParameter& parameter, uint64_t k, uint64_t iterations);
 
 // θ after a pair in which the side pushed by `sign` won `lead` more games than it lost.
-double SpsaStep(const v1::SpsaParameter& parameter, const SpsaGains& gains, double theta, int sign, double lead);
+double SpsaStep(const v1::SpsaParameter& parameter, const SpsaGains& gains, double theta, int sign,
+                double lead);
 
 // An iteration is one pair, planned from θ as it stood `lag` pairs before.
 class SpsaJob final : public PairedJob {
  public:
   SpsaJob(const v1::JobSpec& spec, const Variant& variant, Openings openings);
 
-  uint64_t Plannable(uint64_t wanted) override { return openings().Available(std::min(wanted, folded() + planned_.size())); }
+  uint64_t Plannable(uint64_t wanted) override {
+    return openings().Available(std::min(wanted, folded() + planned_.size()));
+  }
   void Plan(uint64_t unit, v1::Unit& out) const override;
   uint64_t ExpectedUnits() const override { return UnitsFor(spec().spsa().games()); }
   bool IsAdaptive() const override { return true; }

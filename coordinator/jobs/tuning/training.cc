@@ -23,7 +23,11 @@ constexpr double kHealthyGain = 25;
 class Trainer {
  public:
   Trainer(std::span<const v1::JobStatus> children, v1::JobStatus& status)
-      : status_(status), spec_(status.spec()), train_(spec_.train()), sides_(Variant::Of(spec_.conditions().rules())->sides()), ladder_(sides_) {
+      : status_(status),
+        spec_(status.spec()),
+        train_(spec_.train()),
+        sides_(Variant::Of(spec_.conditions().rules())->sides()),
+        ladder_(sides_) {
     for (const v1::JobStatus& child : children) {
       children_[child.step()] = &child;
       games_ += child.state() == v1::DONE ? child.games() : 0;
@@ -48,7 +52,8 @@ class Trainer {
     return child == children_.end() ? nullptr : child->second;
   }
 
-  // Returns this generation's step once it is done. Starts it, as `fill` describes it, if it is new.
+  // Returns this generation's step once it is done. Starts it, as `fill` describes it, if it is
+  // new.
   template <typename Fill>
   const v1::JobStatus* Need(std::string_view step, Fill fill) {
     const v1::JobStatus* child = Find(generation_, step);
@@ -72,22 +77,26 @@ class Trainer {
     const bool begun = Find(generation_, "selfplay") != nullptr;
     plan_.done = !begun && SecondsForNext() == 0;
     if (plan_.done) return false;
-    const v1::JobStatus* selfplay = Need("selfplay", [&](v1::JobSpec& spec) { FillSelfPlay(spec); });
+    const v1::JobStatus* selfplay =
+        Need("selfplay", [&](v1::JobSpec& spec) { FillSelfPlay(spec); });
     if (selfplay == nullptr) return false;
     const v1::JobStatus* fit = Need("fit", [&](v1::JobSpec& spec) { FillFit(spec); });
     // More self-play keeps the workers busy during the fit. The next fit learns from it.
-    const bool fills = Find(generation_, "extra") != nullptr || (Find(generation_, "fit") == nullptr && ExtraGames(*selfplay) > 0);
+    const bool fills = Find(generation_, "extra") != nullptr ||
+                       (Find(generation_, "fit") == nullptr && ExtraGames(*selfplay) > 0);
     const bool filled = !fills || Need("extra", [&](v1::JobSpec& spec) {
-      const uint64_t seed = spec.seed();
-      spec = selfplay->spec();
-      spec.set_seed(seed);
-      spec.mutable_selfplay()->set_games(ExtraGames(*selfplay));
-    }) != nullptr;
+                                    const uint64_t seed = spec.seed();
+                                    spec = selfplay->spec();
+                                    spec.set_seed(seed);
+                                    spec.mutable_selfplay()->set_games(ExtraGames(*selfplay));
+                                  }) != nullptr;
     if (fit == nullptr) return false;
     const std::string name = fmt::format("{}-g{}", train_.name(), generation_);
     v1::Engine candidate = fit->product();
     candidate.set_name(name);
-    const uint64_t gate_games = train_.gate_games() > 0 ? train_.gate_games() : std::clamp<uint64_t>(selfplay->games() / 6, 120, 4000);
+    const uint64_t gate_games = train_.gate_games() > 0
+                                    ? train_.gate_games()
+                                    : std::clamp<uint64_t>(selfplay->games() / 6, 120, 4000);
     const v1::JobStatus* gate = Need("gate", [&](v1::JobSpec& spec) {
       FillMatch(spec, candidate, best(), gate_games);
       spec.mutable_match()->set_unrated(true);
@@ -99,10 +108,16 @@ class Trainer {
     const Json fitted = ParseJson(fit->report_json());
     last_gain_ = gated.value("elo", 0.0);
     const bool passed = last_gain_ > 1e-6;
-    curve_.push_back({{"generation", generation_}, {"name", name}, {"games", selfplay->games()},
-                      {"nodes", selfplay->spec().conditions().limit().nodes()}, {"positions", fitted.value("positions", Json())},
-                      {"loss", fitted.value("loss", Json())}, {"validation_loss", fitted.value("validation_loss", Json())},
-                      {"gate_elo", last_gain_}, {"promoted", passed}, {"seconds", gate->parent_seconds() + gate->seconds()}});
+    curve_.push_back({{"generation", generation_},
+                      {"name", name},
+                      {"games", selfplay->games()},
+                      {"nodes", selfplay->spec().conditions().limit().nodes()},
+                      {"positions", fitted.value("positions", Json())},
+                      {"loss", fitted.value("loss", Json())},
+                      {"validation_loss", fitted.value("validation_loss", Json())},
+                      {"gate_elo", last_gain_},
+                      {"promoted", passed},
+                      {"seconds", gate->parent_seconds() + gate->seconds()}});
     return (!passed || Promote(candidate, gate_games)) && filled;
   }
 
@@ -120,8 +135,9 @@ class Trainer {
       rated = rated && match != nullptr;
       if (match == nullptr) continue;
       const Json report = ParseJson(match->report_json());
-      ladder_.AddMatch(ladder_.Player(version.name()), ladder_.Player(earlier.name()), static_cast<double>(match->units()),
-                       report.value("points", 0.0), report.value("unit_squares", 0.0));
+      ladder_.AddMatch(ladder_.Player(version.name()), ladder_.Player(earlier.name()),
+                       static_cast<double>(match->units()), report.value("points", 0.0),
+                       report.value("unit_squares", 0.0));
     }
     promoted_.push_back(version);
     return rated;
@@ -143,7 +159,8 @@ class Trainer {
   // How long the next generation should take, or 0 if there should be none.
   double SecondsForNext() const {
     if (train_.generations() > 0 && generation_ > train_.generations()) return 0;
-    const double seconds = std::clamp(kGrowth * status_.seconds(), kShortestSeconds, kLongestSeconds);
+    const double seconds =
+        std::clamp(kGrowth * status_.seconds(), kShortestSeconds, kLongestSeconds);
     if (train_.budget_seconds() == 0 || generation_ == 1) return seconds;
     const double left = train_.budget_seconds() - status_.seconds();
     if (left < LastGenerationSeconds() * (train_.games() > 0 ? 1 : 0.5)) return 0;
@@ -155,12 +172,16 @@ class Trainer {
     uint64_t games = kFirstGames;
     if (const v1::JobStatus* last = Find(generation_ - 1, "selfplay")) {
       const uint64_t before = last->spec().conditions().limit().nodes();
-      const uint64_t most = train_.max_nodes() > 0 ? train_.max_nodes() : 10 * spec_.conditions().limit().nodes();
-      const uint64_t nodes = last_gain_ < kHealthyGain ? std::max(before, std::min(most, before * 4 / 3)) : before;
-      const double slower = before > 0 ? static_cast<double>(nodes) / static_cast<double>(before) : 1;
+      const uint64_t most =
+          train_.max_nodes() > 0 ? train_.max_nodes() : 10 * spec_.conditions().limit().nodes();
+      const uint64_t nodes =
+          last_gain_ < kHealthyGain ? std::max(before, std::min(most, before * 4 / 3)) : before;
+      const double slower =
+          before > 0 ? static_cast<double>(nodes) / static_cast<double>(before) : 1;
       if (before > 0) spec.mutable_conditions()->mutable_limit()->set_nodes(nodes);
       const double scale = std::min(4.0, SecondsForNext() / LastGenerationSeconds()) / slower;
-      games = std::max<uint64_t>(kFirstGames / 2, std::llround(scale * static_cast<double>(last->games())));
+      games = std::max<uint64_t>(kFirstGames / 2,
+                                 std::llround(scale * static_cast<double>(last->games())));
     }
     spec.mutable_selfplay()->set_games(train_.games() > 0 ? train_.games() : games);
   }
@@ -169,24 +190,30 @@ class Trainer {
   uint64_t ExtraGames(const v1::JobStatus& selfplay) const {
     const v1::JobStatus* last_fit = Find(generation_ - 1, "fit");
     const double left = train_.budget_seconds() - status_.seconds();
-    const bool final = generation_ == train_.generations() || (train_.budget_seconds() > 0 && left < selfplay.seconds());
+    const bool final = generation_ == train_.generations() ||
+                       (train_.budget_seconds() > 0 && left < selfplay.seconds());
     if (last_fit == nullptr || final) return 0;
-    return std::llround(std::min(1.0, 0.6 * last_fit->seconds() / selfplay.seconds()) * static_cast<double>(selfplay.games()));
+    return std::llround(std::min(1.0, 0.6 * last_fit->seconds() / selfplay.seconds()) *
+                        static_cast<double>(selfplay.games()));
   }
 
-  // Starts from the best weights. After a failed gate the window holds more of that version's games.
+  // Starts from the best weights. After a failed gate the window holds more of that version's
+  // games.
   void FillFit(v1::JobSpec& spec) const {
     *spec.add_engines() = best();
     *spec.mutable_fit()->mutable_settings() = train_.fit();
     const uint32_t window = train_.window() > 0 ? train_.window() : 4;
-    for (uint32_t generation = generation_; generation > 0 && generation + window > generation_; --generation) {
+    for (uint32_t generation = generation_; generation > 0 && generation + window > generation_;
+         --generation) {
       for (const std::string_view step : {"selfplay", "extra"}) {
-        if (const v1::JobStatus* data = Find(generation, step)) spec.mutable_fit()->add_data()->set_job(data->id());
+        if (const v1::JobStatus* data = Find(generation, step))
+          spec.mutable_fit()->add_data()->set_job(data->id());
       }
     }
   }
 
-  void FillMatch(v1::JobSpec& spec, const v1::Engine& first, const v1::Engine& second, uint64_t games) const {
+  void FillMatch(v1::JobSpec& spec, const v1::Engine& first, const v1::Engine& second,
+                 uint64_t games) const {
     *spec.add_engines() = first;
     *spec.add_engines() = second;
     spec.mutable_openings()->clear_random_plies();
@@ -195,20 +222,25 @@ class Trainer {
 
   void Describe() {
     Json report = {{"best", best().name()}, {"games", games_}};
-    ReportRatings(FitRatings(ladder_, {.anchor = promoted_[0].name()}).value_or(Ratings()), "", report);
+    ReportRatings(FitRatings(ladder_, {.anchor = promoted_[0].name()}).value_or(Ratings()), "",
+                  report);
     double best_elo = 0;
     for (const Json& player : report["players"]) {
       if (player["name"] == best().name()) best_elo = player["elo"];
       for (Json& point : curve_) {
-        if (point["name"] == player["name"]) point.update({{"elo", player["elo"]}, {"elo95", player["elo95"]}});
+        if (point["name"] == player["name"])
+          point.update({{"elo", player["elo"]}, {"elo95", player["elo95"]}});
       }
     }
     report["generations"] = curve_;
-    const double by_count = train_.generations() > 0 ? (generation_ - 1.0) / train_.generations() : 0;
-    const double by_time = train_.budget_seconds() > 0 ? status_.seconds() / train_.budget_seconds() : 0;
+    const double by_count =
+        train_.generations() > 0 ? (generation_ - 1.0) / train_.generations() : 0;
+    const double by_time =
+        train_.budget_seconds() > 0 ? status_.seconds() / train_.budget_seconds() : 0;
     status_.set_progress(plan_.done ? 1 : std::min(0.99, std::max(by_count, by_time)));
     status_.set_games(games_);
-    status_.set_headline(fmt::format("{}{}best {} ({:+.0f} Elo)", activity_, activity_.empty() ? "" : ", ", best().name(), best_elo));
+    status_.set_headline(fmt::format("{}{}best {} ({:+.0f} Elo)", activity_,
+                                     activity_.empty() ? "" : ", ", best().name(), best_elo));
     status_.set_report_json(DumpJson(report));
     *status_.mutable_product() = best();
   }
@@ -230,6 +262,8 @@ class Trainer {
 
 }  // namespace
 
-TrainingPlan PlanTraining(std::span<const v1::JobStatus> children, v1::JobStatus& status) { return Trainer(children, status).Run(); }
+TrainingPlan PlanTraining(std::span<const v1::JobStatus> children, v1::JobStatus& status) {
+  return Trainer(children, status).Run();
+}
 
 }  // namespace sumito

@@ -32,14 +32,17 @@ struct MeritScorer {
 
 template <typename G>
 HWY_INLINE void ScorePushes(const typename G::Node& node, MovePicker& picker) {
-  G::ForEachMover(node, [&](const abalone::Marbles& m) { abalone::ForEachPushRow(m, MeritScorer{picker}); });
+  G::ForEachMover(
+      node, [&](const abalone::Marbles& m) { abalone::ForEachPushRow(m, MeritScorer{picker}); });
 }
 
 template <typename G>
   requires(G::kEjects)
-HWY_INLINE void ScoreMoves(const typename G::Node& node, const SearchOptions& /*options*/, MovePicker& picker) {
+HWY_INLINE void ScoreMoves(const typename G::Node& node, const SearchOptions& /*options*/,
+                           MovePicker& picker) {
   ScorePushes<G>(node, picker);
-  G::ForEachMover(node, [&](const abalone::Marbles& m) { abalone::ForEachQuietRow(m, MeritScorer{picker}); });
+  G::ForEachMover(
+      node, [&](const abalone::Marbles& m) { abalone::ForEachQuietRow(m, MeritScorer{picker}); });
 }
 
 // Counts the moves of the positions given to it, a vector of them at a time. Where `Passes`, a seat
@@ -84,7 +87,8 @@ class AbaloneMoveCounter {
 
   // A marble is the rear of at most one move along the line, so one set holds them all.
   template <int D>
-  static HWY_INLINE void CountDirection(Boards own, Boards friends, Boards enemies, LaneCounter& counter) {
+  static HWY_INLINE void CountDirection(Boards own, Boards friends, Boards enemies,
+                                        LaneCounter& counter) {
     const Boards room = Behind<D>(hn::AndNot(friends | enemies, Splat(kAllCells<HexBoard>)));
     const Boards free = friends & room;
     const Boards one = enemies & (room | Splat(~kCanStep<HexBoard, abalone::StepOf(D)>));
@@ -110,7 +114,8 @@ class AbaloneMoveCounter {
     Boards total = hn::Zero(tag);
     for (size_t i = 0; i < queued_; i += kBoardLanes) {
       const Boards friends = hn::Load(tag, &friends_[i]);
-      const Boards moves = CountMoves(Passes ? hn::Load(tag, &own_[i]) : friends, friends, hn::Load(tag, &enemies_[i]),
+      const Boards moves = CountMoves(Passes ? hn::Load(tag, &own_[i]) : friends, friends,
+                                      hn::Load(tag, &enemies_[i]),
                                       std::make_integer_sequence<int, abalone::kDirections>());
       total += Passes ? hn::IfThenElse(IsEmpty(moves), Splat(1), moves) : moves;
     }
@@ -126,7 +131,8 @@ class AbaloneMoveCounter {
 };
 
 // Gives `counter` every unfinished position one ply short of `depth`, which is at least 1.
-HWY_FLATTEN inline void Descend(const Abalone::Node& node, int depth, AbaloneMoveCounter<false>& counter) {
+HWY_FLATTEN inline void Descend(const Abalone::Node& node, int depth,
+                                AbaloneMoveCounter<false>& counter) {
   if (std::max(node.own_ejected, node.other_ejected) >= abalone::kEjectionsToWin) return;
   const abalone::Marbles marbles = {node.own, node.own, node.other};
   if (depth == 1) {
@@ -146,7 +152,8 @@ HWY_FLATTEN inline void Descend(const Abalone::Node& node, int depth, AbaloneMov
 }
 
 template <int Seats>
-void Descend(const SeatedMarbles<Seats>& table, int seat, int depth, AbaloneMoveCounter<true>& counter) {
+void Descend(const SeatedMarbles<Seats>& table, int seat, int depth,
+             AbaloneMoveCounter<true>& counter) {
   if (table.Winner() >= 0) return;
   if (depth == 1) {
     counter.Add(table.ForSeat(seat));
@@ -169,7 +176,8 @@ inline uint64_t PerftOf(std::type_identity<Abalone> /*game*/, const Position& po
 }
 
 template <int Seats>
-uint64_t PerftOf(std::type_identity<TeamAbalone<Seats>> /*game*/, const Position& position, int depth) {
+uint64_t PerftOf(std::type_identity<TeamAbalone<Seats>> /*game*/, const Position& position,
+                 int depth) {
   AbaloneMoveCounter<true> counter;
   Descend(SeatedMarbles<Seats>::Of(position), position.seat, depth, counter);
   return counter.Finish();

@@ -24,7 +24,8 @@ constexpr Effect EffectOf(Point anchor, int direction, Kind kind) {
 constexpr int16_t MeritOf(const Effect& e) {
   const int inwards = CentreDistance(e.group) - CentreDistance(e.group_after);
   const int push = e.pushed == 0 ? 0 : 1200 + 150 * CentreDistance(e.pushed) / Count(e.pushed);
-  return static_cast<int16_t>((e.Ejects() ? 8000 : 0) + push + 400 * inwards + 100 * Count(e.group));
+  return static_cast<int16_t>((e.Ejects() ? 8000 : 0) + push + 400 * inwards +
+                              100 * Count(e.group));
 }
 
 }  // namespace

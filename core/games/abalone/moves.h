@@ -15,9 +15,16 @@ inline constexpr int kDirections = 6;
 // A move's row is its direction and kind. Its cell is the rear marble or, for a sideways move,
 // the end from which the group runs 60 degrees to the left or right of the direction.
 enum Kind : uint8_t {
-  kOne, kTwo, kThree,
-  kTwoLeft, kThreeLeft, kTwoRight, kThreeRight,
-  kTwoPushOne, kThreePushOne, kThreePushTwo,
+  kOne,
+  kTwo,
+  kThree,
+  kTwoLeft,
+  kThreeLeft,
+  kTwoRight,
+  kThreeRight,
+  kTwoPushOne,
+  kThreePushOne,
+  kThreePushTwo,
   kKinds,
 };
 
@@ -120,8 +127,8 @@ inline bool IsLegal(const Marbles& m, Move move) {
   const Effect& e = kEffects[move];
   const Bitboard landing = (e.group_after | e.pushed_after) & ~(e.group | e.pushed);
   const Bitboard leaders = IsSideways(KindOf(move)) ? e.group : e.group & Bit(MoveCell(move));
-  return (leaders & m.own) != 0 &&
-         ((e.group & ~m.friends) | (e.pushed & ~m.enemies) | (landing & (m.friends | m.enemies))) == 0;
+  return (leaders & m.own) != 0 && ((e.group & ~m.friends) | (e.pushed & ~m.enemies) |
+                                    (landing & (m.friends | m.enemies))) == 0;
 }
 
 // Moves `marbles` one step, dropping any that leave the board.
@@ -130,7 +137,8 @@ Bitboard Advance(Bitboard marbles, int direction);
 // The sum of the marbles' distances from the centre.
 constexpr int CentreDistance(Bitboard marbles) {
   int distance = 0;
-  for (int ring = 0; ring < 4; ++ring) distance += (4 - ring) * Count(marbles & kRings<HexBoard>[ring]);
+  for (int ring = 0; ring < 4; ++ring)
+    distance += (4 - ring) * Count(marbles & kRings<HexBoard>[ring]);
   return distance;
 }
 

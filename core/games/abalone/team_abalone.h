@@ -32,7 +32,9 @@ struct SeatedMarbles {
     return all;
   }
   Bitboard OfSide(int side) const { return pieces[side] | pieces[side + Seats - kSides]; }
-  int EjectedBy(int side) const { return ejected[side] + (Seats > kSides ? ejected[side + Seats - kSides] : 0); }
+  int EjectedBy(int side) const {
+    return ejected[side] + (Seats > kSides ? ejected[side + Seats - kSides] : 0);
+  }
 
   abalone::Marbles ForSeat(int seat) const {
     const Bitboard friends = OfSide(seat % kSides);
@@ -83,7 +85,8 @@ struct TeamAbalone : AbaloneTerms {
   [[gnu::always_inline]] static void ForEachMover(const Node& node, Visit&& visit) {
     const bool everyone = node.replying && kSides > 2;
     for (int i = 0; i < (everyone ? kSides - 1 : 1); ++i) {
-      abalone::Marbles marbles = node.table.ForSeat((node.seat + (node.replying ? i + 1 : 0)) % Seats);
+      abalone::Marbles marbles =
+          node.table.ForSeat((node.seat + (node.replying ? i + 1 : 0)) % Seats);
       if (everyone) marbles.own = marbles.friends;
       visit(marbles);
     }
@@ -97,7 +100,8 @@ struct TeamAbalone : AbaloneTerms {
 
   static bool IsLegal(const Node& node, Move move) {
     bool legal = false;
-    ForEachMover(node, [&](const abalone::Marbles& m) { legal = legal || abalone::IsLegal(m, move); });
+    ForEachMover(node,
+                 [&](const abalone::Marbles& m) { legal = legal || abalone::IsLegal(m, move); });
     return legal;
   }
 
@@ -108,7 +112,8 @@ struct TeamAbalone : AbaloneTerms {
     return node;
   }
 
-  // With two teams a reply's hash is that of the real position, so repetitions are seen at every ply.
+  // With two teams a reply's hash is that of the real position, so repetitions are seen at every
+  // ply.
   static uint64_t Hash(const Node& node) {
     uint64_t hash = node.seat;
     if (node.replying) hash = kSides == 2 ? (node.seat + 1) % Seats : node.seat + Seats;
@@ -122,7 +127,8 @@ struct TeamAbalone : AbaloneTerms {
     const int side = (node.seat + (IsLooker(node) && node.replying ? 1 : 0)) % kSides;
     const Bitboard own = node.table.OfSide(side);
     int rival = 0;
-    for (int i = 1; i < kSides; ++i) rival = std::max(rival, node.table.EjectedBy((side + i) % kSides));
+    for (int i = 1; i < kSides; ++i)
+      rival = std::max(rival, node.table.EjectedBy((side + i) % kSides));
     return {own, node.table.All() ^ own, 0, static_cast<uint8_t>(node.table.EjectedBy(side)),
             static_cast<uint8_t>(rival)};
   }

@@ -23,7 +23,9 @@ class AbaloneTerms {
   static bool Ejects(Move move) { return abalone::kEffects[move].Ejects(); }
   static bool Pushes(Move move) { return abalone::KindOf(move) >= abalone::kTwoPushOne; }
 
-  static int MaterialScore(const View& view) { return 400 * (view.own_ejected - view.other_ejected); }
+  static int MaterialScore(const View& view) {
+    return 400 * (view.own_ejected - view.other_ejected);
+  }
 
   static int Phase(const View& view) {
     return std::min(kLastPhase, (view.own_ejected + view.other_ejected) * kLastPhase / 10);
@@ -35,7 +37,8 @@ class AbaloneTerms {
     for (int i = 0; i < HexBoard::kSize; ++i) {
       shapes.windows.push_back(CellsWhere<HexBoard>([&](Point p) { return p.row == i; }));
       shapes.windows.push_back(CellsWhere<HexBoard>([&](Point p) { return p.column == i; }));
-      shapes.windows.push_back(CellsWhere<HexBoard>([&](Point p) { return p.row - p.column == i - 4; }));
+      shapes.windows.push_back(
+          CellsWhere<HexBoard>([&](Point p) { return p.row - p.column == i - 4; }));
     }
     return shapes;
   }
@@ -68,9 +71,20 @@ class AbaloneTerms {
   };
 
   static constexpr auto kNames = std::to_array<std::string_view>({
-      "ejections", "ejections_past_three", "centre_distance", "centre_marbles", "rim_marbles",
-      "cohesion", "lines_of_three", "massed_marbles", "lone_marbles", "broken_formations",
-      "single_steps", "pushes_available", "marbles_in_danger", "marbles_pushable_to_rim",
+      "ejections",
+      "ejections_past_three",
+      "centre_distance",
+      "centre_marbles",
+      "rim_marbles",
+      "cohesion",
+      "lines_of_three",
+      "massed_marbles",
+      "lone_marbles",
+      "broken_formations",
+      "single_steps",
+      "pushes_available",
+      "marbles_in_danger",
+      "marbles_pushable_to_rim",
       "rim_marbles_in_contact",
   });
 

@@ -38,24 +38,29 @@ std::vector<std::string> Spellings(Move move, Notation notation) {
   return {NamePoints({tail, head + step * distance})};
 }
 
-absl::Status ExplainIllegalMove(const Position& position, std::string_view text, Notation notation) {
-  if (text == "0000" || text == "pass") return BadInput("is illegal: a seat that can move may not pass");
+absl::Status ExplainIllegalMove(const Position& position, std::string_view text,
+                                Notation notation) {
+  if (text == "0000" || text == "pass")
+    return BadInput("is illegal: a seat that can move may not pass");
   const Grid& grid = Grid::Of<HexBoard>();
   const size_t most = notation == Notation::kAbaPro ? 8 : 4;
   bool cells = text.size() >= 4 && text.size() <= most;
-  for (size_t i = 0; cells && i < text.size(); i += 2) cells = grid.ParseCell(text.substr(i, 2)).has_value();
+  for (size_t i = 0; cells && i < text.size(); i += 2)
+    cells = grid.ParseCell(text.substr(i, 2)).has_value();
   if (!cells) return BadInput("is not a move in {} notation", NotationName(notation));
   const Bitboard first = Bit(grid.ParseCell(text.substr(0, 2)).value_or(0));
   if ((position.pieces[position.seat] & first) == 0) {
     return BadInput("is illegal: the mover has no marble on {}", text.substr(0, 2));
   }
-  return BadInput("is illegal in {} notation: no group from {} can move there", NotationName(notation),
-                  text.substr(0, 2));
+  return BadInput("is illegal in {} notation: no group from {} can move there",
+                  NotationName(notation), text.substr(0, 2));
 }
 
 }  // namespace
 
-std::string_view AbaloneText::MarbleLetters() const { return info().seats == 2 ? "Ss" : TurnLetters(); }
+std::string_view AbaloneText::MarbleLetters() const {
+  return info().seats == 2 ? "Ss" : TurnLetters();
+}
 
 std::string_view AbaloneText::TurnLetters() const {
   return info().seats == 2 ? "bw" : std::string_view("abcdef").substr(0, info().seats);
@@ -71,8 +76,10 @@ Grid::Marks AbaloneText::MarksOf(const Position& position) const {
 
 std::string AbaloneText::FormatPosition(const Position& position) const {
   std::string text = grid().FormatRows(MarksOf(position));
-  for (int seat = 0; seat < info().seats; ++seat) text += fmt::format(" {}", position.ejected[seat]);
-  return fmt::format("{} {} {} {}", text, TurnLetters()[position.seat], position.clock, position.move_number);
+  for (int seat = 0; seat < info().seats; ++seat)
+    text += fmt::format(" {}", position.ejected[seat]);
+  return fmt::format("{} {} {} {}", text, TurnLetters()[position.seat], position.clock,
+                     position.move_number);
 }
 
 absl::StatusOr<Position> AbaloneText::ParseFields(std::span<const std::string_view> fields) const {
@@ -95,14 +102,16 @@ absl::StatusOr<Position> AbaloneText::ParseFields(std::span<const std::string_vi
   }
   int finished = 0;
   for (int side = 0; side < info().sides; ++side) {
-    if (Material(position, side) > abalone::kEjectionsToWin) return BadInput("a team has ejected more than six");
+    if (Material(position, side) > abalone::kEjectionsToWin)
+      return BadInput("a team has ejected more than six");
     finished += Material(position, side) / abalone::kEjectionsToWin;
   }
   if (finished > 1) return BadInput("more than one side has ejected six");
   const std::string_view mover = fields[seats + 1];
   const size_t seat = TurnLetters().find(Lower(mover));
   if (mover.size() != 1 || seat == std::string_view::npos) {
-    return BadInput("the seat to move is {} but must be one of {}", Quote(mover), Quote(TurnLetters()));
+    return BadInput("the seat to move is {} but must be one of {}", Quote(mover),
+                    Quote(TurnLetters()));
   }
   position.seat = static_cast<uint8_t>(seat);
   SUMITO_RETURN_IF_ERROR(ParseCounters(fields.subspan(seats + 2), position));
@@ -127,10 +136,12 @@ absl::StatusOr<Move> AbaloneText::FindMove(const Position& position, std::string
   }
   if (fits.empty()) return ExplainIllegalMove(position, plain, notation);
   if (fits.size() > 1) {
-    return BadInput("is ambiguous in {} notation: it fits {} and {} (abapro)", NotationName(notation),
-                    FormatMove(fits[0], Notation::kAbaPro), FormatMove(fits[1], Notation::kAbaPro));
+    return BadInput("is ambiguous in {} notation: it fits {} and {} (abapro)",
+                    NotationName(notation), FormatMove(fits[0], Notation::kAbaPro),
+                    FormatMove(fits[1], Notation::kAbaPro));
   }
-  if (starred && !abalone::kEffects[fits[0]].Ejects()) return BadInput("has a star but ejects nothing");
+  if (starred && !abalone::kEffects[fits[0]].Ejects())
+    return BadInput("has a star but ejects nothing");
   return fits[0];
 }
 

@@ -100,13 +100,15 @@ const Rules& Ataxx8::GetRules() {
 
 template <>
 const Rules& Dominate::GetRules() {
-  static const CloningRules<Dominate> kRules("dominate", "8x8, with straight jumps only", kEightByEightLayouts);
+  static const CloningRules<Dominate> kRules("dominate", "8x8, with straight jumps only",
+                                             kEightByEightLayouts);
   return kRules;
 }
 
 template <>
 const Rules& Hexxagon::GetRules() {
-  static const CloningRules<Hexxagon> kRules("hexxagon", "Ataxx on a hexagon of 61 cells", kHexxagonLayouts);
+  static const CloningRules<Hexxagon> kRules("hexxagon", "Ataxx on a hexagon of 61 cells",
+                                             kHexxagonLayouts);
   return kRules;
 }
 

@@ -8,10 +8,22 @@
 namespace sumito {
 
 // The cells at distance two on a square board.
-inline constexpr std::array<Point, 16> kSquareRing = {{{2, -2},  {2, -1},  {2, 0},  {2, 1},
-                                                       {2, 2},   {1, -2},  {1, 2},  {0, -2},
-                                                       {0, 2},   {-1, -2}, {-1, 2}, {-2, -2},
-                                                       {-2, -1}, {-2, 0},  {-2, 1}, {-2, 2}}};
+inline constexpr std::array<Point, 16> kSquareRing = {{{2, -2},
+                                                       {2, -1},
+                                                       {2, 0},
+                                                       {2, 1},
+                                                       {2, 2},
+                                                       {1, -2},
+                                                       {1, 2},
+                                                       {0, -2},
+                                                       {0, 2},
+                                                       {-1, -2},
+                                                       {-1, 2},
+                                                       {-2, -2},
+                                                       {-2, -1},
+                                                       {-2, 0},
+                                                       {-2, 1},
+                                                       {-2, 2}}};
 
 template <int N>
 struct AtaxxGeometry {
@@ -28,9 +40,18 @@ struct DominateGeometry {
 
 struct HexxagonGeometry {
   using Board = HexBoard;
-  static constexpr std::array<Point, 12> kJumps = {{{0, 2},   {1, 2},   {2, 2},  {2, 1},
-                                                    {2, 0},   {1, -1},  {0, -2}, {-1, -2},
-                                                    {-2, -2}, {-2, -1}, {-2, 0}, {-1, 1}}};
+  static constexpr std::array<Point, 12> kJumps = {{{0, 2},
+                                                    {1, 2},
+                                                    {2, 2},
+                                                    {2, 1},
+                                                    {2, 0},
+                                                    {1, -1},
+                                                    {0, -2},
+                                                    {-1, -2},
+                                                    {-2, -2},
+                                                    {-2, -1},
+                                                    {-2, 0},
+                                                    {-1, 1}}};
   static constexpr bool kJumpsWholeRing = true;
 };
 

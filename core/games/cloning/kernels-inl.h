@@ -22,7 +22,8 @@ namespace sumito::HWY_NAMESPACE {
 // Conversions first. A clone adds a stone, and a jump leaves a hole beside the mover's stones.
 template <typename G>
   requires(!G::kEjects)
-HWY_INLINE void ScoreMoves(const typename G::Node& node, const SearchOptions& options, MovePicker& picker) {
+HWY_INLINE void ScoreMoves(const typename G::Node& node, const SearchOptions& options,
+                           MovePicker& picker) {
   using Board = typename G::Board;
   HWY_ALIGN_MAX std::array<int16_t, kCells> merits;  // NOLINT(*-member-init): filled below.
   const Bitboard targets = Reach<typename G::Geometry>(node.own) & node.empty;
@@ -98,7 +99,8 @@ class CloningPerft {
     hn::StoreU(hn::IfThenElseZero(lanes, own), BoardTag(), owns.data());
     hn::StoreU(other, BoardTag(), others.data());
     for (size_t i = 0; i < kBoardLanes; ++i) {
-      if (owns[i] != 0) Descend({owns[i], others[i], playable_ ^ owns[i] ^ others[i], 0, rule_}, depth);
+      if (owns[i] != 0)
+        Descend({owns[i], others[i], playable_ ^ owns[i] ^ others[i], 0, rule_}, depth);
     }
   }
 
@@ -110,7 +112,8 @@ class CloningPerft {
     queued_ = 0;
   }
 
-  // The cells a jump away from `cells`, given `near` = GrowLanes(cells), and perhaps some of `near`.
+  // The cells a jump away from `cells`, given `near` = GrowLanes(cells), and perhaps some of
+  // `near`.
   static HWY_INLINE Boards FarLanes(Boards cells, Boards near) {
     if constexpr (Geometry::kJumpsWholeRing) return GrowLanes<Board>(near);
     return PullAnyLanes<Board, Geometry::kJumps>(cells);
@@ -120,11 +123,13 @@ class CloningPerft {
   template <Point Step>
   static HWY_INLINE Boards JumpsBy(Boards own, Boards empty) {
     if constexpr (Board::kHexagonal) return PullLanes<Board, Step>(own) & empty;
-    return PullLanes<Board, Point{0, Step.column}>(own) & ShiftLanes<Board, Point{Step.row, 0}>(empty);
+    return PullLanes<Board, Point{0, Step.column}>(own) &
+           ShiftLanes<Board, Point{Step.row, 0}>(empty);
   }
 
   template <size_t... I>
-  static HWY_INLINE Boards CountMoves(Boards own, Boards empty, std::index_sequence<I...> /*jumps*/) {
+  static HWY_INLINE Boards CountMoves(Boards own, Boards empty,
+                                      std::index_sequence<I...> /*jumps*/) {
     LaneCounter counter;
     counter.Add(GrowLanes<Board>(own) & empty);
     (counter.Add(JumpsBy<Geometry::kJumps[I]>(own, empty)), ...);
@@ -136,10 +141,12 @@ class CloningPerft {
     const Boards empty = hn::Xor3(Splat(playable_), own, other);
     const Boards beside = GrowLanes<Board>(own);
     Boards targets = (beside | FarLanes(own, beside)) & empty;
-    if (const auto stuck = IsEmpty(targets); !hn::AllFalse(tag, stuck)) CountSlowly(own, other, stuck, 2);
+    if (const auto stuck = IsEmpty(targets); !hn::AllFalse(tag, stuck))
+      CountSlowly(own, other, stuck, 2);
     Boards total = hn::Zero(tag);
     Boards target = total;
-    Boards sources = total;  // Those still to try for `target`. The target itself stands for a clone.
+    Boards sources =
+        total;  // Those still to try for `target`. The target itself stands for a clone.
     while (true) {
       const auto advance = IsEmpty(sources);
       target = hn::IfThenElse(advance, LowestCell(targets), target);
@@ -153,9 +160,11 @@ class CloningPerft {
       sources ^= source;
       const Boards replier = hn::AndNot(near, other);
       const Boards left = (empty ^ target) | (source & own);
-      const Boards replies = CountMoves(replier, left, std::make_index_sequence<Geometry::kJumps.size()>());
+      const Boards replies =
+          CountMoves(replier, left, std::make_index_sequence<Geometry::kJumps.size()>());
       total += hn::IfThenZeroElse(idle, replies);
-      if (const auto stuck = hn::AndNot(idle, IsEmpty(replies)); HWY_UNLIKELY(!hn::AllFalse(tag, stuck))) {
+      if (const auto stuck = hn::AndNot(idle, IsEmpty(replies));
+          HWY_UNLIKELY(!hn::AllFalse(tag, stuck))) {
         CountSlowly(replier, hn::Xor3(Splat(playable_), replier, left), stuck, 1);
       }
     }
@@ -171,7 +180,8 @@ class CloningPerft {
 };
 
 template <typename Geometry>
-uint64_t PerftOf(std::type_identity<Cloning<Geometry>> /*game*/, const Position& position, int depth) {
+uint64_t PerftOf(std::type_identity<Cloning<Geometry>> /*game*/, const Position& position,
+                 int depth) {
   return CloningPerft<Cloning<Geometry>>::Run(position, depth);
 }
 

@@ -35,7 +35,9 @@ class CloningTerms {
     const Bitboard open = Grow<Shape>(empty);
     const Side own = Survey(view.own, empty);
     const Side other = Survey(view.other, empty);
-    const auto lead = [&](Bitboard cells) { return Count(view.own & cells) - Count(view.other & cells); };
+    const auto lead = [&](Bitboard cells) {
+      return Count(view.own & cells) - Count(view.other & cells);
+    };
     const auto prizes = [](const Side& taker, const Side& victim, int stones) {
       return Count(taker.reach & victim.around.AtLeast(stones));
     };
@@ -80,17 +82,33 @@ class CloningTerms {
 
   // A name without "own" or "other" is the mover's count less the opponent's.
   static constexpr auto kNames = std::to_array<std::string_view>({
-      "tempo", "stones", "corner_stones", "rim_stones", "second_ring_stones", "sheltered_stones",
-      "lone_stones", "massed_stones", "clone_targets", "territory", "other_stones_attacked",
-      "own_stones_attacked", "own_best_clone", "own_best_capture", "other_best_capture",
-      "own_double_captures", "other_double_captures", "own_big_captures", "other_big_captures",
+      "tempo",
+      "stones",
+      "corner_stones",
+      "rim_stones",
+      "second_ring_stones",
+      "sheltered_stones",
+      "lone_stones",
+      "massed_stones",
+      "clone_targets",
+      "territory",
+      "other_stones_attacked",
+      "own_stones_attacked",
+      "own_best_clone",
+      "own_best_capture",
+      "other_best_capture",
+      "own_double_captures",
+      "other_double_captures",
+      "own_big_captures",
+      "other_big_captures",
       "odd_empty_cells",
   });
 
   static constexpr Bitboard kCorners = ~CountNeighbours<Shape>(kAllCells<Shape>).AtLeast(4);
 
   static Side Survey(Bitboard stones, Bitboard empty) {
-    return {CountNeighbours<Shape>(stones), Grow<Shape>(stones) & empty, Reach<Geometry>(stones) & empty};
+    return {CountNeighbours<Shape>(stones), Grow<Shape>(stones) & empty,
+            Reach<Geometry>(stones) & empty};
   }
 
   // The most stones of `victim` next to any of `targets`.

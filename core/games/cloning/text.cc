@@ -16,8 +16,9 @@ absl::StatusOr<std::string_view> FindDialect(std::string_view text) {
   if (has("xo") || !has("bwr")) return "xo";
   if (has("w")) return "bw";
   if (has("r")) return "rb";
-  return BadInput("'b' is the first player beside 'w' but the second beside 'r', and neither is "
-                  "here; write x and o instead");
+  return BadInput(
+      "'b' is the first player beside 'w' but the second beside 'r', and neither is "
+      "here; write x and o instead");
 }
 
 }  // namespace
@@ -40,7 +41,8 @@ absl::StatusOr<Position> CloningText::ParseFields(std::span<const std::string_vi
   const std::string board = Lower(fields[0]);
   const std::string mover = Lower(fields[1]);
   SUMITO_ASSIGN_OR_RETURN(const std::string_view players, FindDialect(board + mover));
-  SUMITO_ASSIGN_OR_RETURN(const Grid::Marks marks, grid().ParseRows(board, std::string(players) + '-'));
+  SUMITO_ASSIGN_OR_RETURN(const Grid::Marks marks,
+                          grid().ParseRows(board, std::string(players) + '-'));
   Position position;
   for (const int cell : Cells(grid().cells())) {
     position.pieces[0] |= marks[cell] == players[0] ? Bit(cell) : 0;
@@ -48,7 +50,8 @@ absl::StatusOr<Position> CloningText::ParseFields(std::span<const std::string_vi
     position.blocked |= marks[cell] == '-' ? Bit(cell) : 0;
   }
   if (mover.size() != 1 || players.find(mover) == std::string_view::npos) {
-    return BadInput("the side to move is {} but must be {} or {}", Quote(fields[1]), players[0], players[1]);
+    return BadInput("the side to move is {} but must be {} or {}", Quote(fields[1]), players[0],
+                    players[1]);
   }
   position.seat = mover[0] == players[0] ? 0 : 1;
   SUMITO_RETURN_IF_ERROR(ParseCounters(fields.subspan(2), position));
@@ -71,7 +74,8 @@ absl::StatusOr<Move> CloningText::FindMove(const Position& position, std::string
   const bool has_source = text.size() == 4;
   const std::optional<int> source = grid().ParseCell(text.substr(0, 2));
   const std::optional<int> target = grid().ParseCell(has_source ? text.substr(2) : text);
-  if (!source || !target) return BadInput("is not a move on this board; write a cell, two cells or 0000");
+  if (!source || !target)
+    return BadInput("is not a move on this board; write a cell, two cells or 0000");
   if (((position.pieces[0] | position.pieces[1] | position.blocked) & Bit(*target)) != 0) {
     return BadInput("is illegal: {} is not empty", grid().Name(*target));
   }

@@ -47,13 +47,15 @@ void AddOuterProduct(std::span<const TermValue> values, double weight, MatrixXd&
 }
 
 // Adds a block to `sums`, and writes each row's prediction less its target.
-void AddBlock(const FitKernels& kernels, const RowBlock& block, const VectorXd& weights, Sums& sums, std::vector<float>& residuals) {
+void AddBlock(const FitKernels& kernels, const RowBlock& block, const VectorXd& weights, Sums& sums,
+              std::vector<float>& residuals) {
   residuals.resize(block.count);
   sums.rows += static_cast<double>(block.count);
   if (block.ends.empty()) {
-    sums.loss += kernels.linear_pass({block.count, block.terms, block.dense.data(), block.targets.data()}, weights.data(), residuals.data(),
-                                     sums.gradient.size() > 0 ? sums.gradient.data() : nullptr,
-                                     sums.hessian.size() > 0 ? sums.hessian.data() : nullptr, weights.size());
+    sums.loss += kernels.linear_pass(
+        {block.count, block.terms, block.dense.data(), block.targets.data()}, weights.data(),
+        residuals.data(), sums.gradient.size() > 0 ? sums.gradient.data() : nullptr,
+        sums.hessian.size() > 0 ? sums.hessian.data() : nullptr, weights.size());
     return;
   }
   for (size_t row = 0; row < block.count; ++row) {
@@ -71,14 +73,17 @@ void AddBlock(const FitKernels& kernels, const RowBlock& block, const VectorXd& 
 }
 
 // Sums over every `stride`th block.
-Sums SumRows(const FitContext& context, const RowSet& rows, const VectorXd& weights, Wanted wanted, size_t stride = 1) {
-  const size_t threads = std::clamp<size_t>(rows.blocks() / stride / 4, 1, std::max(1U, context.settings.threads()));
+Sums SumRows(const FitContext& context, const RowSet& rows, const VectorXd& weights, Wanted wanted,
+             size_t stride = 1) {
+  const size_t threads =
+      std::clamp<size_t>(rows.blocks() / stride / 4, 1, std::max(1U, context.settings.threads()));
   std::vector<Sums> parts(threads, Sums(weights.size(), wanted));
   InParallel(threads, [&](size_t thread) {
     std::vector<std::byte> buffer;
     std::vector<float> residuals;
     for (size_t block = thread * stride; block < rows.blocks(); block += threads * stride) {
-      AddBlock(FitKernelsFor(context.level), rows.Read(block, buffer), weights, parts[thread], residuals);
+      AddBlock(FitKernelsFor(context.level), rows.Read(block, buffer), weights, parts[thread],
+               residuals);
     }
   });
   Sums& total = parts[0];
@@ -100,7 +105,9 @@ class Curvature {
     factors_.compute(scaled);
   }
 
-  MatrixXd Solve(const MatrixXd& right) const { return scale_.asDiagonal() * factors_.solve(scale_.asDiagonal() * right); }
+  MatrixXd Solve(const MatrixXd& right) const {
+    return scale_.asDiagonal() * factors_.solve(scale_.asDiagonal() * right);
+  }
 
  private:
   VectorXd scale_;
@@ -110,9 +117,14 @@ class Curvature {
 class NewtonFit {
  public:
   NewtonFit(const FitContext& context, const RowSet& rows, Index terms)
-      : context_(context), rows_(rows), weights_(VectorXd::Zero(terms)), penalty_(VectorXd::Zero(terms)), sums_(terms, Wanted::kHessian) {
+      : context_(context),
+        rows_(rows),
+        weights_(VectorXd::Zero(terms)),
+        penalty_(VectorXd::Zero(terms)),
+        sums_(terms, Wanted::kHessian) {
     for (size_t i = 0; i < rows.squares().size(); ++i) {
-      penalty_[static_cast<Index>(i)] = context.settings.regularization() * rows.squares()[i] / static_cast<double>(rows.size());
+      penalty_[static_cast<Index>(i)] =
+          context.settings.regularization() * rows.squares()[i] / static_cast<double>(rows.size());
     }
   }
 
@@ -134,7 +146,9 @@ class NewtonFit {
       weights_ += move;
       context_.progress(1 - 1.0 / (2 + step));
     }
-    return Failure("the fit diverged: the weights keep growing; raise --regularization, or look for huge values in the data");
+    return Failure(
+        "the fit diverged: the weights keep growing; raise --regularization, or look for huge "
+        "values in the data");
   }
 
   void ReportTerms(std::span<const std::string> names, v1::FitReport& report) const {
@@ -142,7 +156,8 @@ class NewtonFit {
     const MatrixXd inverse = Curvature(PenalizedHessian()).Solve(MatrixXd::Identity(terms, terms));
     const MatrixXd spread = GradientSpread(report).selfadjointView<Eigen::Lower>();
     const VectorXd variance = (inverse * spread).cwiseProduct(inverse).rowwise().sum();
-    const VectorXd loose = Curvature(sums_.hessian).Solve(MatrixXd::Identity(terms, terms)).diagonal();
+    const VectorXd loose =
+        Curvature(sums_.hessian).Solve(MatrixXd::Identity(terms, terms)).diagonal();
     std::vector<std::string> unused;
     std::vector<std::string> tangled;
     for (Index i = 0; i < terms; ++i) {
@@ -156,8 +171,12 @@ class NewtonFit {
       const double held = used && !separate ? inverse(i, i) : 0;
       term.set_error(std::sqrt(std::max(used ? variance[i] : 0, held)) * context_.settings.scale());
     }
-    if (!unused.empty()) report.add_warnings("these terms are always zero, so their weights are 0: " + Join(unused, ", "));
-    if (!tangled.empty()) report.add_warnings("the data cannot separate these terms from each other: " + Join(tangled, ", "));
+    if (!unused.empty())
+      report.add_warnings("these terms are always zero, so their weights are 0: " +
+                          Join(unused, ", "));
+    if (!tangled.empty())
+      report.add_warnings("the data cannot separate these terms from each other: " +
+                          Join(tangled, ", "));
   }
 
   const VectorXd& weights() const { return weights_; }
@@ -175,9 +194,10 @@ class NewtonFit {
     const Index terms = weights_.size();
     const bool clustered = rows_.games() > 0 && terms * rows_.games() <= kMostClusterNumbers;
     if (!clustered) {
-      report.add_warnings(std::string(rows_.games() > 0 ? "there are too many games and terms to group rows by game"
-                                                        : "the rows do not say which game they are from") +
-                          ", so the errors treat them as independent and may be too small");
+      report.add_warnings(
+          std::string(rows_.games() > 0 ? "there are too many games and terms to group rows by game"
+                                        : "the rows do not say which game they are from") +
+          ", so the errors treat them as independent and may be too small");
     }
     Eigen::MatrixXf by_game = Eigen::MatrixXf::Zero(terms, clustered ? rows_.games() : 0);
     MatrixXd spread = MatrixXd::Zero(terms, terms);
@@ -188,20 +208,26 @@ class NewtonFit {
       const RowBlock block = rows_.Read(index, buffer);
       AddBlock(FitKernelsFor(context_.level), block, weights_, ignored, residuals);
       for (size_t row = 0; row < block.count; ++row) {
-        AddRowGradient(block, row, residuals[row], clustered ? block.games[row] : 0, by_game, spread);
+        AddRowGradient(block, row, residuals[row], clustered ? block.games[row] : 0, by_game,
+                       spread);
       }
     }
     for (Index first = 0; first < by_game.cols(); first += 4096) {
-      const MatrixXd games = by_game.middleCols(first, std::min<Index>(4096, by_game.cols() - first)).cast<double>();
+      const MatrixXd games =
+          by_game.middleCols(first, std::min<Index>(4096, by_game.cols() - first)).cast<double>();
       spread.noalias() += games * games.transpose();
     }
     return spread;
   }
 
-  static void AddRowGradient(const RowBlock& block, size_t row, float residual, uint32_t game, Eigen::MatrixXf& by_game, MatrixXd& spread) {
+  static void AddRowGradient(const RowBlock& block, size_t row, float residual, uint32_t game,
+                             Eigen::MatrixXf& by_game, MatrixXd& spread) {
     if (!block.ends.empty()) {
-      if (game == 0) return AddOuterProduct(SparseRow(block, row), static_cast<double>(residual) * residual, spread);
-      for (const TermValue& entry : SparseRow(block, row)) by_game(entry.term, game - 1) += residual * entry.value;
+      if (game == 0)
+        return AddOuterProduct(SparseRow(block, row), static_cast<double>(residual) * residual,
+                               spread);
+      for (const TermValue& entry : SparseRow(block, row))
+        by_game(entry.term, game - 1) += residual * entry.value;
       return;
     }
     const auto width = static_cast<Index>(block.terms);
@@ -223,9 +249,11 @@ class NewtonFit {
 
 }  // namespace
 
-double LinearLoss(const FitContext& context, const RowSet& rows, std::span<const double> logits, std::span<double> gradient) {
-  const Sums sums = SumRows(context, rows, Eigen::Map<const VectorXd>(logits.data(), std::ssize(logits)),
-                            gradient.empty() ? Wanted::kLoss : Wanted::kGradient);
+double LinearLoss(const FitContext& context, const RowSet& rows, std::span<const double> logits,
+                  std::span<double> gradient) {
+  const Sums sums =
+      SumRows(context, rows, Eigen::Map<const VectorXd>(logits.data(), std::ssize(logits)),
+              gradient.empty() ? Wanted::kLoss : Wanted::kGradient);
   Eigen::Map<VectorXd>(gradient.data(), std::ssize(gradient)) = sums.gradient / sums.rows;
   return sums.loss / sums.rows;
 }
@@ -243,7 +271,8 @@ absl::StatusOr<Fitted> FitLinear(const FitContext& context, std::span<const std:
   fitted.report.set_positions_per_second(static_cast<double>(training.size()) / spent.count());
   fitted.report.set_loss(fit.loss());
   if (validation.size() > 0) {
-    fitted.report.set_validation_loss(LinearLoss(context, validation, {fit.weights().data(), names.size()}, {}));
+    fitted.report.set_validation_loss(
+        LinearLoss(context, validation, {fit.weights().data(), names.size()}, {}));
   }
   fit.ReportTerms(names, fitted.report);
   *fitted.weights.mutable_terms() = fitted.report.terms();

@@ -11,10 +11,11 @@ namespace sumito {
 
 // The mean cross-entropy of `rows` under `logits`, a weight for each term. Writes its gradient too,
 // unless `gradient` is empty.
-double LinearLoss(const FitContext& context, const RowSet& rows, std::span<const double> logits, std::span<double> gradient);
+double LinearLoss(const FitContext& context, const RowSet& rows, std::span<const double> logits,
+                  std::span<double> gradient);
 
-// Weights are reported in units of the settings' scale. The penalty is half the regularisation times
-// each weight's square and its term's mean square, so it does not depend on the terms' units.
+// Weights are reported in units of the settings' scale. The penalty is half the regularisation
+// times each weight's square and its term's mean square, so it does not depend on the terms' units.
 // Standard errors are the sandwich estimate, clustered by game (Liang and Zeger, 1986).
 absl::StatusOr<Fitted> FitLinear(const FitContext& context, std::span<const std::string> names,
                                  const RowSet& training, const RowSet& validation);

@@ -37,7 +37,8 @@ absl::Status RowSet::Flush() {
   if (targets_.empty()) return absl::OkStatus();
   const size_t terms = squares_.size();
   const bool sparse = values_.size() * 6 <= targets_.size() * terms;
-  const BlockHeader header = {static_cast<uint32_t>(targets_.size()), static_cast<uint32_t>(terms), sparse ? 1U : 0U};
+  const BlockHeader header = {static_cast<uint32_t>(targets_.size()), static_cast<uint32_t>(terms),
+                              sparse ? 1U : 0U};
   std::string bytes(AsBytes(std::span(&header, 1)));
   bytes.append(AsBytes<float>(targets_)).append(AsBytes<uint32_t>(row_games_));
   if (sparse) {

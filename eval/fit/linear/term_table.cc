@@ -18,7 +18,8 @@ void SplitFields(std::string_view line, char separator, std::vector<std::string_
     if (i < line.size() && line[i] == '"') quoted = !quoted;
     if (i < line.size() && (quoted || line[i] != separator)) continue;
     std::string_view field = Trim(line.substr(begin, i - begin));
-    if (field.size() > 1 && field.front() == '"' && field.back() == '"') field = Trim(field.substr(1, field.size() - 2));
+    if (field.size() > 1 && field.front() == '"' && field.back() == '"')
+      field = Trim(field.substr(1, field.size() - 2));
     fields.push_back(field);
     begin = i + 1;
   }
@@ -49,7 +50,8 @@ std::optional<float> ParseValue(std::string_view text, bool decimal_comma) {
 bool IsSparseRow(std::string_view line) {
   const std::vector<std::string_view> words = Words(line);
   if (words.size() < 2 || !ParseNumber<double>(words[0])) return false;
-  return words[1].starts_with("qid:") || (IsDigit(words[1][0]) && words[1].find(':') != std::string_view::npos);
+  return words[1].starts_with("qid:") ||
+         (IsDigit(words[1][0]) && words[1].find(':') != std::string_view::npos);
 }
 
 class TermTableReader {
@@ -59,15 +61,19 @@ class TermTableReader {
 
   absl::Status Read(LineReader& lines) {
     while (const auto line = lines.Next()) {
-      if (line->find_first_not_of(",;\t| \"") == std::string_view::npos || line->starts_with('#')) continue;
+      if (line->find_first_not_of(",;\t| \"") == std::string_view::npos || line->starts_with('#'))
+        continue;
       if (!sparse_ && terms_.empty()) SUMITO_RETURN_IF_ERROR(ReadHeading(*line, lines));
       if ((!sparse_ && terms_.empty()) || *line == header_) continue;
       values_.clear();
-      const absl::Status row = sparse_ ? ParseSparseRow(line->substr(0, line->find('#'))) : ParseRow(*line);
-      SUMITO_RETURN_IF_ERROR(row.ok() ? sink_(result_, game_, values_) : notes_.BadRow(Within(lines.Where(), row)));
+      const absl::Status row =
+          sparse_ ? ParseSparseRow(line->substr(0, line->find('#'))) : ParseRow(*line);
+      SUMITO_RETURN_IF_ERROR(row.ok() ? sink_(result_, game_, values_)
+                                      : notes_.BadRow(Within(lines.Where(), row)));
     }
     SUMITO_RETURN_IF_ERROR(lines.status());
-    if (!sparse_ && terms_.empty()) return BadInput("{}: found no header with rows of numbers under it", lines.path());
+    if (!sparse_ && terms_.empty())
+      return BadInput("{}: found no header with rows of numbers under it", lines.path());
     return absl::OkStatus();
   }
 
@@ -81,11 +87,16 @@ class TermTableReader {
     sparse_ = IsSparseRow(line);
     separator_ = GuessSeparator(header_.empty() ? line : header_);
     SplitFields(line, separator_, fields_);
-    const auto numbers = std::ranges::count_if(fields_, [](std::string_view field) { return ParseValue(field, true).has_value(); });
+    const auto numbers = std::ranges::count_if(
+        fields_, [](std::string_view field) { return ParseValue(field, true).has_value(); });
     const bool row = fields_.size() > 1 && 2 * numbers >= std::ssize(fields_);
-    if (row && header_.empty()) return BadInput("{}: the first row must name the columns, as in: result,material,mobility", lines.Where());
+    if (row && header_.empty())
+      return BadInput("{}: the first row must name the columns, as in: result,material,mobility",
+                      lines.Where());
     if (row) return Within(header_place_, ParseHeader());
-    if (!header_.empty()) notes_.notes.push_back(fmt::format("{}: skipped the title {}", header_place_, Quote(header_)));
+    if (!header_.empty())
+      notes_.notes.push_back(
+          fmt::format("{}: skipped the title {}", header_place_, Quote(header_)));
     if (++headings_ > 10) return BadInput("{}: found no rows of numbers", lines.Where());
     header_ = sparse_ ? "" : line;
     header_place_ = lines.Where();
@@ -94,10 +105,12 @@ class TermTableReader {
 
   absl::Status ParseHeader() {
     SplitFields(header_, separator_, fields_);
-    const auto named = [&](std::string_view field, std::initializer_list<std::string_view> choices) {
+    const auto named = [&](std::string_view field,
+                           std::initializer_list<std::string_view> choices) {
       return std::ranges::count(choices, Lower(field)) > 0;
     };
-    bool has_result = std::ranges::any_of(fields_, [&](auto field) { return named(field, {"result"}); });
+    bool has_result =
+        std::ranges::any_of(fields_, [&](auto field) { return named(field, {"result"}); });
     const bool first_file = names_.empty();
     for (const std::string_view field : fields_) {
       int term = kResult;
@@ -109,15 +122,20 @@ class TermTableReader {
       } else if (!named(field, {"result"}) && std::exchange(has_result, true)) {
         const std::string name = ToUtf8(field);
         term = static_cast<int>(std::ranges::find(names_, name) - names_.begin());
-        if (term == std::ssize(names_) && !first_file) return BadInput("the column {} is not in the first file", Quote(field));
+        if (term == std::ssize(names_) && !first_file)
+          return BadInput("the column {} is not in the first file", Quote(field));
         if (term == std::ssize(names_)) names_.push_back(name);
       }
-      if (std::ranges::count(terms_, term) > 0) return BadInput("the column {} appears twice", Quote(field));
-      if (names_.size() > kMaxLinearTerms) return BadInput("there are more than the limit of {} terms", kMaxLinearTerms);
+      if (std::ranges::count(terms_, term) > 0)
+        return BadInput("the column {} appears twice", Quote(field));
+      if (names_.size() > kMaxLinearTerms)
+        return BadInput("there are more than the limit of {} terms", kMaxLinearTerms);
       terms_.push_back(term);
     }
     const auto found = std::ranges::count_if(terms_, [](int term) { return term >= 0; });
-    if (found == 0 || found != std::ssize(names_)) return BadInput("the header names {} terms, where {} are needed", found, std::max<size_t>(1, names_.size()));
+    if (found == 0 || found != std::ssize(names_))
+      return BadInput("the header names {} terms, where {} are needed", found,
+                      std::max<size_t>(1, names_.size()));
     return absl::OkStatus();
   }
 
@@ -130,13 +148,16 @@ class TermTableReader {
 
   absl::Status ParseRow(std::string_view line) {
     SplitFields(line, separator_, fields_);
-    if (fields_.size() != terms_.size()) return BadInput("the row has {} values but the header has {}", fields_.size(), terms_.size());
+    if (fields_.size() != terms_.size())
+      return BadInput("the row has {} values but the header has {}", fields_.size(), terms_.size());
     for (size_t i = 0; i < fields_.size(); ++i) {
       if (terms_[i] == kResult) SUMITO_RETURN_IF_ERROR(SetResult(fields_[i]));
       if (terms_[i] == kGame) game_ = fields_[i];
       if (terms_[i] < 0) continue;
       const std::optional<float> value = ParseValue(fields_[i], separator_ != ',');
-      if (!value) return BadInput("{} is {} but must be a number", Quote(names_[terms_[i]]), Quote(fields_[i]));
+      if (!value)
+        return BadInput("{} is {} but must be a number", Quote(names_[terms_[i]]),
+                        Quote(fields_[i]));
       values_.push_back({static_cast<uint32_t>(terms_[i]), *value});
     }
     return absl::OkStatus();
@@ -157,18 +178,21 @@ class TermTableReader {
       const std::optional<uint32_t> index = ParseNumber<uint32_t>(word.substr(0, colon));
       const std::optional<float> value = ParseValue(after, true);
       if (!index || !value) return BadInput("expected index:value but found {}", Quote(word));
-      if (*index > kMaxLinearTerms) return BadInput("index {} is past the limit of {} terms", *index, kMaxLinearTerms);
+      if (*index > kMaxLinearTerms)
+        return BadInput("index {} is past the limit of {} terms", *index, kMaxLinearTerms);
       values_.push_back({TermOfIndex(*index), *value});
     }
     std::ranges::sort(values_, {}, &TermValue::term);
     const auto twice = std::ranges::adjacent_find(values_, {}, &TermValue::term);
-    return twice == values_.end() ? absl::OkStatus() : BadInput("index {} appears twice", names_[twice->term]);
+    return twice == values_.end() ? absl::OkStatus()
+                                  : BadInput("index {} appears twice", names_[twice->term]);
   }
 
   uint32_t TermOfIndex(uint32_t index) {
     if (index >= terms_.size()) terms_.resize(index + 1, kIndex);
     if (terms_[index] == kIndex) {
-      terms_[index] = static_cast<int>(std::ranges::find(names_, std::to_string(index)) - names_.begin());
+      terms_[index] =
+          static_cast<int>(std::ranges::find(names_, std::to_string(index)) - names_.begin());
       if (terms_[index] == std::ssize(names_)) names_.push_back(std::to_string(index));
     }
     return terms_[index];
@@ -192,7 +216,8 @@ class TermTableReader {
 
 }  // namespace
 
-absl::Status ReadTermTable(const std::string& path, std::vector<std::string>& names, DataNotes& notes, const TermRowSink& sink) {
+absl::Status ReadTermTable(const std::string& path, std::vector<std::string>& names,
+                           DataNotes& notes, const TermRowSink& sink) {
   SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
   return TermTableReader(names, notes, sink).Read(lines);
 }

@@ -12,10 +12,12 @@
 namespace sumito {
 
 // `game` is empty if the file does not say.
-using TermRowSink = std::function<absl::Status(float result, std::string_view game, std::span<const TermValue> values)>;
+using TermRowSink = std::function<absl::Status(float result, std::string_view game,
+                                               std::span<const TermValue> values)>;
 
 // `names` holds the terms of the files read so far, and gains this one's. A CSV file has a column
 // `result` (or else its first is), may have one called `game`, and all the others are terms.
-absl::Status ReadTermTable(const std::string& path, std::vector<std::string>& names, DataNotes& notes, const TermRowSink& sink);
+absl::Status ReadTermTable(const std::string& path, std::vector<std::string>& names,
+                           DataNotes& notes, const TermRowSink& sink);
 
 }  // namespace sumito

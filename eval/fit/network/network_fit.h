@@ -6,6 +6,7 @@
 namespace sumito {
 
 // Adam on mini-batches split over the threads, with each position in a random orientation.
-absl::StatusOr<Fitted> FitNetwork(const FitContext& context, const SampleSet& training, const SampleSet& validation);
+absl::StatusOr<Fitted> FitNetwork(const FitContext& context, const SampleSet& training,
+                                  const SampleSet& validation);
 
 }  // namespace sumito

@@ -12,7 +12,8 @@ template <typename Tiles>
 size_t ListRows(const View& view, Bitboard board, NetworkModel::Rows& rows) {
   size_t count = 0;
   rows[count++] = static_cast<uint16_t>(Tiles::TallyRow(view));
-  for (const int tile : Cells(Tiles::All(board))) rows[count++] = static_cast<uint16_t>(Tiles::Row(view, tile));
+  for (const int tile : Cells(Tiles::All(board)))
+    rows[count++] = static_cast<uint16_t>(Tiles::Row(view, tile));
   return count;
 }
 
@@ -24,7 +25,9 @@ NetworkModel::NetworkModel(const Rules& rules, size_t hidden_units, uint64_t see
       phase_(WithGame(rules, []<typename G>(std::type_identity<G>) { return &G::Phase; })),
       values_(shape_.size()) {
   Random random(seed);
-  const auto noise = [&](double size) { return static_cast<float>((2 * random.Uniform() - 1) * size); };
+  const auto noise = [&](double size) {
+    return static_cast<float>((2 * random.Uniform() - 1) * size);
+  };
   // Only rows that positions without blocked cells use get noise. The rest stay zero until a
   // position needs them, and cost nothing in the file.
   std::vector<bool> done(shape_.rows);
@@ -52,12 +55,14 @@ float NetworkModel::UnitAt(size_t index) const {
 }
 
 void NetworkModel::Import(const v1::WeightsFile& file) {
-  for (size_t i = 0; i < values_.size(); ++i) values_[i] = static_cast<float>(ValueAt<int16_t>(file.values(), i)) / UnitAt(i);
+  for (size_t i = 0; i < values_.size(); ++i)
+    values_[i] = static_cast<float>(ValueAt<int16_t>(file.values(), i)) / UnitAt(i);
 }
 
 v1::WeightsFile NetworkModel::Export() const {
   std::vector<int16_t> values(values_.size());
-  for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<int16_t>(std::lround(values_[i] * UnitAt(i)));
+  for (size_t i = 0; i < values.size(); ++i)
+    values[i] = static_cast<int16_t>(std::lround(values_[i] * UnitAt(i)));
   v1::WeightsFile file;
   file.set_game(std::string(rules_.name()));
   file.set_model(v1::NNUE);

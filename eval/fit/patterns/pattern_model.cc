@@ -13,7 +13,8 @@ using Packed = Eigen::Map<Eigen::Array4f, Eigen::Aligned16>;
 using ConstPacked = Eigen::Map<const Eigen::Array4f, Eigen::Aligned16>;
 
 bool IsInside(const PatternLayout::Group& part, const PatternLayout::Group& window) {
-  return std::ranges::all_of(part.cells, [&](int cell) { return std::ranges::count(window.cells, cell) > 0; });
+  return std::ranges::all_of(part.cells,
+                             [&](int cell) { return std::ranges::count(window.cells, cell) > 0; });
 }
 
 }  // namespace
@@ -21,11 +22,13 @@ bool IsInside(const PatternLayout::Group& part, const PatternLayout::Group& wind
 PatternModel::PatternModel(const Rules& rules)
     : rules_(rules),
       windows_(PatternLayout::WindowsOf(rules)),
-      parts_(rules.grid(), WithGame(rules, []<typename G>(std::type_identity<G>) { return G::Shapes().parts; })),
+      parts_(rules.grid(),
+             WithGame(rules, []<typename G>(std::type_identity<G>) { return G::Shapes().parts; })),
       phase_(WithGame(rules, []<typename G>(std::type_identity<G>) { return &G::Phase; })),
       shared_(windows_.CanonicalEntries()) {
   for (uint32_t i = 0; i < kTallyEntries; ++i) shared_.push_back(windows_.entries() + i);
-  for (const uint32_t entry : parts_.CanonicalEntries()) shared_.push_back(windows_.entries() + kTallyEntries + entry);
+  for (const uint32_t entry : parts_.CanonicalEntries())
+    shared_.push_back(windows_.entries() + kTallyEntries + entry);
   // Number the parameters densely, so that more of them fit the cache.
   uint32_t count = 0;
   for (size_t entry = 0; entry < shared_.size(); ++entry) {
@@ -38,7 +41,8 @@ void PatternModel::Import(const v1::WeightsFile& file) {
   for (size_t entry = 0; entry < windows_.entries() + kTallyEntries; ++entry) {
     Parameter& parameter = parameters_[shared_[entry]];
     parameter.early = static_cast<float>(ValueAt<int16_t>(file.values(), 2 * entry)) / kScoreScale;
-    parameter.late = static_cast<float>(ValueAt<int16_t>(file.values(), 2 * entry + 1)) / kScoreScale;
+    parameter.late =
+        static_cast<float>(ValueAt<int16_t>(file.values(), 2 * entry + 1)) / kScoreScale;
   }
 }
 
@@ -50,7 +54,8 @@ v1::WeightsFile PatternModel::Export() const {
   Eigen::Array2Xd logits(2, entries);
   for (uint32_t entry = 0; entry < entries; ++entry) logits.col(entry) = logits_of(entry);
   for (const PatternLayout::Group& part : parts_.groups()) {
-    const auto holders = static_cast<double>(std::ranges::count_if(windows_.groups(), [&](const auto& w) { return IsInside(part, w); }));
+    const auto holders = static_cast<double>(
+        std::ranges::count_if(windows_.groups(), [&](const auto& w) { return IsInside(part, w); }));
     for (const PatternLayout::Group& window : windows_.groups()) {
       if (!window.first_of_table || !IsInside(part, window)) continue;
       for (uint32_t number = 0; number < window.size; ++number) {
@@ -66,7 +71,8 @@ v1::WeightsFile PatternModel::Export() const {
     const bool window = entry < windows_.entries();
     const double most = window ? MaxPatternWeight(windows_.groups().size()) : kMaxTallyWeight;
     for (const double logit : logits.col(window ? canonical[entry] : entry)) {
-      values.push_back(static_cast<int16_t>(std::lround(std::clamp(logit * kScoreScale, -most, most))));
+      values.push_back(
+          static_cast<int16_t>(std::lround(std::clamp(logit * kScoreScale, -most, most))));
     }
   }
   v1::WeightsFile file;
@@ -91,13 +97,15 @@ void PatternModel::Find(const View& view, Features& features) const {
 
 float PatternModel::Logit(const Features& features) const {
   Eigen::Array4f sum = Eigen::Array4f::Zero();
-  for (size_t i = 0; i < features.count; ++i) sum += ConstPacked(&parameters_[features.parameters[i]].early);
+  for (size_t i = 0; i < features.count; ++i)
+    sum += ConstPacked(&parameters_[features.parameters[i]].early);
   return sum[0] + features.phase * (sum[1] - sum[0]);
 }
 
 void PatternModel::Learn(const Features& features, float target, float rate, float prior) {
   const float error = 1 / (1 + std::exp(-Logit(features))) - target;
-  const Eigen::Array4f step(-rate * error * (1 - features.phase), -rate * error * features.phase, 0, 0);
+  const Eigen::Array4f step(-rate * error * (1 - features.phase), -rate * error * features.phase, 0,
+                            0);
   const Eigen::Array4f square(0, 0, error * error, 0);
   for (size_t i = 0; i < features.count; ++i) {
     Parameter& parameter = parameters_[features.parameters[i]];
@@ -105,7 +113,8 @@ void PatternModel::Learn(const Features& features, float target, float rate, flo
   }
 }
 
-absl::StatusOr<Fitted> FitPatterns(const FitContext& context, const SampleSet& training, const SampleSet& validation) {
+absl::StatusOr<Fitted> FitPatterns(const FitContext& context, const SampleSet& training,
+                                   const SampleSet& validation) {
   PatternModel model(*context.rules);
   if (context.initial != nullptr) model.Import(*context.initial);
   const v1::FitSettings& settings = context.settings;
@@ -118,7 +127,8 @@ absl::StatusOr<Fitted> FitPatterns(const FitContext& context, const SampleSet& t
   const auto learn = [&](std::span<const Sample> samples) {
     for (const Sample& sample : samples) {
       model.Find(sample.view(), features);
-      model.Learn(features, sample.Target(score_weight), static_cast<float>(settings.learning_rate() * (1 - seen++ / total)), prior);
+      model.Learn(features, sample.Target(score_weight),
+                  static_cast<float>(settings.learning_rate() * (1 - seen++ / total)), prior);
     }
     context.progress(seen / total);
   };
@@ -126,7 +136,10 @@ absl::StatusOr<Fitted> FitPatterns(const FitContext& context, const SampleSet& t
     model.Find(view, features);
     return model.Logit(features);
   };
-  SUMITO_ASSIGN_OR_RETURN(v1::FitReport report, RunEpochs(context, training, validation, [&] { training.ForEachShuffled(random, learn); }, logit));
+  SUMITO_ASSIGN_OR_RETURN(
+      v1::FitReport report,
+      RunEpochs(
+          context, training, validation, [&] { training.ForEachShuffled(random, learn); }, logit));
   return Fitted{model.Export(), std::move(report)};
 }
 

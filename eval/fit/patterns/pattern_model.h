@@ -47,11 +47,13 @@ class PatternModel {
   const PatternLayout& windows_;
   PatternLayout parts_;
   int (*phase_)(const View&);
-  // From the windows' entries, then the tally's, then the parts', to the parameter that each shares.
+  // From the windows' entries, then the tally's, then the parts', to the parameter that each
+  // shares.
   std::vector<uint32_t> shared_;
   std::vector<Parameter> parameters_;
 };
 
-absl::StatusOr<Fitted> FitPatterns(const FitContext& context, const SampleSet& training, const SampleSet& validation);
+absl::StatusOr<Fitted> FitPatterns(const FitContext& context, const SampleSet& training,
+                                   const SampleSet& validation);
 
 }  // namespace sumito
