@@ -5,6 +5,7 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server_builder.h>
 #include <netdb.h>
+#include <sys/stat.h>
 
 #include <filesystem>
 
@@ -56,6 +57,15 @@ absl::StatusOr<Address> ChooseAddress(const CoordinatorOptions& options, Databas
   return again ? *last : Address{"127.0.0.1", 0};
 }
 
+// The store holds the TLS key, and the data directory may be one that others can read. SQLite gives
+// its other files the mode of the first.
+absl::StatusOr<std::unique_ptr<Database>> OpenPrivately(const DataDirectory& directory) {
+  const mode_t usual = umask(0077);
+  absl::StatusOr<std::unique_ptr<Database>> database = directory.OpenForWriting();
+  umask(usual);
+  return database;
+}
+
 // It stays the same from one coordinator to the next, so that local workers can wait across a
 // restart.
 absl::StatusOr<std::string> OwnerToken(const DataDirectory& directory) {
@@ -88,7 +98,7 @@ struct Coordinator::Parts {
 
   absl::Status TakeDirectory() {
     SUMITO_ASSIGN_OR_RETURN(lock, directory.Lock());
-    SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> database, directory.OpenForWriting());
+    SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> database, OpenPrivately(directory));
     std::error_code ignored;
     std::filesystem::remove(directory.File(kOwnerJoinFile), ignored);
     std::filesystem::remove_all(directory.scratch(), ignored);

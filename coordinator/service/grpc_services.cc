@@ -104,14 +104,17 @@ class ControlService final : public v1::Control::Service {
     return Answer(
         *context, Access::kSubmit, *reply,
         [&](const v1::Token&) -> absl::StatusOr<v1::FileRequest> {
+          const auto check = [&] {
+            return desk_.gatekeeper().Check(AuthorizationOf(*context), Access::kSubmit).status();
+          };
           std::string bytes;
           for (v1::FileChunk chunk; stream->Read(&chunk);) {
-            SUMITO_RETURN_IF_ERROR(
-                desk_.gatekeeper().Check(AuthorizationOf(*context), Access::kSubmit).status());
+            SUMITO_RETURN_IF_ERROR(check());
             bytes += chunk.data();
             if (bytes.size() > kMaxFileBytes)
               return BadInput("a file is at most {} MiB", kMaxFileBytes >> 20);
           }
+          SUMITO_RETURN_IF_ERROR(check());
           v1::FileRequest file;
           SUMITO_ASSIGN_OR_RETURN(*file.mutable_sha256(), desk_.uploads().Add(std::move(bytes)));
           return file;

@@ -6,6 +6,7 @@
 #include "core/system/files.h"
 #include "core/text/line_reader.h"
 #include "core/text/strings.h"
+#include "eval/records/digest.h"
 
 namespace sumito {
 namespace {
@@ -27,10 +28,9 @@ absl::StatusOr<v1::JoinFile> ReadJoinFile(const std::string& path) {
   if (join.version() > kJoinFileVersion)
     return BadInput("{}: this join file is from a newer Sumito; upgrade", path);
   SUMITO_ASSIGN_OR_RETURN(const Address address, Within(path, Address::Parse(join.address())));
-  if (join.token().empty() ||
-      join.token().find_first_not_of("0123456789abcdef") != std::string::npos) {
+  // A token has the form of a hash: 256 bits in hex.
+  if (!IsSha256Hex(join.token()))
     return BadInput("{}: the join file's token is missing or damaged", path);
-  }
   if (join.certificate().empty() && !address.IsLoopback()) {
     return BadInput("{}: the join file has no certificate, and {} needs TLS", path, join.address());
   }
