@@ -32,8 +32,8 @@ CommandResult Run(const std::vector<std::string>& arguments) {
     global.AddAll(root);
     for (const auto add : {AddTuningCommands, AddDataCommands, AddMatchCommands, AddRatingCommands,
                            AddExploreCommands, AddBookCommands, AddEngineCommands, AddJobsCommands,
-                           AddClusterCommands, AddTokenCommands, AddCoreCommands, AddReplayCommand,
-                           AddPlayCommand}) {
+                           AddClusterCommands, AddDashboardCommand, AddTokenCommands,
+                           AddCoreCommands, AddReplayCommand, AddPlayCommand}) {
       add(root, global);
     }
   });

@@ -5,6 +5,7 @@
 
 #include "cli/output/term_export.h"
 #include "coordinator/catalog/game_export.h"
+#include "coordinator/web/html_report.h"
 #include "eval/data/data_file.h"
 #include "eval/engines/built_in.h"
 #include "eval/models/weights.h"
@@ -153,6 +154,7 @@ absl::Status JobOutputs::Write(Session& session, const v1::JobStatus& job) const
                         return fmt::format("# Game {}\n{}", index + 1, game.engine_log());
                       }));
   }
+  if (!flag["html"].empty()) SUMITO_RETURN_IF_ERROR(WriteBytes(flag["html"], JobAsHtml(job)));
   if (!flag["export"].empty()) SUMITO_RETURN_IF_ERROR(WriteProduct(session, job, flag["export"]));
   if (flag["out"].empty()) return absl::OkStatus();
   return MakesWeights(job.spec()) && flag["format"].empty()

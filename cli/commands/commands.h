@@ -19,6 +19,7 @@ void AddEngineCommands(const Command& root, GlobalOptions& global);
 void AddJobsCommands(const Command& root, GlobalOptions& global);
 // coordinator, worker, workers and backup.
 void AddClusterCommands(const Command& root, GlobalOptions& global);
+void AddDashboardCommand(const Command& root, GlobalOptions& global);
 void AddTokenCommands(const Command& root, GlobalOptions& global);
 // games, perft, bench and uai.
 void AddCoreCommands(const Command& root, GlobalOptions& global);

@@ -54,7 +54,8 @@ absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(Desk& desk, Address 
   server.set_keep_alive_max_count(1);
   server.set_keep_alive_timeout(1);
   server.set_tcp_nodelay(true);
-  server.set_socket_options([](socket_t socket) {
+  server.set_socket_options([owner = web.get()](socket_t socket) {
+    owner->socket_ = socket;
     const int on = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
   });
@@ -90,6 +91,8 @@ absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(Desk& desk, Address 
   const bool bound = address.port == 0 ? (address.port = server.bind_to_any_port(host)) > 0
                                        : server.bind_to_port(host, address.port);
   if (!bound) return BadInput("cannot serve HTTP on {}", address.ToString());
+  // The library's backlog of 5 would make all but a few simultaneous callers try again in a second.
+  listen(web->socket_, SOMAXCONN);
   if (address.IsWildcard()) address.host = HostName();
   web->url_ = fmt::format("{}://{}/", loopback ? "http" : "https", address.ToString());
   web->thread_ = std::thread([&server] { server.listen_after_bind(); });

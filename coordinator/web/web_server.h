@@ -28,6 +28,7 @@ class WebServer {
   WebServer() = default;
 
   std::unique_ptr<httplib::Server> server_;
+  int socket_ = -1;  // The server owns it.
   std::string url_;
   std::thread thread_;
 };

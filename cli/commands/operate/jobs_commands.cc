@@ -116,10 +116,12 @@ void AddJobsCommands(const Command& root, GlobalOptions& global) {
   on_job("delete", "Remove a job and its games, to free space",
          [jobs] { return jobs->Change(v1::ChangeJobRequest::DELETE); });
   const Command exporting = on_job(
-      "export", "Write a job's games, data or weights", [jobs] { return jobs->Export(); },
+      "export", "Write a job's games, data, weights or report", [jobs] { return jobs->Export(); },
       " --pgn games.pgn");
   jobs->runner.outputs.AddGameOptions(exporting);
   jobs->runner.outputs.AddDataOptions(exporting);
+  exporting.Text("--html FILE", "Write the job's page of the dashboard, as one file to share",
+                 jobs->runner.outputs.flags["html"]);
 }
 
 }  // namespace sumito

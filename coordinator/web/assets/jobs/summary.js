@@ -1,0 +1,48 @@
+// A job in a line or two.
+import {h} from '../base/dom.js';
+import {count, duration, percent} from '../base/format.js';
+import {badge, link, table} from '../parts/widgets.js';
+
+/** @type {Record<string, Tone>} */
+const TONES = {running: 'accent', done: 'good', failed: 'bad', paused: 'warn', interrupted: 'warn'};
+
+/** @param {Job} job */
+export function titleOf({title, step, engines}) {
+  return title || step || (engines.length > 2 ? `${engines.length} engines` : engines.join(' v '));
+}
+
+/** @param {Job} job */
+export function isQueued(job) {
+  const unstarted = job.progress === 0 && job.games === 0 && job.kind !== 'fit';
+  return job.state === 'running' && (Boolean(job.waiting) || unstarted);
+}
+
+/** @param {Job} job */
+export function stateBadge(job) {
+  return [
+    isQueued(job) ? badge('queued') : badge(job.state, TONES[job.state]),
+    job.suspect && badge('suspect', 'bad'),
+  ];
+}
+
+/** @param {Job} job */
+export function progressBar(job) {
+  const done = Math.min(1, job.progress);
+  const left = job.seconds_left !== null && `about ${duration(job.seconds_left)} left`;
+  return h('div', {class: 'progress'},
+      h('progress', {'value': done, 'aria-label': 'Progress'}),
+      h('span', {class: 'note'}, [percent(done, 0), job.waiting || left].filter(Boolean).join(' · ')));
+}
+
+/** @param {Job[]} jobs */
+export function jobTable(jobs) {
+  return table(['Job', 'State', 'Result', 'Kind', 'Game', '>Games', '>Time'], jobs.map((job) => [
+    link([h('span', {class: 'muted'}, `${job.job} `), titleOf(job)], ['jobs', job.job]),
+    stateBadge(job),
+    job.error || job.headline,
+    job.kind,
+    job.game,
+    count(job.games),
+    duration(job.seconds),
+  ]));
+}

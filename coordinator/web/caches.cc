@@ -1,0 +1,53 @@
+#include "coordinator/web/caches.h"
+
+namespace sumito {
+namespace {
+
+constexpr std::chrono::milliseconds kRecent{500};
+constexpr size_t kMostRecentAnswers = 256;
+constexpr std::chrono::milliseconds kWaitForFresh{60};
+constexpr int kRestPerWork = 50;
+
+}  // namespace
+
+Answer RecentAnswers::Get(const std::string& question, absl::FunctionRef<Answer()> work_out) {
+  std::unique_lock lock(mutex_);
+  if (const auto now = std::chrono::steady_clock::now(); now >= expiry_) {
+    answers_.clear();
+    expiry_ = now + kRecent;
+  }
+  if (const auto found = answers_.find(question); found != answers_.end()) return found->second;
+  const auto period = expiry_;
+  lock.unlock();
+  Answer answer = work_out();
+  lock.lock();
+  if (answer.ok() && period == expiry_ && answers_.size() < kMostRecentAnswers)
+    answers_[question] = *answer;
+  return answer;
+}
+
+void RecentAnswers::Forget() {
+  const std::scoped_lock lock(mutex_);
+  expiry_ = {};
+}
+
+std::optional<Answer> SlowAnswer::Get() {
+  const std::scoped_lock lock(mutex_);
+  const auto collect = [&](std::chrono::milliseconds wait) {
+    if (coming_.valid() && coming_.wait_for(wait) == std::future_status::ready)
+      last_ = coming_.get();
+  };
+  collect({});
+  if (!coming_.valid() && (!last_ || std::chrono::steady_clock::now() >= last_->expiry)) {
+    coming_ = std::async(std::launch::async, [this] {
+      const auto start = std::chrono::steady_clock::now();
+      Answer answer = work_out_();
+      const auto end = std::chrono::steady_clock::now();
+      return Result{std::move(answer), end + kRestPerWork * (end - start)};
+    });
+    collect(kWaitForFresh);
+  }
+  return last_ ? std::optional<Answer>(last_->answer) : std::nullopt;
+}
+
+}  // namespace sumito
