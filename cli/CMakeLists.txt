@@ -10,3 +10,4 @@ target_link_libraries(sumito_cli
 add_executable(sumito main.cc)
 sumito_set_warnings(sumito)
 target_link_libraries(sumito PRIVATE sumito_cli)
+install(TARGETS sumito)

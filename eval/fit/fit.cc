@@ -27,9 +27,9 @@ struct ModelDefaults {
 };
 
 // In the order of v1::Model.
-constexpr std::array<ModelDefaults, 4> kModels = {{{"patterns", 0.5, 2, 0.03, 4},
+constexpr std::array<ModelDefaults, 4> kModels = {{{"patterns", 0.9, 3, 0.06, 4},
                                                    {"features", 0, 1, 1, 1},
-                                                   {"nnue", 0.5, 10, 0.003, 0.02},
+                                                   {"nnue", 0.9, 10, 0.003, 0.02},
                                                    {"linear", 0, 1, 1, 1}}};
 
 // A training set and a validation set, of samples or of rows.

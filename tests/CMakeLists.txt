@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+
+add_subdirectory(unit)
+
+foreach(tool bare_loop faulty_worker newton_against_adam swarm)
+  add_executable(${tool} tools/${tool}.cc)
+  set_target_properties(${tool} PROPERTIES UNITY_BUILD OFF)
+  target_link_libraries(${tool} PRIVATE sumito_worker)
+endforeach()
+
+# Debian's python3 packages are for its own interpreter, whatever else is on the PATH.
+find_program(SUMITO_PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB end_to_end_tests CONFIGURE_DEPENDS e2e/test_*.py)
+foreach(path IN LISTS end_to_end_tests)
+  get_filename_component(name "${path}" NAME_WE)
+  add_test(NAME e2e.${name} COMMAND "${SUMITO_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider "${path}")
+  set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+    "SUMITO_BUILD=${PROJECT_BINARY_DIR};TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/thread_sanitizer.supp")
+endforeach()

@@ -1,0 +1,70 @@
+"""One coordinator under many simulated workers on loopback. It stops by itself.
+
+Each worker has its own TCP connection and really plays its batches of 16 games. Near the end the
+coordinator is killed and started again, so that all of them reconnect at once.
+"""
+
+import argparse
+import json
+import subprocess
+import tempfile
+import time
+import urllib.request
+
+from measuring import BUILD, SUMITO, cpu_seconds, peak_megabytes, report
+
+
+def start_coordinator(data: str) -> tuple["subprocess.Popen[str]", str]:
+    process = subprocess.Popen([SUMITO, "coordinator", "--data", data, "--json", "--log-level",
+                                "warning"], stdout=subprocess.PIPE, text=True)
+    assert process.stdout is not None
+    return process, json.loads(process.stdout.readline())["dashboard"]
+
+
+def watch(pid: int, url: str, seconds: int, every: int) -> None:
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    began = then = time.monotonic()
+    batches_then = cpu_then = 0.0
+    while then - began < seconds:
+        time.sleep(every)
+        lines = opener.open(url + "metrics").read().decode().splitlines()
+        metrics = {line.split()[0]: float(line.split()[1]) for line in lines if line[0] != "#"}
+        now, cpu = time.monotonic(), cpu_seconds(pid)
+        batches = metrics["sumito_batches_stored_total"]
+        new = batches - batches_then
+        print(f"{now - began:4.0f} s  {metrics['sumito_workers']:.0f} workers  "
+              f"{new / (now - then):5.0f} batches/s  {1e6 * (cpu - cpu_then) / max(new, 1):5.0f} "
+              f"us CPU/batch  {metrics['sumito_games_stored_total'] / 1e6:5.2f} M games  "
+              f"peak {peak_megabytes(pid):.0f} MB", flush=True)
+        then, cpu_then, batches_then = now, cpu, batches
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--workers", type=int, default=10_000)
+    parser.add_argument("--seconds", type=int, default=300)
+    parser.add_argument("--rate", type=float, default=2200, help="batches offered each second")
+    options = parser.parse_args()
+    recovery = 50
+    with tempfile.TemporaryDirectory() as data:
+        coordinator, url = start_coordinator(data)
+        swarm = subprocess.Popen([BUILD / "swarm", data, str(options.workers),
+                                  str(options.seconds + recovery + 30),
+                                  str(options.workers / options.rate)])
+        try:
+            report("selfplay", "greedy", "--games", 10**9, "--batch", 16, "--detach",
+                   "--data", data)
+            watch(coordinator.pid, url, options.seconds, 20)
+            coordinator.kill()
+            coordinator.wait()
+            print("killed and restarted the coordinator")
+            coordinator, url = start_coordinator(data)
+            watch(coordinator.pid, url, recovery - 10, 5)
+        finally:
+            for process in (swarm, coordinator):
+                process.kill()
+                process.wait()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,8 @@
+include(GoogleTest)
+
+add_executable(sumito_tests)
+sumito_add_sources(sumito_tests)
+target_compile_options(sumito_tests PRIVATE -Wno-error -Wno-sign-compare $<$<CONFIG:Release>:-O1>)
+target_compile_definitions(sumito_tests PRIVATE SUMITO_REFERENCE="${PROJECT_SOURCE_DIR}/../shared/reference")
+target_link_libraries(sumito_tests PRIVATE sumito_coordinator sumito_worker GTest::gmock_main ZLIB::ZLIB)
+gtest_discover_tests(sumito_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

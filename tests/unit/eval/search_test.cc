@@ -1,0 +1,55 @@
+#include "eval/engines/bench.h"
+#include "eval/engines/searchers.h"
+#include "tests/unit/support.h"
+
+namespace sumito {
+namespace {
+
+SearchResult SearchOnce(const char* game, const char* fen, const SearchLimits& limits) {
+  const Rules& rules = GameNamed(game);
+  const auto searcher = MakeSearcher(MaterialWeights(rules), SupportedSimdLevels().back());
+  searcher->NewGame(DefaultSearchOptions(rules), limits);
+  return searcher->Search(GameState(rules, *rules.ParsePosition(fen)), limits, {});
+}
+
+// If the signature changes, built-in engines play other games: raise kSearchRevision with it.
+TEST(Search, SignatureIsThatOfItsRevision) {
+  EXPECT_EQ(kSearchRevision, 1);
+  for (const SimdLevel level : SupportedSimdLevels()) EXPECT_EQ(SearchSignature(level), 1'117'302);
+}
+
+TEST(Search, ShippedWeightsPlayAlikeAtEveryLevel) {
+  for (const Rules* rules : AllGames()) {
+    const auto weights = LoadWeights(ShippedWeights(*rules), *rules);
+    ASSERT_TRUE(weights.ok()) << rules->name();
+    const BenchResult scalar = RunBench(*weights, SimdLevel::kScalar, 5, 8);
+    for (const SimdLevel level : SupportedSimdLevels()) {
+      const BenchResult result = RunBench(*weights, level, 5, 8);
+      EXPECT_EQ(std::pair(result.nodes, result.choices), std::pair(scalar.nodes, scalar.choices))
+          << rules->name();
+    }
+  }
+}
+
+TEST(Search, FindsAWinInOne) {
+  EXPECT_EQ(SearchOnce("ataxx", "7/7/7/2x2o1/7/7/7 x", {.depth = 6}).score, kWinScore - 1);
+  EXPECT_EQ(SearchOnce("abalone", "s4/6/7/8/6SSs/8/7/6/5 5 0 b", {.depth = 4}).score,
+            kWinScore - 1);
+  EXPECT_EQ(SearchOnce("abalone3", "b4/6/7/8/6aac/8/7/6/4c 5 0 0 a", {.depth = 4}).score,
+            kWinScore - 1);
+}
+
+// Black can eject a marble, and White then ejects one back: at depth 1 that is level, not a gain.
+TEST(Search, PlaysOutAnExchangeOfPushes) {
+  EXPECT_EQ(SearchOnce("abalone", "5/6/7/8/6SSs/8/3s3/6/5 0 0 b", {.depth = 1}).score, 400);
+  EXPECT_EQ(SearchOnce("abalone", "5/6/7/8/6SSs/8/Sss4/6/5 0 0 b", {.depth = 1}).score, 0);
+}
+
+TEST(Search, KeepsToItsLimits) {
+  EXPECT_EQ(SearchOnce("ataxx", "x5o/7/7/7/7/7/o5x x", {.nodes = 5000}).nodes, 5000);
+  EXPECT_EQ(SearchOnce("ataxx", "x5o/7/7/7/7/7/o5x x", {.depth = 5}).depth, 5);
+  EXPECT_NE(SearchOnce("ataxx", "x5o/7/7/7/7/7/o5x x", {.nodes = 1}).move, kNoMove);
+}
+
+}  // namespace
+}  // namespace sumito
