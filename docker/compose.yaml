@@ -1,5 +1,5 @@
 # A coordinator and any number of workers on one machine:
-#   docker compose -f docker/compose.yaml up --detach --scale worker=4
+#   docker compose -f docker/compose.yaml up --build --detach --scale worker=4
 name: sumito
 
 x-sumito: &sumito

@@ -1,8 +1,10 @@
 #include "coordinator/service/endpoint.h"
 
+#include <arpa/inet.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
+#include <array>
 #include <memory>
 
 #include "coordinator/store/catalog_tables.h"
@@ -59,7 +61,8 @@ absl::StatusOr<TlsIdentity> MakeIdentity() {
   return TlsIdentity{TextOf(certificate_pem), TextOf(key_pem), kOwnServerName};
 }
 
-// The first DNS name, with any wildcard filled in. Empty leaves the address to be matched.
+// The first DNS name, with any wildcard filled in, or else the first IP address. Clients check this
+// name whatever address they dial, so the owner can come in over loopback.
 std::string ServerNameOf(X509* certificate) {
   const Owned<GENERAL_NAMES, GENERAL_NAMES_free> names(static_cast<GENERAL_NAMES*>(
       X509_get_ext_d2i(certificate, NID_subject_alt_name, nullptr, nullptr)));
@@ -68,14 +71,22 @@ std::string ServerNameOf(X509* certificate) {
                    ? 0
                    : std::max(0, X509_NAME_get_text_by_NID(X509_get_subject_name(certificate),
                                                            NID_commonName, found.data(), 256)));
+  std::array<char, INET6_ADDRSTRLEN> address{};
   for (int i = 0; i < sk_GENERAL_NAME_num(names.get()) && found.empty(); ++i) {
     int type = 0;
     const auto* value = static_cast<const ASN1_STRING*>(
         GENERAL_NAME_get0_value(sk_GENERAL_NAME_value(names.get(), i), &type));
-    if (type == GEN_DNS)
-      found.assign(reinterpret_cast<const char*>(ASN1_STRING_get0_data(value)),
-                   ASN1_STRING_length(value));
+    if (type != GEN_DNS && type != GEN_IPADD) continue;
+    const std::string_view bytes(reinterpret_cast<const char*>(ASN1_STRING_get0_data(value)),
+                                 ASN1_STRING_length(value));
+    if (type == GEN_DNS) {
+      found = bytes;
+    } else if (address[0] == '\0' && (bytes.size() == 4 || bytes.size() == 16)) {
+      inet_ntop(bytes.size() == 4 ? AF_INET : AF_INET6, bytes.data(), address.data(),
+                address.size());
+    }
   }
+  if (found.empty()) return address.data();
   return found.starts_with('*') ? kOwnServerName + found.substr(1) : found;
 }
 

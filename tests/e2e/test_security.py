@@ -421,11 +421,12 @@ def test_a_port_in_use_is_named(sumito, option):
 # Supplied certificates
 
 
-def certify(sumito, name, issuer=None, host=None):
+def certify(sumito, name, issuer=None, host=None, kind="DNS"):
     """Writes NAME.pem and NAME.key, and returns the certificate. With no host it is a CA."""
     options = ["-CA", f"{issuer}.pem", "-CAkey", f"{issuer}.key"] if issuer else []
     if host:
-        options += ["-addext", f"subjectAltName=DNS:{host}", "-addext", "basicConstraints=CA:FALSE"]
+        options += ["-addext", f"subjectAltName={kind}:{host}",
+                    "-addext", "basicConstraints=CA:FALSE"]
     subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
                     "ec_paramgen_curve:P-256", "-noenc", "-subj", f"/CN={name}", "-keyout",
                     f"{name}.key", "-out", f"{name}.pem", *options],
@@ -459,6 +460,13 @@ def test_a_supplied_certificate_serves_and_no_other_passes_for_it(sumito, issuer
         else:
             sumito.refuses("workers", "--join", "submitter.join", saying="does not match")
         cluster.stop()
+
+
+@pytest.mark.parametrize("address", ["127.0.0.2", "::1"])
+def test_a_certificate_for_an_ip_address_serves_at_another_address(sumito, address):
+    certify(sumito, "own", host=address, kind="IP")
+    Cluster(sumito, "--tls-cert", "own.pem", "--tls-key", "own.key").token("viewer")
+    assert sumito.json("workers", "--join", "viewer.join") == {"workers": []}
 
 
 def test_an_unusable_certificate_is_named(sumito):
