@@ -12,26 +12,32 @@
 namespace sumito {
 namespace {
 
-// `players` can all be compared with each other. A version follows its parent if that is
-// registered and among them, and otherwise the last of them to be registered before it.
+// `players` can all be compared with each other. A version follows its parent if that is among
+// them, and otherwise the last of them that was registered before it with the same parent, or like
+// it with none.
 void CompareVersions(const std::vector<v1::NamedEngine>& engines,
                      const std::map<std::string, Json*>& players) {
-  std::map<std::string, const Json*> earlier;
-  const Json* last = nullptr;
+  // An engine with several names is rated under the first.
+  std::map<std::string, std::string> first_names;
+  std::map<std::string, std::string> rated_as;
+  std::map<std::string, const Json*> last_child;
   for (const v1::NamedEngine& named : engines) {
-    const auto rated = players.find(named.engine().name());
+    const std::string& name = named.engine().name();
+    rated_as[name] = first_names.try_emplace(named.engine().identity(), name).first->second;
+    const auto rated = players.find(name);
     if (rated == players.end()) continue;
     Json& player = *rated->second;
-    player["version"] = earlier.size() + 1;
-    const auto parent = earlier.find(named.parent());
-    if (const Json* before = parent != earlier.end() ? parent->second : last) {
-      const double change = player.value("elo", 0.0) - before->value("elo", 0.0);
-      player["previous"] = before->at("name");
-      player["change"] = change;
-      player["regression"] =
-          -change > std::hypot(player.value("elo95", 0.0), before->value("elo95", 0.0));
-    }
-    last = earlier[rated->first] = &player;
+    player["version"] = rated_as.size();
+    const auto parent =
+        players.find(rated_as.contains(named.parent()) ? rated_as[named.parent()] : named.parent());
+    const Json* sibling = std::exchange(last_child[named.parent()], &player);
+    const Json* before = parent != players.end() ? parent->second : sibling;
+    if (before == nullptr) continue;
+    const double change = player.value("elo", 0.0) - before->value("elo", 0.0);
+    player["previous"] = before->at("name");
+    player["change"] = change;
+    player["regression"] =
+        -change > std::hypot(player.value("elo95", 0.0), before->value("elo95", 0.0));
   }
 }
 

@@ -5,10 +5,16 @@ import {badge, link, table} from '../parts/widgets.js';
 
 /** @type {Record<string, Tone>} */
 const TONES = {running: 'accent', done: 'good', failed: 'bad', paused: 'warn', interrupted: 'warn'};
+/** @type {Record<string, string>} */
+const ACTIVITIES = {
+  tournament: 'Tournament of ', bisect: 'Bisect of ', selfplay: 'Self-play by ', fit: 'Fit from ',
+  train: 'Training from ', spsa: 'Tuning of ', explore: 'Openings by ',
+};
 
 /** @param {Job} job */
-export function titleOf({title, step, engines}) {
-  return title || step || (engines.length > 2 ? `${engines.length} engines` : engines.join(' v '));
+export function titleOf({title, step, kind, engines}) {
+  const who = engines.length > 2 ? `${engines.length} engines` : engines.join(' v ');
+  return title || step || (ACTIVITIES[kind] || '') + who;
 }
 
 /** @param {Job} job */

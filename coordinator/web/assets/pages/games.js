@@ -2,7 +2,7 @@
 import {address} from '../base/address.js';
 import {request} from '../base/api.js';
 import {h} from '../base/dom.js';
-import {load} from '../base/loading.js';
+import {follow} from '../base/loading.js';
 import {swatch} from '../parts/board.js';
 import {card, choice, empty, field, form, heading, link, pager, table} from '../parts/widgets.js';
 
@@ -14,22 +14,6 @@ const ENDINGS = ['normal', 'repetition', 'ply limit', 'adjudication', 'time forf
 export function resultText({players, winners}) {
   if (winners.length === players.length) return 'Drawn';
   return winners.length === 1 ? `${players[winners[0]]} won` : 'Shared';
-}
-
-/**
- * The coordinator searches only so long for one request, so a rare kind of game takes several.
- * @param {View} view
- */
-async function search({query, signal}) {
-  /** @type {GameSummary[]} */
-  const games = [];
-  let cursor = query.cursor;
-  do {
-    const page = await request('games', {...query, cursor, limit: PAGE - games.length});
-    games.push(...page.games);
-    cursor = page.next;
-  } while (cursor && games.length < PAGE && !signal.aborted);
-  return {games, next: cursor};
 }
 
 /** @param {GameSummary[]} games */
@@ -62,6 +46,17 @@ export function gamesPage(view) {
   const nothing = Object.keys(view.query).length > 0 ?
       empty('No games match', 'Try a wider filter.') :
       empty('No games yet', 'Every game that a job plays is kept.', 'sumito match default material');
-  load(view, () => search(view), ({games, next}) =>
-    card('', games.length > 0 ? gameTable(games) : nothing, pager(['games'], view.query, next)));
+  /** @type {GameSummary[]} */
+  const games = [];
+  let cursor = view.query.cursor;
+  // The coordinator searches only so long for one request, so a rare kind of game takes several.
+  const searching = () => Boolean(cursor) && games.length < PAGE;
+  const search = () => request('games', {...view.query, cursor, limit: PAGE - games.length});
+  follow(view, search, (page) => {
+    games.push(...page.games);
+    cursor = page.next;
+    return card('', games.length > 0 && gameTable(games), searching() ?
+        h('p', {class: 'loading'}, `Searching, now at job ${parseInt(cursor, 10)}…`) :
+        [games.length === 0 && nothing, pager(['games'], view.query, cursor)]);
+  }, () => searching() ? 0 : Infinity);
 }

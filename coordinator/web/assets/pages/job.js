@@ -20,7 +20,7 @@ function related({job, kind, engines, games, parent, report}) {
   const engine = report.engine || (kind === 'train' && report.best !== engines[0] && report.best);
   return [
     parent > 0 && link(`Step of job ${parent}`, ['jobs', parent]),
-    games > 0 && kind !== 'explore' && link('Games', ['games'], {job}),
+    games > 0 && kind !== 'explore' && link('Replay its games', ['games'], {job}),
     kind === 'explore' && report.name && link('Explore the tree', ['openings', report.name]),
     engine && link(`Engine ${engine}`, ['engines', engine]),
   ];

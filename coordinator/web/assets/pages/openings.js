@@ -4,7 +4,7 @@ import {request} from '../base/api.js';
 import {h, svg, update} from '../base/dom.js';
 import {count, percent, score} from '../base/format.js';
 import {load} from '../base/loading.js';
-import {colourName, drawBoard} from '../parts/board.js';
+import {boardText, colourName, drawBoard} from '../parts/board.js';
 import {badge, card, empty, heading, link, note, pager, table} from '../parts/widgets.js';
 
 /** @param {View} view */
@@ -69,7 +69,7 @@ function explorer(node, line) {
         bestByCell(node.moves).map(({move, at: [x, y]}) => svg('a', {
           ...leadsTo(move), 'class': move.value === node.moves[0].value ? 'target best' : 'target',
           'tabindex': -1, 'aria-label': move.move,
-        }, svg('circle', {cx: x, cy: y, r: 0.34}), svg('text', {x, y}, score(move.value)))))));
+        }, svg('circle', {cx: x, cy: y, r: 0.38}), boardText([x, y], score(move.value)))))));
   }
   preview([]);
   const mover = colourName(node.position.seat);

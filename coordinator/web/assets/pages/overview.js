@@ -9,7 +9,7 @@ import {badge, card, columns, empty, heading, link, note, pager, table, tiles} f
 
 const HISTORY_SECONDS = 300;
 /** Results arrive in batches, so a rate is taken over several samples. */
-const SAMPLES_IN_RATE = 5;
+const RATE_SECONDS = 11;
 
 /** @type {Cluster[]} Kept while other pages are shown. */
 let samples = [];
@@ -23,8 +23,8 @@ function throughput(now) {
     time < now.time && time > now.time - HISTORY_SECONDS && games <= now.games_stored);
   samples.push({...now, running: [], workers: []});
   return samples.slice(1).map(({time, games_stored: games}, i) => {
-    const before = samples[Math.max(0, i + 1 - SAMPLES_IN_RATE)];
-    return [Math.round(time - now.time), (games - before.games_stored) / (time - before.time)];
+    const before = samples.slice(0, i).find((one) => one.time > time - RATE_SECONDS) || samples[i];
+    return [time - now.time, (games - before.games_stored) / (time - before.time)];
   });
 }
 

@@ -40,6 +40,8 @@ function ratingsView({pending, players, notes, time}, query) {
   const poolOf = (/** @type {Player} */ {pool, group}) => group ? `${pool}, group ${group}` : pool;
   const pools = [...new Set(players.map(poolOf))];
   const chosen = pools.includes(query.in) ? query.in : pools[0];
+  const isAbout = (/** @type {string} */ text) =>
+    text.startsWith(`${chosen.split(', group ')[0]}: `) || text.startsWith('left out');
   return [
     h('nav', {'class': 'tabs', 'aria-label': 'Pools'}, pools.map((pool) => h('a', {
       'href': address(['ratings'], {...query, in: pool}), 'aria-current': String(pool === chosen),
@@ -48,7 +50,7 @@ function ratingsView({pending, players, notes, time}, query) {
     h('div', {},
         note('The chart has versions in the order of their registration, with 95% intervals. A ' +
             'regression is a fall of more than the two margins combined.'),
-        notes.map((text) => note(`${sentence(text)}.`)),
+        notes.filter(isAbout).map((text) => note(`${sentence(text)}.`)),
         note(`As of ${date(time)}.`)),
   ];
 }

@@ -35,6 +35,7 @@ function scoreChart({board, moves, positions, players}, ply, go) {
     points: scores.filter((one) => one.side === side).map(({at, value}) =>
       [at, Math.max(-edge, Math.min(edge, two && side === 1 ? -value : value))]),
   })).filter(({points}) => points.length > 0);
+  series.push({label: '', points: [[0, 0], [moves.length, 0]], colour: 'line'});
   series.push({label: '', points: [[ply, -edge], [ply, edge]], colour: 'muted', dashed: true});
   return lineChart(series, {x: 'Ply', y: two ? 'Score for Black' : 'Score for the mover',
     range: {min: -edge, max: edge}, pick: (x) => go(Math.round(x))});
@@ -114,8 +115,8 @@ export function replayPage(view) {
       .catch((error) => view.root.prepend(problem(error)));
   load(view, () => request(path), (/** @type {Game} */ game) => {
     startReplay(view, game);
-    return heading(game.players.join(' v '), badge(game.game), badge(resultText(game), 'accent'),
-        game.ending !== 'normal' && `${game.ending} ${game.reason}`,
+    return heading([...new Set(game.players)].join(' v '), badge(game.game),
+        badge(resultText(game), 'accent'), game.ending !== 'normal' && `${game.ending} ${game.reason}`,
         link(`Game ${game.number} of job ${game.job}`, ['jobs', game.job]),
         h('button', {type: 'button', onclick: save}, 'Download PGN'));
   });

@@ -1,7 +1,7 @@
 // Submitting a match or a sequential test.
 import {address} from '../base/address.js';
 import {post, request} from '../base/api.js';
-import {h, update} from '../base/dom.js';
+import {find, h, update} from '../base/dom.js';
 import {load} from '../base/loading.js';
 import {card, choice, empty, field, form, heading, note, problem} from '../parts/widgets.js';
 
@@ -35,7 +35,7 @@ function jobForm(games, engines) {
 
   const element = form(submit,
       h('div', {class: 'fields'},
-          choice('Kind', 'kind', [['sprt', 'SPRT: until it is clear'], ['match', 'Match: fixed length']]),
+          choice('Kind', 'kind', [['sprt', 'SPRT'], ['match', 'Match']]),
           choice('Game', 'game', games.map(({name}) => [name]))),
       h('div', {class: 'fields'},
           field('Engine under test', {name: 'a', list: 'names', required: true, placeholder: names[0]}),
@@ -45,21 +45,23 @@ function jobForm(games, engines) {
           field('Amount', {name: 'amount', value: 2000, required: true})),
       bounds,
       h('div', {class: 'fields'},
-          field('Most games', {name: 'games', type: 'number', min: 1, placeholder: '1000 in a match'}),
+          field('Games, at most', {name: 'games', type: 'number', min: 1, placeholder: 'no limit'}),
           field('Seed', {name: 'seed', type: 'number', min: 0, value: 1})),
       field('Title', {name: 'title', maxlength: 200, placeholder: 'optional'}),
       h('datalist', {id: 'names'}, names.map((value) => h('option', {value}))),
       outcome,
       h('div', {class: 'row'}, button, note('It needs a submitter\'s token.')));
-  element.className = 'stack narrow';
+  element.className = 'stack';
   element.onchange = () => {
     bounds.hidden = bounds.disabled = new FormData(element).get('kind') !== 'sprt';
+    find('[name=games]').setAttribute('placeholder', bounds.hidden ? '1000' : 'no limit');
   };
   return element;
 }
 
 /** @param {View} view */
 export function submitPage(view) {
+  view.root.classList.add('narrow');
   view.root.append(heading('New job'));
   load(view, () => Promise.all([request('server'), request('engines', {limit: 500})]),
       ([{live, games}, {engines}]) => card('', live ?

@@ -28,6 +28,13 @@ function hexagon([x, y], radius, turn) {
 const disc = ([cx, cy], r, style) => svg('circle', {cx, cy, r, class: style});
 
 /**
+ * Browsers misplace text whose font is smaller than a pixel, so it is set large and scaled down.
+ * @param {Place} place
+ * @param {string} text
+ */
+export const boardText = (place, text) => svg('text', {transform: `translate(${place}) scale(0.01)`}, text);
+
+/**
  * @param {Board} board
  * @param {Place} at
  * @param {string} style
@@ -44,11 +51,11 @@ function cellShape(board, at, style) {
  * @param {Board} board
  */
 function coordinates({cells, hexagonal}) {
-  const offsets = hexagonal ? [[-0.8, 0], [0.4, 0.72]] : [[0, 0.75], [-0.75, 0]];
+  const offsets = hexagonal ? [[-0.8, 0], [0.4, 0.72]] : [[0, 0.74], [-0.74, 0]];
   const sorted = [...cells].sort((a, b) => a.name < b.name ? -1 : 1);
   return offsets.flatMap(([right, down], part) => sorted
       .filter((cell) => cell === sorted.find(({name}) => name[part] === cell.name[part]))
-      .map(({name, at}) => svg('text', {x: at[0] + right, y: at[1] + down}, name[part])));
+      .map(({name, at}) => boardText([at[0] + right, at[1] + down], name[part])));
 }
 
 /** @param {Step} step */

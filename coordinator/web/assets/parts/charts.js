@@ -126,7 +126,8 @@ export function errorBarChart(estimates, title) {
         indexAxis: 'y',
         interaction: {mode: 'index', axis: 'y', intersect: false},
         scales: {
-          x: {title: axisTitle(title), beginAtZero: false, grace: '5%', ticks: {maxRotation: 0}},
+          x: {title: axisTitle(title), beginAtZero: false, bounds: 'data', grace: '5%',
+            ticks: {maxRotation: 0, includeBounds: false}},
           y: {grid: {display: false}, ticks: {autoSkip: estimates.length > 60}},
         },
         plugins: {legend: {display: false}},

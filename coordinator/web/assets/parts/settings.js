@@ -17,7 +17,7 @@ export function startThemeButton() {
   apply();
 }
 
-/** @param {() => void} reload Called if the page could not be read without a token. */
+/** @param {() => void} reload Called after a change, unless that would empty a form. */
 export function startTokenDialog(reload) {
   const dialog = /** @type {HTMLDialogElement} */ (find('dialog'));
   const input = /** @type {HTMLInputElement} */ (find('dialog input'));
