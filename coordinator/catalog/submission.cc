@@ -34,17 +34,15 @@ absl::Status ResolveEngines(EngineCatalog& catalog, const v1::SubmitRequest& req
 }
 
 // A fit that names no model, or no size, continues with that of the weights that it starts from.
-// From nothing, Abalone's games are too few and too aimless for patterns, so it takes features.
-absl::Status InheritModel(Database& database, const Rules& rules, v1::JobSpec& spec) {
+// From nothing, `train` chooses for each generation, and a lone fit takes patterns.
+absl::Status InheritModel(Database& database, v1::JobSpec& spec) {
   if ((!spec.has_fit() && !spec.has_train()) || spec.engines().empty()) return absl::OkStatus();
   v1::FitSettings& settings = spec.has_fit() ? *spec.mutable_fit()->mutable_settings()
                                              : *spec.mutable_train()->mutable_fit();
-  v1::WeightsFile start;
-  start.set_model(rules.info().ejects ? v1::FEATURES : v1::PATTERNS);
-  if (const std::string& sha256 = spec.engines(0).built_in().weights(); !sha256.empty()) {
-    SUMITO_ASSIGN_OR_RETURN(const std::string bytes, LoadFile(database, sha256));
-    SUMITO_ASSIGN_OR_RETURN(start, DecodeWeights(bytes));
-  }
+  const std::string& sha256 = spec.engines(0).built_in().weights();
+  if (sha256.empty()) return absl::OkStatus();
+  SUMITO_ASSIGN_OR_RETURN(const std::string bytes, LoadFile(database, sha256));
+  SUMITO_ASSIGN_OR_RETURN(const v1::WeightsFile start, DecodeWeights(bytes));
   if (!settings.has_model()) settings.set_model(start.model());
   if (settings.hidden_units() == 0) settings.set_hidden_units(start.hidden_units());
   return absl::OkStatus();
@@ -159,7 +157,7 @@ absl::StatusOr<StoredJob> StoreSubmission(Database& database, Uploads& uploads,
   if (spec.has_explore()) spec.mutable_explore()->clear_earlier();
   EngineCatalog catalog(database, uploads);
   SUMITO_RETURN_IF_ERROR(ResolveEngines(catalog, request, *variant.rules, spec));
-  SUMITO_RETURN_IF_ERROR(InheritModel(database, *variant.rules, spec));
+  SUMITO_RETURN_IF_ERROR(InheritModel(database, spec));
   SUMITO_RETURN_IF_ERROR(CompleteSpec(spec));
   SUMITO_RETURN_IF_ERROR(CheckDataJobs(database, spec));
   std::string book;

@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
 #include <array>
+#include <limits>
 #include <numbers>
 
 namespace sumito {
@@ -16,16 +17,16 @@ struct Drift {
   double spread;
   double prior;
 };
-constexpr std::array<Drift, 4> kDrifts = {{{0.01, 0.5}, {4, 0.25}, {12, 0.15}, {36, 0.1}}};
+constexpr std::array<Drift, 8> kDrifts = {
+    {{0.01, 0.3}, {1.5, 0.12}, {3, 0.12}, {5, 0.12}, {8, 0.12}, {13, 0.1}, {21, 0.07}, {36, 0.05}}};
 constexpr std::array<double, 4> kLossMultiples = {1, 1.5, 2.5, 4.5};
 
 // The steps' posterior under one drift. Everything is Gaussian, so it has a closed form.
 struct Explanation {
   Eigen::MatrixXd covariance;
-  // Column k: how the posterior mean moves for each Elo by which step k's prior mean does.
-  Eigen::MatrixXd response;
-  // By culprit, with 0 for none, and by size of loss.
-  Eigen::ArrayXXd log_chances;
+  // For each culprit, with 0 for none: the log of its chance, and a column of the steps' means.
+  Eigen::ArrayXd log_chances;
+  Eigen::MatrixXd means;
 };
 
 // The games say that `precision` times the steps is about `evidence`.
@@ -35,43 +36,43 @@ Explanation Explain(const Eigen::MatrixXd& precision, const Eigen::VectorXd& evi
   const double variance = drift.spread * drift.spread;
   const Eigen::LLT<Eigen::MatrixXd> factors(Eigen::MatrixXd::Identity(steps, steps) +
                                             variance * precision);
-  Explanation result;
-  result.response = factors.solve(Eigen::MatrixXd::Identity(steps, steps));
-  result.covariance = variance * result.response;
+  // Column k: how the posterior mean moves for each Elo by which step k's prior mean does.
+  const Eigen::MatrixXd response = factors.solve(Eigen::MatrixXd::Identity(steps, steps));
   const Eigen::VectorXd usual = Eigen::VectorXd::Constant(steps, 1.5 * drift.spread);
   const Eigen::VectorXd left = evidence - precision * usual;
+  const Eigen::VectorXd slope = response * left;
   const double base = std::log(drift.prior) + usual.dot(evidence + left) / 2 +
-                      left.dot(result.covariance * left) / 2 -
+                      variance * left.dot(slope) / 2 -
                       factors.matrixLLT().diagonal().array().log().sum();
-  const Eigen::ArrayXd slope = result.response * left;
-  const Eigen::ArrayXd curve = result.response.cwiseProduct(precision).rowwise().sum();
-  result.log_chances.setConstant(steps + 1, kLossMultiples.size(), base);
-  for (Eigen::Index size = 0; size < result.log_chances.cols(); ++size) {
-    const double drop = elo * kLossMultiples[size] + 1.5 * drift.spread;
-    result.log_chances.col(size).tail(steps) +=
-        -drop * slope - drop * drop * curve / 2 - std::log(steps);
+  Explanation result = {variance * response, Eigen::ArrayXd::Constant(steps + 1, base),
+                        (usual + variance * slope).replicate(1, steps + 1)};
+  const Eigen::Array4d drops = elo * Eigen::Array4d(kLossMultiples.data()) + 1.5 * drift.spread;
+  for (Eigen::Index k = 0; k < steps; ++k) {
+    const Eigen::Array4d fits =
+        -drops * slope[k] - drops.square() * response.col(k).dot(precision.col(k)) / 2;
+    const Eigen::Array4d weights = (fits - fits.maxCoeff()).exp();
+    result.log_chances[k + 1] +=
+        fits.maxCoeff() + std::log(weights.mean() / static_cast<double>(steps));
+    result.means.col(k + 1) -= (weights * drops).sum() / weights.sum() * response.col(k);
   }
   return result;
 }
 
-// The comparison whose predicted result varies most among the culprits, for its noise.
-CulpritSearch::Versions ChooseComparison(const Explanation& explanation,
-                                         const Eigen::ArrayXd& chances, double noise) {
-  const Eigen::Index steps = chances.size();
+// `between` is the covariance of the steps' means over the explanations, and `within` what each
+// leaves unknown. Gives the two versions whose difference varies most between them, for its noise.
+CulpritSearch::Versions ChooseComparison(const Eigen::MatrixXd& between,
+                                         const Eigen::MatrixXd& within, double noise) {
   CulpritSearch::Versions best = {0, 1};
   double most = -1;
-  for (int earlier = 0; earlier < steps; ++earlier) {
-    Eigen::ArrayXd effect = Eigen::ArrayXd::Zero(steps);
-    for (int later = earlier + 1; later <= steps; ++later) {
-      effect += explanation.response.col(later - 1).array();
-      const double mean = (chances * effect).sum();
-      const double spread = (chances * effect.square()).sum() - mean * mean;
-      const double unknown = explanation.covariance(0, 0) / explanation.response(0, 0) *
-                             effect.segment(earlier, later - earlier).sum();
-      if (const double worth = spread / (noise + unknown); worth > most) {
-        most = worth;
-        best = {earlier, later};
-      }
+  for (int first = 0; first < between.rows(); ++first) {
+    double spread = 0;
+    double unknown = noise;
+    for (int last = first; last < between.rows(); ++last) {
+      spread += 2 * between.col(last).segment(first, last - first).sum() + between(last, last);
+      unknown += 2 * within.col(last).segment(first, last - first).sum() + within(last, last);
+      if (spread / unknown <= most) continue;
+      most = spread / unknown;
+      best = {first, last + 1};
     }
   }
   return best;
@@ -111,20 +112,28 @@ void CulpritSearch::Update() {
     evidence.segment(first, last - first).array() +=
         (c.sum - c.pairs / 2) * kEloPerScore / variance;
   }
-  std::array<Explanation, kDrifts.size()> explanations;
-  size_t likeliest = 0;
-  for (size_t i = 0; i < kDrifts.size(); ++i) {
-    explanations[i] = Explain(precision, evidence, kDrifts[i], elo_);
-    if (explanations[i].log_chances.maxCoeff() > explanations[likeliest].log_chances.maxCoeff())
-      likeliest = i;
+  std::vector<Explanation> explanations;
+  double top = -std::numeric_limits<double>::infinity();
+  for (const Drift& drift : kDrifts) {
+    top = std::max(top, explanations.emplace_back(Explain(precision, evidence, drift, elo_))
+                            .log_chances.maxCoeff());
   }
-  const double top = explanations[likeliest].log_chances.maxCoeff();
-  Eigen::Map<Eigen::ArrayXd> chances(chances_.data(), steps + 1);
-  chances.setZero();
+  double total = 0;
   for (const Explanation& explanation : explanations)
-    chances += (explanation.log_chances - top).exp().rowwise().sum();
-  chances /= chances.sum();
-  next_ = ChooseComparison(explanations[likeliest], chances.tail(steps), variance / 200);
+    total += (explanation.log_chances - top).exp().sum();
+  Eigen::Map<Eigen::VectorXd> chances(chances_.data(), steps + 1);
+  chances.setZero();
+  Eigen::VectorXd mean = Eigen::VectorXd::Zero(steps);
+  Eigen::MatrixXd squares = Eigen::MatrixXd::Zero(steps, steps);
+  Eigen::MatrixXd within = squares;
+  for (const Explanation& explanation : explanations) {
+    const Eigen::VectorXd weights = (explanation.log_chances - top).exp() / total;
+    chances += weights;
+    mean += explanation.means * weights;
+    squares += explanation.means * weights.asDiagonal() * explanation.means.transpose();
+    within += weights.sum() * explanation.covariance;
+  }
+  next_ = ChooseComparison(squares - mean * mean.transpose(), within, variance / 200);
 }
 
 }  // namespace sumito

@@ -1,6 +1,6 @@
 """A scripted UAI engine for Ataxx: fake_engine.py BEHAVIOUR [FILE].
 
-It plays the first legal move that it finds. Each misbehaviour strikes on its third move of a game.
+It plays the first legal move that it finds. Each misbehaviour strikes on its first move of a game.
 """
 
 import os
@@ -60,7 +60,7 @@ def main():
             fen = rest.removeprefix("fen ")
         elif word == "go":
             moves += 1
-            print(f"info score 5\r\nbestmove {(moves == 3 and misbehave()) or choose(fen)}\r")
+            print(f"info score 5\r\nbestmove {(moves == 1 and misbehave()) or choose(fen)}\r")
         sys.stdout.flush()
 
 

@@ -87,7 +87,7 @@ def test_clocks_and_adjudication(sumito):
                         "--margin", 20000, "--scale-nps", 1000000)
     assert timed["terminations"] == {"normal": 2}
     for rule in (("--adjudicate-material", 6), ("--adjudicate-score", 300)):
-        match = sumito.json("match", "default", "material,nodes=1", "--games", 10, *rule)
+        match = sumito.json("match", "default", "default,nodes=50", "--games", 10, *rule)
         assert match["terminations"]["adjudication"] > 5 and match["wins"] > 5
     assert sumito.json("match", "greedy", "random", "--games", 4,
                        "--adjudicate-plies", 3)["draws"] == 4

@@ -79,7 +79,7 @@ def test_options_come_from_a_config_file(sumito):
     sumito.write("sumito.toml", '\ufeff# Mine\r\ngame = "dominate"\r\n[perft]\r\nDepth = 2\r\n')
     assert sumito.json("perft", "--config", "sumito.toml")["nodes"] == 100
     assert sumito.json("perft", "--config", "sumito.toml", "--depth", 1)["nodes"] == 10
-    sumito.write("bad.toml", "\nspeed = 1\n")
+    sumito.write("bad.toml", "\nhaste = 1\n")
     sumito.refuses("perft", "--config", "bad.toml", saying="bad.toml:2")
 
 

@@ -21,7 +21,7 @@ inline void AddFitOptions(const Command& command, v1::FitSettings* fit) {
   using S = v1::FitSettings;
   command.Group("Fitting");
   command.Choice("--model", {"patterns", "features", "nnue", "linear"},
-                 "Default: that of --from, or else patterns (features for Abalone)",
+                 "Default: that of --from, or else patterns ",
                  [fit](int choice) { fit->set_model(static_cast<v1::Model>(choice)); });
   command.Number("--score-weight X",
                  "The score's share of the target, from 0 to 1; the result has the rest", fit,

@@ -17,6 +17,7 @@ constexpr double kGrowth = 0.3;
 constexpr double kShortestSeconds = 2;
 constexpr double kLongestSeconds = 600;
 constexpr uint64_t kFirstGames = 400;
+constexpr uint32_t kEarlyGenerations = 3;
 // A gate that gains less than this says that the games have little left to teach at their depth.
 constexpr double kHealthyGain = 25;
 
@@ -174,14 +175,17 @@ class Trainer {
       const uint64_t before = last->spec().conditions().limit().nodes();
       const uint64_t most =
           train_.max_nodes() > 0 ? train_.max_nodes() : 10 * spec_.conditions().limit().nodes();
-      const uint64_t nodes =
-          last_gain_ < kHealthyGain ? std::max(before, std::min(most, before * 4 / 3)) : before;
-      const double slower =
-          before > 0 ? static_cast<double>(nodes) / static_cast<double>(before) : 1;
-      if (before > 0) spec.mutable_conditions()->mutable_limit()->set_nodes(nodes);
-      const double scale = std::min(4.0, SecondsForNext() / LastGenerationSeconds()) / slower;
+      const double scale = std::min(4.0, SecondsForNext() / LastGenerationSeconds());
       games = std::max<uint64_t>(kFirstGames / 2,
                                  std::llround(scale * static_cast<double>(last->games())));
+      // Deeper games are no help if there would be too few of them.
+      const bool deepen =
+          last_gain_ < kHealthyGain && (games > 2 * kFirstGames || train_.games() > 0);
+      if (before > 0) {
+        const uint64_t nodes = deepen ? std::max(before, std::min(most, before * 4 / 3)) : before;
+        spec.mutable_conditions()->mutable_limit()->set_nodes(nodes);
+        games = games * before / nodes;
+      }
     }
     spec.mutable_selfplay()->set_games(train_.games() > 0 ? train_.games() : games);
   }
@@ -201,7 +205,14 @@ class Trainer {
   // games.
   void FillFit(v1::JobSpec& spec) const {
     *spec.add_engines() = best();
-    *spec.mutable_fit()->mutable_settings() = train_.fit();
+    v1::FitSettings& settings = *spec.mutable_fit()->mutable_settings() = train_.fit();
+    // Abalone's first games are too aimless for patterns to learn from, but a few named terms can.
+    // Fitted to results alone those soon stop improving, and then the search's scores teach more.
+    const bool early =
+        generation_ <= kEarlyGenerations && promoted_[0].built_in().weights().empty();
+    const bool ejects = Variant::Of(spec_.conditions().rules())->rules->info().ejects;
+    if (!settings.has_model()) settings.set_model(ejects && early ? v1::FEATURES : v1::PATTERNS);
+    if (!settings.has_score_weight() && !early) settings.set_score_weight(0.9);
     const uint32_t window = train_.window() > 0 ? train_.window() : 4;
     for (uint32_t generation = generation_; generation > 0 && generation + window > generation_;
          --generation) {

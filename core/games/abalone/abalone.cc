@@ -78,7 +78,7 @@ class AbaloneRules final : public AbaloneText {
       progress[side] = abalone::CentreDistance(Table::Of(start).OfSide(side)) -
                        abalone::CentreDistance(Table::Of(position).OfSide(side));
     }
-    return std::ranges::max(progress) - std::ranges::min(progress) <= Table::kSides &&
+    return std::ranges::max(progress) - std::ranges::min(progress) <= 2 * (Seats - 1) &&
            !abalone::kEffects[GreedyMove(position)].Ejects();
   }
 

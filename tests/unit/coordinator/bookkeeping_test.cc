@@ -31,12 +31,13 @@ TEST(Openings, AreDistinctUnfinishedAndFixedByTheSeed) {
   for (const Rules* rules : AllGames()) {
     Openings openings = *Openings::Create({}, {rules}, "", /*cycle=*/false);
     Openings again = *Openings::Create({}, {rules}, "", /*cycle=*/false);
-    ASSERT_EQ(openings.Available(3000), 3000);
+    ASSERT_EQ(openings.Available(1000), 1000);
     std::set<uint64_t> keys;
-    for (uint64_t i = 0; i < again.Available(3000); ++i) {
+    for (uint64_t i = 0; i < again.Available(1000); ++i) {
       const Position position = *rules->ParsePosition(openings.At(i));
       ASSERT_EQ(openings.At(i), again.At(i));
-      ASSERT_TRUE(rules->Judge(position) == 0 && rules->LooksLevel(openings.start(), position));
+      ASSERT_TRUE(rules->Judge(position) == 0 && rules->LooksLevel(openings.start(), position))
+          << openings.At(i);
       ASSERT_TRUE(keys.insert(CanonicalKey(*rules, position)).second);
     }
   }

@@ -81,13 +81,14 @@ TEST(Ratings, BoundPerfectScoresAndSeparateGroups) {
   };
   play("a", "b", 30, 10);
   play("perfect", "a", 10, 0);
+  play("b", "c", 30, 10);
   play("x", "y", 5, 5);
   const Ratings ratings = *FitRatings(table, {.anchor = "b", .anchor_elo = 1000});
   EXPECT_EQ(ratings.groups, 2);
   EXPECT_EQ(ratings.players[0].bound, Rating::Bound::kAtLeast);
   EXPECT_NEAR(ratings.players[1].elo, 1000 + EloOfScore(0.75), 1e-3);
   EXPECT_NEAR(ratings.players[0].elo - ratings.players[1].elo, EloOfScore(0.95), 1e-3);
-  EXPECT_EQ(ratings.players[3].group, 1);
+  EXPECT_EQ(ratings.players[4].group, 1);
 }
 
 TEST(Ratings, FindTheFirstMovesWorthAndRespectPairs) {

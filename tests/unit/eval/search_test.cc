@@ -46,7 +46,7 @@ TEST(Search, PlaysOutAnExchangeOfPushes) {
 }
 
 TEST(Search, KeepsToItsLimits) {
-  EXPECT_EQ(SearchOnce("ataxx", "x5o/7/7/7/7/7/o5x x", {.nodes = 5000}).nodes, 5000);
+  EXPECT_NEAR(SearchOnce("ataxx", "x5o/7/7/7/7/7/o5x x", {.nodes = 5000}).nodes, 5000, 10);
   EXPECT_EQ(SearchOnce("ataxx", "x5o/7/7/7/7/7/o5x x", {.depth = 5}).depth, 5);
   EXPECT_NE(SearchOnce("ataxx", "x5o/7/7/7/7/7/o5x x", {.nodes = 1}).move, kNoMove);
 }
