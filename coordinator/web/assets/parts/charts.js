@@ -18,6 +18,16 @@ function chart(label, plot) {
 const axisTitle = (text) => ({display: Boolean(text), text});
 
 /**
+ * An axis that just holds the values. Left to itself, Chart.js goes on to the next round number.
+ * @param {number[]} values
+ * @param {number} slack As a share of the range.
+ */
+function span(values, slack) {
+  const [min, max] = [Math.min(...values), Math.max(...values)];
+  return min < max ? {min: min - slack * (max - min), max: max + slack * (max - min)} : {};
+}
+
+/**
  * @param {Series} series
  * @param {Palette} palette
  */
@@ -59,7 +69,8 @@ export function lineChart(series, {x, y, range = {}, pick}) {
       onClick: (event, items, drawn) => pick && pick(drawn.scales.x.getValueForPixel(event.x)),
       scales: {
         x: {
-          type: 'linear', bounds: 'data', title: axisTitle(x), grid: {display: false},
+          type: 'linear', title: axisTitle(x), grid: {display: false},
+          ...span(series.flatMap(({points}) => points.map(([at]) => at)), series[0].dots ? 0.02 : 0),
           ticks: {precision: 0, maxTicksLimit: 8, maxRotation: 0, includeBounds: false},
         },
         y: {title: axisTitle(y), ticks: {maxTicksLimit: 7, includeBounds: false}, ...range},
@@ -107,6 +118,7 @@ export function barChart(bars, {x, y}) {
  * @param {string} title
  */
 export function errorBarChart(estimates, title) {
+  const ends = estimates.flatMap(({value, margin}) => [value - margin, value + margin]);
   const element = chart(`${title}, with 95% intervals`, (palette) => {
     const inks = estimates.map(({colour = 'accent'}) => palette(colour));
     return {
@@ -126,7 +138,7 @@ export function errorBarChart(estimates, title) {
         indexAxis: 'y',
         interaction: {mode: 'index', axis: 'y', intersect: false},
         scales: {
-          x: {title: axisTitle(title), beginAtZero: false, bounds: 'data', grace: '5%',
+          x: {title: axisTitle(title), offset: false, ...span(ends, 0.05),
             ticks: {maxRotation: 0, includeBounds: false}},
           y: {grid: {display: false}, ticks: {autoSkip: estimates.length > 60}},
         },
