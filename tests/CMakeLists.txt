@@ -2,6 +2,13 @@ find_package(GTest REQUIRED)
 
 add_subdirectory(unit)
 
+# Apart from the others, so that the thread-sanitizer preset builds only this.
+add_executable(concurrency_test concurrency_test.cc)
+set_target_properties(concurrency_test PROPERTIES UNITY_BUILD OFF)
+target_compile_definitions(concurrency_test PRIVATE SUMITO_REFERENCE="")
+target_link_libraries(concurrency_test PRIVATE sumito_coordinator sumito_worker GTest::gmock_main)
+add_test(NAME concurrency COMMAND concurrency_test)
+
 foreach(tool bare_loop faulty_worker newton_against_adam swarm)
   add_executable(${tool} tools/${tool}.cc)
   set_target_properties(${tool} PROPERTIES UNITY_BUILD OFF)
@@ -14,6 +21,5 @@ file(GLOB end_to_end_tests CONFIGURE_DEPENDS e2e/test_*.py)
 foreach(path IN LISTS end_to_end_tests)
   get_filename_component(name "${path}" NAME_WE)
   add_test(NAME e2e.${name} COMMAND "${SUMITO_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider "${path}")
-  set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
-    "SUMITO_BUILD=${PROJECT_BINARY_DIR};TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/thread_sanitizer.supp")
+  set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT "SUMITO_BUILD=${PROJECT_BINARY_DIR}")
 endforeach()

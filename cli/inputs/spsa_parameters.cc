@@ -15,11 +15,9 @@ std::vector<std::string> ParameterFields(std::string_view line) {
   const char tab_or_comma =
       std::ranges::count(line, '\t') >= 5 && std::ranges::count(line, ',') < 5 ? '\t' : ',';
   std::vector<std::string> fields;
-  for (std::string_view field :
+  for (const std::string_view field :
        Split(line, other != std::string_view::npos ? line[other] : tab_or_comma)) {
-    if (field.size() > 1 && field.front() == '"' && field.back() == '"')
-      field = field.substr(1, field.size() - 2);
-    fields.emplace_back(field);
+    fields.emplace_back(Unquote(field));
     if (fields.size() > 1) std::ranges::replace(fields.back(), ',', '.');
   }
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
@@ -62,8 +60,8 @@ absl::StatusOr<std::vector<v1::SpsaParameter>> ReadSpsaParameters(const std::str
   std::vector<v1::SpsaParameter> parameters;
   int titles = 0;
   while (const auto line = lines.Next()) {
-    const std::vector<std::string> fields = ParameterFields(line->substr(0, line->find('#')));
-    if (fields.empty()) continue;
+    if (IsEmptyRow(*line)) continue;
+    const std::vector<std::string> fields = ParameterFields(line->substr(0, line->find(" #")));
     const auto numbers = std::ranges::count_if(
         fields, [](const std::string& field) { return ParseNumber<double>(field).has_value(); });
     if (parameters.empty() && numbers == 0 && ++titles <= 3) {

@@ -46,7 +46,7 @@ void Intake::Receive(WorkerSession& worker, v1::BatchResult result) {
       verdict = Vote(worker, *job, lease->audit, result);
     } else {
       verdict = Check(worker, *job, result, delivery);
-      kept = verdict.ok() && lease && lease->job == job->id() &&
+      kept = verdict.ok() && !delivery.rows.empty() && lease && lease->job == job->id() &&
                      lease->range.begin == ticket.first_unit()
                  ? result.units_size()
                  : 0;

@@ -15,9 +15,7 @@ class BookBuilder {
   absl::Status ReadPositions(LineReader& lines) {
     while (const auto line = lines.Next()) {
       // EPD operations follow a semicolon, and a spreadsheet may add quotes or empty cells.
-      std::string_view fen = Trim(line->substr(0, line->find_first_of("#;,")));
-      if (fen.size() > 1 && fen.front() == '"' && fen.back() == '"')
-        fen = fen.substr(1, fen.size() - 2);
+      const std::string_view fen = Unquote(Trim(line->substr(0, line->find_first_of("#;,"))));
       if (fen.empty()) continue;
       SUMITO_ASSIGN_OR_RETURN(Position position,
                               Within(lines.Where(), defaults_.rules->ParsePosition(fen)));

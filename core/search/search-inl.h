@@ -252,7 +252,7 @@ class AlphaBeta final : public Searcher {
       const Move move = picker.Next();
       return move != kNoMove && (move == first || move == f.excluded) ? picker.Next() : move;
     };
-    std::array<Move, 32> earlier;  // NOLINT(*-member-init): only the first `tried` are read.
+    std::array<Move, 32> earlier;  // Only the first `tried` are read.
     int tried = 0;
     int best = -kInfinity;
     Move best_move = kNoMove;

@@ -22,6 +22,17 @@ constexpr std::string_view Trim(std::string_view text) {
   return text;
 }
 
+// Without the double quotes that a spreadsheet puts round a field.
+constexpr std::string_view Unquote(std::string_view field) {
+  const bool quoted = field.size() > 1 && field.front() == '"' && field.back() == '"';
+  return quoted ? Trim(field.substr(1, field.size() - 2)) : field;
+}
+
+// Whether a line has nothing but the separators of a spreadsheet's empty row, or is a # comment.
+constexpr bool IsEmptyRow(std::string_view line) {
+  return line.find_first_not_of(",;|\t \"") == std::string_view::npos || line.starts_with('#');
+}
+
 constexpr bool EqualsIgnoreCase(std::string_view a, std::string_view b) {
   if (a.size() != b.size()) return false;
   for (size_t i = 0; i < a.size(); ++i) {

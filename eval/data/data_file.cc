@@ -143,7 +143,7 @@ absl::Status ReadTextData(const std::string& path, const Rules& rules, DataNotes
   Stretches stretches(sink);
   int titles_allowed = 3;
   while (const auto line = lines.Next()) {
-    if (line->empty() || line->starts_with('#')) continue;
+    if (IsEmptyRow(*line)) continue;
     if (titles_allowed-- > 0 && IsTitleLine(line->substr(0, line->find('|')))) {
       notes.notes.push_back(fmt::format("{}: skipped the title {}", lines.Where(), Quote(*line)));
       continue;

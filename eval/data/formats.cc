@@ -28,6 +28,16 @@ Bitboard Restride(Bitboard cells, int from, int to) {
   return moved;
 }
 
+// A spreadsheet may have changed the separator, quoted the fields, or added empty ones at the end.
+std::vector<std::string_view> SampleFields(std::string_view line) {
+  const size_t first = line.find_first_of("|;\t,");
+  const bool bars = first == std::string_view::npos || line.find('|') != std::string_view::npos;
+  std::vector<std::string_view> fields = Split(line, bars ? '|' : line[first]);
+  for (std::string_view& field : fields) field = Unquote(field);
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  return fields;
+}
+
 // Turns the score and result between the mover's view and the first player's.
 Sample FromOtherView(Sample sample) {
   if (sample.seat == 0) return sample;
@@ -49,7 +59,7 @@ std::optional<double> ParseResult(std::string_view text) {
 }
 
 absl::StatusOr<Sample> ParseTextSample(const Rules& rules, std::string_view line) {
-  const std::vector<std::string_view> fields = Split(line, '|');
+  const std::vector<std::string_view> fields = SampleFields(line);
   if (fields.size() != 3 && fields.size() != 4)
     return BadInput("expected FEN | score | result but found {}", Quote(line));
   SUMITO_ASSIGN_OR_RETURN(const Position position, rules.ParsePosition(fields[0]));

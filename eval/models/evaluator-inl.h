@@ -70,7 +70,7 @@ class Evaluator {
     constexpr int kChunks = (std::bit_width(kAllCells<typename G::Board>) + kBits - 1) / kBits;
     const BoardTag tag;
     // No number overflows 16 bits, so they can be added four to a lane.
-    HWY_ALIGN_MAX std::array<uint16_t, kWidth> numbers;  // NOLINT(*-member-init): filled below.
+    HWY_ALIGN_MAX std::array<uint16_t, kWidth> numbers;  // Filled below.
     for (size_t first = 0; first < G::kWindows; first += 4 * kBoardLanes) {
       Boards own = hn::Zero(tag);
       Boards other = own;

@@ -67,8 +67,7 @@ class NetworkEvaluator {
 
   HWY_INLINE void Update(size_t from, size_t to, const View& view) {
     const View& old = views_[from];
-    std::array<Change, kCells + 1>
-        changes;  // NOLINT(*-member-init): only the first `count` are read.
+    std::array<Change, kCells + 1> changes;  // Only the first `count` are read.
     size_t count = 0;
     const auto row = [&](int index) { return numbers_ + index * shape_.hidden; };
     const Bitboard differ =

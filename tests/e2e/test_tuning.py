@@ -27,7 +27,8 @@ def test_every_format_holds_the_same_data(sumito):
     played = sumito.json("selfplay", "--games", 400, "--nodes", 100, "--out", "g.data")
     for name in ("g.txt", "g.bullet"):
         sumito.run("jobs", "export", 1, "--out", name)
-    sumito.write("packed", gzip.compress((sumito.folder / "g.txt").read_text().encode("utf-16")))
+    spreadsheet = (sumito.folder / "g.txt").read_text().replace("|", ";").replace(".", ",")
+    sumito.write("packed", gzip.compress(spreadsheet.encode("utf-16")))
     fits = [sumito.json("fit", source, "--model", "features", "--validation", 0)
             for source in ("g.data", "job:1", "g.txt", "g.bullet", "packed")]
     assert {fit["positions"] for fit in fits} == {played["positions"]}

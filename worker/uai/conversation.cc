@@ -66,7 +66,7 @@ void Conversation::Wait() {
 }
 
 bool Conversation::Drain(int descriptor, bool is_output) {
-  std::array<char, 1 << 16> buffer;  // NOLINT(*-member-init): read() fills it.
+  std::array<char, 1 << 16> buffer;  // Read() fills it.
   const ssize_t size = read(descriptor, buffer.data(), buffer.size());
   if (size <= 0) return size < 0;
   const std::string_view text(buffer.data(), size);

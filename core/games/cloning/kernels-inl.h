@@ -25,7 +25,7 @@ template <typename G>
 HWY_INLINE void ScoreMoves(const typename G::Node& node, const SearchOptions& options,
                            MovePicker& picker) {
   using Board = typename G::Board;
-  HWY_ALIGN_MAX std::array<int16_t, kCells> merits;  // NOLINT(*-member-init): filled below.
+  HWY_ALIGN_MAX std::array<int16_t, kCells> merits;  // Filled below.
   const Bitboard targets = Reach<typename G::Geometry>(node.own) & node.empty;
 #if HWY_TARGET == HWY_AVX3_DL
   const hn::ScalableTag<int16_t> tag;

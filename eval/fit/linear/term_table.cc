@@ -17,10 +17,7 @@ void SplitFields(std::string_view line, char separator, std::vector<std::string_
   for (size_t begin = 0, i = 0; i <= line.size(); ++i) {
     if (i < line.size() && line[i] == '"') quoted = !quoted;
     if (i < line.size() && (quoted || line[i] != separator)) continue;
-    std::string_view field = Trim(line.substr(begin, i - begin));
-    if (field.size() > 1 && field.front() == '"' && field.back() == '"')
-      field = Trim(field.substr(1, field.size() - 2));
-    fields.push_back(field);
+    fields.push_back(Unquote(Trim(line.substr(begin, i - begin))));
     begin = i + 1;
   }
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
@@ -61,8 +58,7 @@ class TermTableReader {
 
   absl::Status Read(LineReader& lines) {
     while (const auto line = lines.Next()) {
-      if (line->find_first_not_of(",;\t| \"") == std::string_view::npos || line->starts_with('#'))
-        continue;
+      if (IsEmptyRow(*line)) continue;
       if (!sparse_ && terms_.empty()) SUMITO_RETURN_IF_ERROR(ReadHeading(*line, lines));
       if ((!sparse_ && terms_.empty()) || *line == header_) continue;
       values_.clear();
