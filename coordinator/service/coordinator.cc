@@ -47,7 +47,7 @@ absl::Status CheckBindable(const Address& address) {
 
 absl::StatusOr<Address> ChooseAddress(const CoordinatorOptions& options, Database& database) {
   if (!options.listen.empty()) {
-    SUMITO_ASSIGN_OR_RETURN(const Address address, Address::Parse(options.listen));
+    SUMITO_ASSIGN_OR_RETURN(Address address, Address::Parse(options.listen));
     SUMITO_RETURN_IF_ERROR(CheckBindable(address));
     return address;
   }
@@ -71,7 +71,7 @@ absl::StatusOr<std::unique_ptr<Database>> OpenPrivately(const DataDirectory& dir
 absl::StatusOr<std::string> OwnerToken(const DataDirectory& directory) {
   const std::string path = directory.File("owner.token");
   if (const auto held = ReadBytes(path, 100); held.ok() && IsSha256Hex(*held)) return held;
-  const std::string token = SecretHex(32);
+  std::string token = SecretHex(32);
   SUMITO_RETURN_IF_ERROR(WriteBytes(path, token, /*mode=*/0600));
   return token;
 }

@@ -189,6 +189,8 @@ absl::StatusOr<v1::Nothing> Desk::ReadmitWorker(const v1::ReadmitRequest& reques
 
 absl::StatusOr<v1::JoinFile> Desk::CreateToken(const v1::Token& request) {
   SUMITO_RETURN_IF_ERROR(CheckName("a token", request.name()));
+  if (request.name().find('/') != std::string::npos)
+    return BadInput("a token's name has no slash, which parts it from its workers' names");
   if (request.role() != v1::VIEWER && request.role() != v1::WORKER &&
       request.role() != v1::SUBMITTER)
     return BadInput("a token's role is worker, submitter or viewer");

@@ -147,8 +147,9 @@ class ControlService final : public v1::Control::Service {
     const absl::StatusOr<v1::Token> caller =
         desk_.gatekeeper().Check(AuthorizationOf(context), access);
     absl::StatusOr<Reply> result = caller.ok() ? handle(*caller) : caller.status();
-    if (result.ok()) reply = *std::move(result);
-    return result.ok() ? grpc::Status::OK : ToGrpc(result.status());
+    if (!result.ok()) return ToGrpc(result.status());
+    reply = *std::move(result);
+    return grpc::Status::OK;
   }
 
   Desk& desk_;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 
 #include "core/games/games.h"
 #include "core/records/transcript.h"
@@ -81,10 +82,15 @@ class ResultReader {
     return ours_;
   }
 
-  static const Rules* IdentifyByMoves(const GameText& game) {
+  const Rules* IdentifyByMoves(const GameText& game) {
+    if (foreign_first_moves_.contains(game.move(0))) return nullptr;
+    bool could_start = false;
     for (const Rules* rules : AllGames()) {
       if (HasOurMoves(game, rules)) return rules;
+      could_start = could_start || rules->ParseMove(rules->DefaultStart(), game.move(0)).ok();
     }
+    if (!could_start && foreign_first_moves_.size() < 1000)
+      foreign_first_moves_.emplace(game.move(0));
     return nullptr;
   }
 
@@ -158,6 +164,7 @@ class ResultReader {
   std::array<uint64_t, kKinds> counts_{};
   std::array<int64_t, kKinds> first_lines_{};
   const Rules* ours_ = nullptr;
+  std::set<std::string, std::less<>> foreign_first_moves_;
   ResultTable* table_ = nullptr;
   std::string key_;
   std::string last_key_;

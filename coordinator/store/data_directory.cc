@@ -125,6 +125,8 @@ absl::Status DataDirectory::BackUp(const std::string& destination) const {
   SUMITO_RETURN_IF_ERROR(MakeFolder(destination));
   const std::string partial = target + ".partial";
   unlink(partial.c_str());
+  // The store holds the TLS key, so the file is made private before anything is in it.
+  Descriptor(open(partial.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)).Close();
   database->Run("VACUUM INTO ?", partial);
   absl::Status status = database->TakeError();
   // VACUUM INTO does not sync what it writes.

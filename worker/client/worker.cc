@@ -44,6 +44,7 @@ absl::Status Worker::Run() {
   std::vector<std::jthread> players(options_.threads);
   for (std::jthread& thread : players) thread = std::jthread([this] { PlayBatches(); });
   Random random(hello_.instance());
+  int failures_while_draining = 0;
   absl::Status status;
   for (int failures = 0; !workload_.finished() && !IsRefusal(status); ++failures) {
     const absl::StatusOr<v1::JoinFile> join = options_.locate();
@@ -51,6 +52,8 @@ absl::Status Worker::Run() {
     status = join.ok() ? HoldStream(*join, welcomed) : join.status();
     if (workload_.finished() || IsRefusal(status)) break;
     if (welcomed) failures = 0;
+    // A worker that was told to leave does not wait for ever; what it holds will be played again.
+    if (workload_.draining() && ++failures_while_draining > 3) break;
     if (failures == 0) spdlog::info("waiting for the coordinator: {}", MessageOf(status));
     const int ceiling_ms = std::min(100 << std::min(failures, 10), 4000);
     workload_.Rest(std::chrono::milliseconds(ceiling_ms / 4 + random.Below(ceiling_ms * 3 / 4)));

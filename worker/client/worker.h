@@ -34,12 +34,11 @@ class Worker {
  public:
   explicit Worker(WorkerOptions options);
 
-  // Reconnects for ever, with jittered backoff. Returns after Drain() or Stop(), or when refused.
+  // Reconnects for ever, with jittered backoff. Returns after Drain(), or when refused.
   absl::Status Run();
 
-  // Both may be called from any thread. Drain() delivers the games in hand first.
+  // Delivers the games in hand, and leaves. May be called from any thread.
   void Drain() { workload_.Drain(); }
-  void Stop() { workload_.Close(); }
 
  private:
   void PlayBatches();

@@ -46,12 +46,14 @@ struct CoordinatorCommand {
                  ? BadInput("{}", MessageOf(coordinator.status()))
                  : coordinator.status();
     const v1::JoinFile& join = (*coordinator)->join();
+    Address bound = *Address::Parse(join.address());
+    if (!options.listen.empty()) bound.host = Address::Parse(options.listen)->host;
     if (global.json) {
       PrintJson({{"address", join.address()},
                  {"tls", !join.certificate().empty()},
                  {"dashboard", join.dashboard()}});
     } else {
-      fmt::print("Listening on {}{}\n", join.address(),
+      fmt::print("Listening on {}{}\n", bound.ToString(),
                  join.certificate().empty() ? "" : " with TLS");
       if (!join.dashboard().empty()) fmt::print("Dashboard at {}\n", join.dashboard());
     }

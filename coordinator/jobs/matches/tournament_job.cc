@@ -95,8 +95,8 @@ double TournamentJob::PointsOf(uint32_t engine) const {
 }
 
 std::vector<TournamentJob::Standing> TournamentJob::Standings() const {
-  std::vector<Standing> standings;
-  for (uint32_t a = 0; a < cross_.size(); ++a) standings.push_back({a, PointsOf(a), 0, 0});
+  std::vector<Standing> standings(cross_.size());
+  for (uint32_t a = 0; a < cross_.size(); ++a) standings[a] = {a, PointsOf(a), 0, 0};
   for (Standing& standing : standings) {
     for (uint32_t b = 0; b < cross_.size(); ++b) {
       const Cell& cell = cross_[standing.engine][b];

@@ -105,8 +105,9 @@ void OpeningGraph::BackUp() {
       const uint32_t child = by_size[size][next];
       for (uint32_t link = first_parent[child]; link < first_parent[child + 1]; ++link) {
         const uint32_t parent = parents[link];
-        if (waiting[parent] == 0 || (nodes_[child].value > 0 && --waiting[parent] > 0)) continue;
-        waiting[parent] = 0;
+        if (waiting[parent] == 0) continue;
+        waiting[parent] = nodes_[child].value > 0 ? waiting[parent] - 1 : 0;
+        if (waiting[parent] > 0) continue;
         nodes_[parent].value = static_cast<int16_t>(ValueFromChild(nodes_[child].value));
         nodes_[parent].best = nodes_[child].key;
         by_size[std::abs(nodes_[parent].value)].push_back(parent);
