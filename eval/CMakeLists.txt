@@ -26,4 +26,6 @@ sumito_add_fit_kernels(Baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   sumito_add_fit_kernels(Avx2 -mavx2 -mfma)
   sumito_add_fit_kernels(Avx512 -mavx512f -mavx512dq -mavx512vl -mfma)
+  # Tools need to see the file only once.
+  set_target_properties(sumito_fit_Avx2 sumito_fit_Avx512 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()

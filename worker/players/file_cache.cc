@@ -59,7 +59,7 @@ absl::StatusOr<std::string> FileCache::Install(const v1::ExternalEngine& engine)
     fs::create_directories(path.parent_path(), error);
     SUMITO_RETURN_IF_ERROR(WriteBytes(path, bytes, /*mode=*/0700));
   }
-  return folder;
+  return folder.string();
 }
 
 }  // namespace sumito

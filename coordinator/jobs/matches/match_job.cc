@@ -87,9 +87,9 @@ std::string MatchJob::Report(Json& report, v1::JobStatus& status) const {
                     folded()));
   }
   const EloEstimate estimate = EstimateElo(scores_);
-  const std::string elo = folded() == 0
-                              ? "no results yet"
-                              : fmt::format("{:+.1f} ± {:.1f} Elo", estimate.elo, estimate.elo95);
+  std::string elo = fmt::format("{:+.1f} ± {:.1f} Elo", estimate.elo, estimate.elo95);
+  if (scores_.IsSweep()) elo = fmt::format("{:+.0f} Elo, a bound", estimate.elo);
+  if (folded() == 0) elo = "no results yet";
   return sprt_ ? fmt::format("LLR {:.2f} ({:.2f}, {:.2f}), {}", llr_, sprt_->LowerBound(),
                              sprt_->UpperBound(), elo)
                : elo;

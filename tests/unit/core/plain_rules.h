@@ -157,7 +157,8 @@ class PlainRules {
   Winners JudgeAbalone(const Position& p) const {
     std::array<int, kMaxSeats> ejected{};
     for (int seat = 0; seat < seats_; ++seat) {
-      if ((ejected[rules_.SideOf(seat)] += p.ejected[seat]) >= 6) return 1 << rules_.SideOf(seat);
+      ejected[rules_.SideOf(seat)] += p.ejected[seat];
+      if (ejected[rules_.SideOf(seat)] >= 6) return 1 << rules_.SideOf(seat);
     }
     return seats_ == 2 && AbaloneMoves(p).empty() ? 1 << (p.seat ^ 1) : 0;
   }
