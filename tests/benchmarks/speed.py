@@ -37,12 +37,15 @@ def search(_: argparse.Namespace) -> None:
 
 
 def cluster(_: argparse.Namespace) -> None:
-    games = 2000
-    loops = [subprocess.Popen([BUILD / "bare_loop", str(games), "1000", str(seed)],
-                              stdout=subprocess.PIPE, text=True) for seed in (1, 2)]
-    bare = sum(float(loop.communicate()[0]) for loop in loops)
-    ours = 2 * games / timed([SUMITO, "selfplay", "--games", 2 * games, "--nodes", 1000,
-                              "--workers", 2])[0]
+    """The two take turns, because a shared machine's speed drifts."""
+    games, rounds = 700, 4
+    bare = ours = 0.0
+    for seed in range(rounds):
+        loops = [subprocess.Popen([BUILD / "bare_loop", str(games), "1000", str(2 * seed + i)],
+                                  stdout=subprocess.PIPE, text=True) for i in (0, 1)]
+        bare += sum(float(loop.communicate()[0]) for loop in loops) / rounds
+        ours += 2 * games / rounds / timed([SUMITO, "selfplay", "--games", 2 * games, "--nodes",
+                                            1000, "--workers", 2, "--seed", seed])[0]
     print(f"self-play: {ours:.0f} games/s, two bare loops {bare:.0f}: {ours / bare:.1%}")
 
 
