@@ -9,5 +9,5 @@ target_link_libraries(sumito_cli
 
 add_executable(sumito main.cc)
 sumito_set_warnings(sumito)
-target_link_libraries(sumito PRIVATE sumito_cli)
+target_link_libraries(sumito PRIVATE sumito_cli absl::synchronization)
 install(TARGETS sumito)

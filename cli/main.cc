@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "absl/synchronization/mutex.h"
 #include "cli/commands/commands.h"
 #include "cli/output/logging.h"
 
@@ -46,6 +47,9 @@ int main(int argc, char** argv) {
   // A closed pipe and a full disk are errors to report, not reasons to die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // Debian's Abseil checks the order of every lock that gRPC takes, which is slow with many
+  // workers.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   try {
     sumito::StartLogging();
     const sumito::CommandResult result = sumito::Run({argv + 1, argv + argc});

@@ -46,7 +46,7 @@ std::span<const SearchOption> SearchOptionTable() {
        "Thousandths of the remaining time to aim for on a move"},
       {"time_stretch", &O::time_stretch, 100, 1000, 400, 400,
        "The most that a move may take, as a percentage of that aim"},
-      {"move_overhead", &O::move_overhead, 0, 5000, 10, 10,
+      {"move_overhead", &O::move_overhead, 0, 5000, 30, 30,
        "Milliseconds kept back on a clock for communication"},
   });
   static_assert(kTable.size() * sizeof(int) == sizeof(SearchOptions));

@@ -44,22 +44,24 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=10_000)
     parser.add_argument("--seconds", type=int, default=300)
     parser.add_argument("--rate", type=float, default=2200, help="batches offered each second")
+    parser.add_argument("--fill", type=int, default=1, help="games to store beforehand")
+    parser.add_argument("--recovery", type=int, default=40, help="seconds to watch the restart")
     options = parser.parse_args()
-    recovery = 50
     with tempfile.TemporaryDirectory() as data:
+        report("selfplay", "greedy", "--games", options.fill, "--data", data)
         coordinator, url = start_coordinator(data)
         swarm = subprocess.Popen([BUILD / "swarm", data, str(options.workers),
-                                  str(options.seconds + recovery + 30),
+                                  str(options.seconds + options.recovery + 90),
                                   str(options.workers / options.rate)])
         try:
             report("selfplay", "greedy", "--games", 10**9, "--batch", 16, "--detach",
                    "--data", data)
-            watch(coordinator.pid, url, options.seconds, 20)
+            watch(coordinator.pid, url, options.seconds, min(20, options.seconds // 2))
             coordinator.kill()
             coordinator.wait()
             print("killed and restarted the coordinator")
             coordinator, url = start_coordinator(data)
-            watch(coordinator.pid, url, recovery - 10, 5)
+            watch(coordinator.pid, url, options.recovery, 5)
         finally:
             for process in (swarm, coordinator):
                 process.kill()

@@ -235,9 +235,10 @@ class Trainer {
     Json report = {{"best", best().name()}, {"games", games_}};
     ReportRatings(FitRatings(ladder_, {.anchor = promoted_[0].name()}).value_or(Ratings()), "",
                   report);
-    double best_elo = 0;
+    std::string rated;  // Empty until its rating games are in.
     for (const Json& player : report["players"]) {
-      if (player["name"] == best().name()) best_elo = player["elo"];
+      if (player["name"] == best().name())
+        rated = fmt::format(" ({:+.0f} Elo)", player["elo"].get<double>());
       for (Json& point : curve_) {
         if (point["name"] == player["name"])
           point.update({{"elo", player["elo"]}, {"elo95", player["elo95"]}});
@@ -250,8 +251,8 @@ class Trainer {
         train_.budget_seconds() > 0 ? status_.seconds() / train_.budget_seconds() : 0;
     status_.set_progress(plan_.done ? 1 : std::min(0.99, std::max(by_count, by_time)));
     status_.set_games(games_);
-    status_.set_headline(fmt::format("{}{}best {} ({:+.0f} Elo)", activity_,
-                                     activity_.empty() ? "" : ", ", best().name(), best_elo));
+    status_.set_headline(fmt::format("{}{}best {}{}", activity_, activity_.empty() ? "" : ", ",
+                                     best().name(), rated));
     status_.set_report_json(DumpJson(report));
     *status_.mutable_product() = best();
   }
