@@ -52,7 +52,7 @@ def main() -> None:
         coordinator, url = start_coordinator(data)
         swarm = subprocess.Popen([BUILD / "swarm", data, str(options.workers),
                                   str(options.seconds + options.recovery + 90),
-                                  str(options.workers / options.rate)])
+                                  str(options.workers / options.rate)], text=True)
         try:
             report("selfplay", "greedy", "--games", 10**9, "--batch", 16, "--detach",
                    "--data", data)

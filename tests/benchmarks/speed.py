@@ -114,7 +114,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=[part.__name__ for part in parts])
     for peer in ("libataxx", "qenolaba", "cuteataxx", "ordo", "engine"):
-        parser.add_argument(f"--{peer}", type=os.path.abspath, metavar="PATH")
+        parser.add_argument(f"--{peer}", type=lambda path: os.path.abspath(path), metavar="PATH")
     peers = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

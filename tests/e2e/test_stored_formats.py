@@ -17,7 +17,8 @@ def old(sumito):
 
 def test_a_version_1_store_opens(old):
     match = old.job(3)
-    assert (match["wins"], match["losses"]) == (8, 12) and match["digest"].startswith("4b586acce409")
+    assert (match["wins"], match["losses"]) == (8, 12)
+    assert match["digest"].startswith("4b586acce409")
     for job, games in ((1, 12), (3, 20), (5, 2)):
         old.run("jobs", "export", job, "--pgn", "games.pgn")
         assert len(old.json("replay", "games.pgn")["games"]) == games
