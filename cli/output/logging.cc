@@ -34,8 +34,13 @@ void StartLogging() {
   SetUsualLogLevel(LogLevel::kWarning);
   // gRPC's threads can log after main() has returned, so their logger is never freed.
   static const auto* const kLogger = new std::shared_ptr(spdlog::default_logger());
-  gpr_set_log_function(
-      [](gpr_log_func_args* entry) { (*kLogger)->debug("gRPC: {}", entry->message); });
+  gpr_set_log_function([](gpr_log_func_args* entry) {
+    // gRPC calls routine events errors. Only the last words before it aborts must be seen.
+    const std::string_view text = entry->message;
+    const bool fatal = text.starts_with("assertion failed") || text.starts_with("API misuse");
+    (*kLogger)->log(fatal ? spdlog::level::critical : spdlog::level::debug, "gRPC: {} ({}:{})",
+                    text, entry->file, entry->line);
+  });
 }
 
 void SetUsualLogLevel(LogLevel level) {
