@@ -1,22 +1,18 @@
-"""Tokens, TLS, limits and what an uploaded engine is given; health, metrics and logs."""
+"""Who is let in, and what they may do: tokens, limits and what an uploaded engine is given."""
 
-import http.client
 import json
 import os
 import re
 import socket
 import stat
-import subprocess
-from datetime import datetime
-from urllib.parse import urlsplit
 
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
-from harness import BINARY, PATIENCE, Sumito, wait_until
+from harness import BINARY, PATIENCE, wait_until
 from rpc import Client, MockCoordinator, Outbox, api, outcome, sha256
+from standing import ROLES, Cluster
 
 MIB = 1 << 20
-ROLES = ("viewer", "worker", "submitter")
 READERS = {"viewer", "submitter"}
 # Who may make each call, besides the owner.
 ALLOWED = {
@@ -28,55 +24,6 @@ ALLOWED = {
                      "ServerReflectionInfo"], READERS),
     **dict.fromkeys(["ReadmitWorker", "CreateToken", "RevokeToken", "ListTokens"], set()),
 }
-SHORT_MATCH = ("match", "greedy", "random", "--games", 4)
-
-
-class Cluster:
-    """A standing coordinator, and join files for it."""
-
-    def __init__(self, sumito, *options):
-        self.sumito = sumito
-        self.process = sumito.coordinator(*options)
-        self.owner = json.loads((sumito.data / "coordinator.join").read_text())
-
-    def token(self, role, name=None):
-        """Writes NAME.join, and returns its contents."""
-        name = name or role
-        self.sumito.run("token", "create", "--role", role, "--name", name, "--out", f"{name}.join")
-        return json.loads((self.sumito.folder / f"{name}.join").read_text())
-
-    def worker(self, *options, join="worker.join", **settings):
-        """One that has been let in."""
-        process = self.sumito.start("worker", "--join", join, *options, **settings)
-        wait_until(lambda: "joined" in process.log.read_text() or process.poll(), "the worker")
-        assert process.poll() is None, process.log.read_text()
-        return process
-
-    def get(self, path):
-        connection = http.client.HTTPConnection(urlsplit(self.process.dashboard).netloc)
-        connection.request("GET", path)
-        response = connection.getresponse()
-        return response.status, response.read().decode()
-
-    def stop(self):
-        self.process.terminate()
-        assert self.process.wait(PATIENCE) == 0
-
-
-@pytest.fixture(scope="module")
-def shared(tmp_path_factory):
-    """A cluster over TLS for the tests that change nothing, with `joins` for every caller."""
-    sumito = Sumito(tmp_path_factory.mktemp("shared"))
-    try:
-        cluster = Cluster(sumito, "--tls")
-        cluster.joins = {role: cluster.token(role) for role in ROLES}
-        cluster.joins.update(owner=cluster.owner, nobody={**cluster.owner, "token": ""},
-                             stranger={**cluster.owner, "token": "0" * 64},
-                             revoked=cluster.token("submitter", "revoked"))
-        sumito.run("token", "revoke", "revoked")
-        yield cluster
-    finally:
-        sumito.close()
 
 
 @pytest.fixture
@@ -416,99 +363,3 @@ def test_a_port_in_use_is_named(sumito, option):
     with socket.create_server(("127.0.0.1", 0)) as holder:
         address = f"127.0.0.1:{holder.getsockname()[1]}"
         sumito.refuses("coordinator", option, address, saying=[address, "already in use"])
-
-
-# Supplied certificates
-
-
-def certify(sumito, name, issuer=None, host=None, kind="DNS"):
-    """Writes NAME.pem and NAME.key, and returns the certificate. With no host it is a CA."""
-    options = ["-CA", f"{issuer}.pem", "-CAkey", f"{issuer}.key"] if issuer else []
-    if host:
-        options += ["-addext", f"subjectAltName={kind}:{host}",
-                    "-addext", "basicConstraints=CA:FALSE"]
-    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                    "ec_paramgen_curve:P-256", "-noenc", "-subj", f"/CN={name}", "-keyout",
-                    f"{name}.key", "-out", f"{name}.pem", *options],
-                   cwd=sumito.folder, check=True, capture_output=True)
-    return (sumito.folder / f"{name}.pem").read_text()
-
-
-@pytest.mark.parametrize("issuer, chain", [
-    (None, []), ("root", []), ("root", ["root"]), ("middle", ["middle"]),
-    ("middle", ["middle", "root"])],
-    ids=["self-signed", "alone", "with-root", "with-intermediate", "whole-chain"])
-def test_a_supplied_certificate_serves_and_no_other_passes_for_it(sumito, issuer, chain):
-    issuers = {"root": certify(sumito, "root"), "middle": certify(sumito, "middle", "root")}
-
-    def serve(name, signer, host, *options):
-        own = certify(sumito, name, signer, host)
-        sumito.write("chain.pem", own + "".join(issuers[link] for link in chain))
-        return own, Cluster(sumito, "--tls-cert", "chain.pem", "--tls-key", f"{name}.key", *options)
-
-    own, cluster = serve("own", issuer, "*.cluster.example", "--workers", 1)
-    assert cluster.token("submitter")["certificate"].startswith(own)
-    assert sumito.json(*SHORT_MATCH, "--join", "submitter.join")["games"] == 4
-    cluster.stop()
-
-    for signer, host, accepted in [(None, "*.cluster.example", False),
-                                   (issuer, "other.example", False),
-                                   (issuer, "*.cluster.example", bool(chain))]:
-        _, cluster = serve("next", signer, host)
-        if accepted:
-            sumito.run("workers", "--join", "submitter.join")
-        else:
-            sumito.refuses("workers", "--join", "submitter.join", saying="does not match")
-        cluster.stop()
-
-
-@pytest.mark.parametrize("address", ["127.0.0.2", "::1"])
-def test_a_certificate_for_an_ip_address_serves_at_another_address(sumito, address):
-    certify(sumito, "own", host=address, kind="IP")
-    Cluster(sumito, "--tls-cert", "own.pem", "--tls-key", "own.key").token("viewer")
-    assert sumito.json("workers", "--join", "viewer.join") == {"workers": []}
-
-
-def test_an_unusable_certificate_is_named(sumito):
-    certificate = certify(sumito, "a", host="a.example")
-    certify(sumito, "b", host="b.example")
-    sumito.write("both.pem", certificate + (sumito.folder / "a.key").read_text())
-    for files, saying in [(("a.pem", "b.key"), "a.pem does not match the key b.key"),
-                          (("a.key", "a.key"), "not a certificate"),
-                          (("a.pem", "a.pem"), "not an unencrypted private key"),
-                          (("both.pem", "a.key"), "keep the private key out")]:
-        sumito.refuses("coordinator", "--tls-cert", files[0], "--tls-key", files[1], saying=saying)
-    sumito.refuses("coordinator", "--tls-cert", "a.pem", saying="go together")
-
-
-def test_a_tls_port_answers_nothing_in_plain_text(shared):
-    plain = Client({key: shared.owner[key] for key in ("address", "token")})
-    assert outcome(plain.call, "ListJobs")[0] == "UNAVAILABLE"
-
-
-# Operations
-
-
-def test_healthz_reveals_nothing(shared):
-    assert shared.get("/healthz") == (200, "ok\n")
-
-
-def test_metrics_and_json_logs_follow_a_job(sumito):
-    cluster = Cluster(sumito, "--log-format", "json")
-    token = cluster.token("worker")["token"]
-    worker = cluster.worker("--threads", 2, "--name", 'a"b', "--log-format", "json")
-    sumito.run(*SHORT_MATCH)
-    status, text = cluster.get("/metrics")
-    samples = dict(line.split() for line in text.splitlines() if not line.startswith("#"))
-    assert status == 200 and all(f"# TYPE {name} " in text for name in samples)
-    assert [samples[f"sumito_{name}"] for name in
-            ("games_stored_total", "workers", "worker_threads", "jobs_running")] == list("4120")
-    worker.terminate()
-    assert worker.wait(PATIENCE) == 0
-    cluster.stop()
-    for process in (cluster.process, worker):
-        log = process.log.read_text()
-        entries = [json.loads(line) for line in log.splitlines()]
-        assert any(e["level"] == "info" and 'a"b' in e["message"] for e in entries), log
-        assert all(e["pid"] == process.pid and datetime.fromisoformat(e["time"]) for e in entries)
-        assert token not in log
