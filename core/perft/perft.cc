@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "core/perft/perft.cc"
 #include "hwy/foreach_target.h"
 // Only after foreach_target.h:
-#include "core/games/kernels-inl.h"
+#include "core/games/perft-inl.h"
 
 namespace sumito::HWY_NAMESPACE {
 namespace {

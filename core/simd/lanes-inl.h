@@ -32,7 +32,13 @@ HWY_INLINE Boards ShiftLanes(Boards cells) {
   if constexpr (kOffset == 0) {
     return cells;
   } else if constexpr (Board::kHexagonal) {
+#if HWY_TARGET == HWY_AVX3_DL
+    // A funnel shift. The first shift is the same for every step, and so is often shared.
+    const Boards top = hn::ShiftLeft<64 - Board::kWrap>(cells);
+    return Boards{_mm512_shldi_epi64(cells.raw, top.raw, Board::kWrap - kOffset)};
+#else
     return hn::ShiftRight<kOffset>(cells) | hn::ShiftLeft<Board::kWrap - kOffset>(cells);
+#endif
   } else if constexpr (kOffset > 0) {
     return hn::ShiftRight<kOffset>(cells);
   } else {
