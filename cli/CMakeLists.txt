@@ -10,4 +10,3 @@ target_link_libraries(sumito_cli
 add_executable(sumito main.cc)
 sumito_set_warnings(sumito)
 target_link_libraries(sumito PRIVATE sumito_cli absl::synchronization)
-install(TARGETS sumito)

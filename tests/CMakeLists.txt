@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 
+add_subdirectory(fuzz)
 add_subdirectory(unit)
 
 # Apart from the others, so that the thread-sanitizer preset builds only this.

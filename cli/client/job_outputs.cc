@@ -71,7 +71,10 @@ absl::Status WriteData(Session& session, const v1::JobStatus& job, const std::st
 
 absl::Status WriteProduct(Session& session, const v1::JobStatus& job, const std::string& path) {
   const std::string& sha256 = job.product().built_in().weights();
-  if (sha256.empty()) return Failure("cannot write {}: job {} has made no weights", path, job.id());
+  if (sha256.empty()) {
+    return Failure("cannot write {}: job {} has made no weights{}", path, job.id(),
+                   job.spec().has_train() ? " that beat `material`; give it more time" : "");
+  }
   SUMITO_ASSIGN_OR_RETURN(const std::string bytes, session.Download(sha256));
   return WriteWeightsAs(path, bytes);
 }

@@ -1,5 +1,6 @@
 #include "cli/inputs/cuteataxx_settings.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "coordinator/stats/report.h"
@@ -155,15 +156,44 @@ class SettingsReader {
   Json nothing_ = Json::object();
 };
 
+// Titles and # comments on top become empty lines, so that the parser's line numbers stay true.
+absl::StatusOr<std::string> ReadBelowTitles(const std::string& path,
+                                            std::vector<std::string>& notes) {
+  constexpr size_t kMaxBytes = 1 << 20;
+  SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
+  std::string text;
+  bool on_top = true;
+  while (const auto line = lines.Next()) {
+    if (on_top && !line->empty() && !line->starts_with('#')) {
+      on_top = notes.size() < 3 && line->find_first_of("{[\"/") != 0;
+      if (on_top) notes.push_back(lines.TitleNote());
+    }
+    text.append(on_top ? "" : *line) += '\n';
+    if (text.size() > kMaxBytes)
+      return BadInput("{}: the file is larger than the limit of 1 MiB", path);
+  }
+  SUMITO_RETURN_IF_ERROR(lines.status());
+  return text;
+}
+
+// The names of engines' options stay as they are, and so does a key that would replace another.
+void LowerKeys(Json& value) {
+  if (value.is_array()) std::ranges::for_each(value, LowerKeys);
+  if (!value.is_object()) return;
+  Json lowered = Json::object();
+  for (auto [key, inner] : value.items()) {
+    const std::string lower = Lower(key);
+    if (lower != "options") LowerKeys(inner);
+    lowered[value.contains(lower) || lowered.contains(lower) ? key : lower] = std::move(inner);
+  }
+  value = std::move(lowered);
+}
+
 }  // namespace
 
 absl::StatusOr<CuteataxxSettings> ReadCuteataxxSettings(const std::string& path) {
-  SUMITO_ASSIGN_OR_RETURN(std::string text, ReadText(path, 1 << 20));
-  for (size_t at = 0;
-       at < text.size() && text[at] != '{' && text.find("\n{", at) != std::string::npos;
-       at = text.find('\n', at) + 1) {
-    if (text[at] == '#') text.replace(at, 1, "//");
-  }
+  std::vector<std::string> notes;
+  SUMITO_ASSIGN_OR_RETURN(const std::string text, ReadBelowTitles(path, notes));
   bool too_deep = false;
   const auto watch_depth = [&](int depth, Json::parse_event_t, Json&) {
     return !(too_deep = too_deep || depth > 16);
@@ -172,7 +202,10 @@ absl::StatusOr<CuteataxxSettings> ReadCuteataxxSettings(const std::string& path)
     Json root = Json::parse(text, watch_depth, /*allow_exceptions=*/true, /*ignore_comments=*/true);
     if (too_deep || !root.is_object())
       return BadInput("{}: the settings must be one JSON object, nested at most 16 deep", path);
-    return SettingsReader(path).Read(root);
+    LowerKeys(root);
+    SUMITO_ASSIGN_OR_RETURN(CuteataxxSettings settings, SettingsReader(path).Read(root));
+    settings.notes = std::move(notes);
+    return settings;
   } catch (const Json::exception& error) {
     const std::string_view what = error.what();
     return BadInput("{}: {}", path, ToUtf8(what.substr(what.find("] ") + 2, 300)));

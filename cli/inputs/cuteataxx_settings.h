@@ -25,6 +25,8 @@ struct CuteataxxSettings {
   int concurrency = 0;
   // As in "adjudicate.easyfill".
   std::vector<std::string> unused_keys;
+  // What was skipped, for the user to see.
+  std::vector<std::string> notes;
 };
 
 absl::StatusOr<CuteataxxSettings> ReadCuteataxxSettings(const std::string& path);

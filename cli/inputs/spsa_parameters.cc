@@ -65,7 +65,7 @@ absl::StatusOr<std::vector<v1::SpsaParameter>> ReadSpsaParameters(const std::str
     const auto numbers = std::ranges::count_if(
         fields, [](const std::string& field) { return ParseNumber<double>(field).has_value(); });
     if (parameters.empty() && numbers == 0 && ++titles <= 3) {
-      notes.push_back(fmt::format("{}: skipped the title {}", lines.Where(), Quote(*line)));
+      notes.push_back(lines.TitleNote());
       continue;
     }
     if (parameters.size() == 10'000)

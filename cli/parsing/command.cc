@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "cli/output/table.h"
 #include "cli/parsing/completion.h"
 #include "cli/parsing/config_file.h"
 
@@ -104,7 +105,9 @@ CommandResult RunCommandLine(std::vector<std::string> arguments,
         fmt::print("{}", BashCompletion(app));
         return kExitOk;
       });
-  SUMITO_RETURN_IF_ERROR(ApplyConfigFile(app, arguments));
+  std::vector<std::string> notes;
+  SUMITO_RETURN_IF_ERROR(ApplyConfigFile(app, arguments, notes));
+  for (const std::string& note : notes) Note(note);
   std::ranges::reverse(arguments);
   const auto deepest = [&app] {
     const CLI::App* last = &app;

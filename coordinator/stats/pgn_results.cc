@@ -34,7 +34,12 @@ class ResultReader {
     counts_ = {};
     ours_ = nullptr;
     last_fen_.clear();
+    int titles = 0;
     for (GameText game; reader.Next(game);) {
+      if (game.IsTitle() && counts_ == decltype(counts_){} && ++titles <= 3) {
+        results_.notes.push_back(fmt::format("{}:{}: skipped a title", path, game.line()));
+        continue;
+      }
       Add(game);
       if (table_ != nullptr && table_->names().size() > kMaxRatedPlayers) {
         return BadInput("{}:{}: there are more than the limit of {} players", path, game.line(),

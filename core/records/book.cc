@@ -93,7 +93,7 @@ absl::StatusOr<Book> ReadBook(const std::string& path, const RecordDefaults& def
     }
     if (notes.size() == 3)
       return BadInput("{}: {} is neither a position nor a game", lines.Where(), Quote(*line));
-    notes.push_back(fmt::format("{}: skipped the title {}", lines.Where(), Quote(*line)));
+    notes.push_back(lines.TitleNote());
   }
   BookBuilder builder(defaults);
   SUMITO_RETURN_IF_ERROR(games ? builder.ReadGames(PgnReader(std::move(lines)))

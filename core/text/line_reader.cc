@@ -38,6 +38,10 @@ absl::StatusOr<LineReader> LineReader::Open(const std::string& path) {
 
 std::string LineReader::Where() const { return fmt::format("{}:{}", path_, line_number_); }
 
+std::string LineReader::TitleNote() const {
+  return fmt::format("{}: skipped the title {}", Where(), Quote(line_));
+}
+
 std::optional<std::string_view> LineReader::Next() {
   if (std::exchange(repeat_, false)) return line_;
   size_t end = buffer_.find('\n', offset_);

@@ -34,6 +34,8 @@ class LineReader {
 
   // "path:line", to start a message about the last line read.
   std::string Where() const;
+  // What to tell the user when that line is skipped as a title.
+  std::string TitleNote() const;
 
  private:
   enum class Encoding : uint8_t { kUnknown, kBytes, kUtf16Little, kUtf16Big };

@@ -145,7 +145,7 @@ absl::Status ReadTextData(const std::string& path, const Rules& rules, DataNotes
   while (const auto line = lines.Next()) {
     if (IsEmptyRow(*line)) continue;
     if (titles_allowed-- > 0 && IsTitleLine(line->substr(0, line->find('|')))) {
-      notes.notes.push_back(fmt::format("{}: skipped the title {}", lines.Where(), Quote(*line)));
+      notes.notes.push_back(lines.TitleNote());
       continue;
     }
     titles_allowed = 0;
@@ -193,6 +193,10 @@ absl::Status DataNotes::BadRow(const absl::Status& error) {
   if (!skip_bad_rows) return BadInput("{} (--skip-bad-rows would skip it)", MessageOf(error));
   if (++skipped_rows <= 3) notes.push_back("skipped " + MessageOf(error));
   return absl::OkStatus();
+}
+
+bool IsSumitoData(const std::string& path) {
+  return ByteStream(path).Read(kDataFormat.magic.size()).value_or("") == kDataFormat.magic;
 }
 
 absl::Status ReadDataFile(const std::string& path, const Rules& rules, DataNotes& notes,

@@ -27,6 +27,9 @@ struct DataNotes {
   absl::Status BadRow(const absl::Status& error);
 };
 
+// Whether the file starts as training data in Sumito's own format does.
+bool IsSumitoData(const std::string& path);
+
 // Streams a file of any format, which is known by content. An error gives the line or the offset.
 absl::Status ReadDataFile(const std::string& path, const Rules& rules, DataNotes& notes,
                           const SampleSink& sink);

@@ -16,6 +16,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from measuring import cpu_seconds
+
 ENGINES = 20
 POLL_SECONDS = 2.0
 # Longer than the coordinator shares an answer, so that each timing is of a fresh one.
@@ -42,10 +44,6 @@ class Site:
 
     def get(self, path: str) -> Any:
         return json.loads(self.fetch(path))
-
-    def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 @contextlib.contextmanager
@@ -115,7 +113,7 @@ def watch(site: Site, job: int, viewers: int, seconds: float) -> tuple[float, fl
     """Returns the job's games a second, and the coordinator's share of one core."""
     def reading() -> tuple[float, int, float]:
         cluster = site.get(f"cluster?fresh={time.monotonic()}")
-        return cluster["time"], cluster["games_stored"], site.cpu_seconds()
+        return cluster["time"], cluster["games_stored"], cpu_seconds(site.pid)
 
     # Of every five viewers, three have the overview open, one the job and one the ratings.
     pages = 3 * [["cluster", "jobs"]] + [[f"jobs/{job}"], ["ratings"]]

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import time
+import urllib.request
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,18 @@ def fastest(command: Sequence[object], runs: int, simd: str = "") -> tuple[float
 
 def report(*arguments: object, simd: str = "") -> Any:
     return json.loads(timed([SUMITO, *arguments, "--json"], simd)[1])
+
+
+def start_coordinator(data: str) -> tuple["subprocess.Popen[str]", str]:
+    process = subprocess.Popen([SUMITO, "coordinator", "--data", data, "--json", "--log-level",
+                                "warning"], stdout=subprocess.PIPE, text=True)
+    assert process.stdout is not None
+    return process, json.loads(process.stdout.readline())["dashboard"]
+
+
+def fetch(url: str) -> str:
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as response:
+        return str(response.read().decode())
 
 
 def simd_levels() -> list[str]:

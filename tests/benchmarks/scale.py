@@ -5,29 +5,19 @@ coordinator is killed and started again, so that all of them reconnect at once.
 """
 
 import argparse
-import json
 import subprocess
 import tempfile
 import time
-import urllib.request
 
-from measuring import BUILD, SUMITO, cpu_seconds, peak_megabytes, report
-
-
-def start_coordinator(data: str) -> tuple["subprocess.Popen[str]", str]:
-    process = subprocess.Popen([SUMITO, "coordinator", "--data", data, "--json", "--log-level",
-                                "warning"], stdout=subprocess.PIPE, text=True)
-    assert process.stdout is not None
-    return process, json.loads(process.stdout.readline())["dashboard"]
+from measuring import BUILD, cpu_seconds, fetch, peak_megabytes, report, start_coordinator
 
 
 def watch(pid: int, url: str, seconds: int, every: int) -> None:
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     began = then = time.monotonic()
     batches_then = cpu_then = 0.0
     while then - began < seconds:
         time.sleep(every)
-        lines = opener.open(url + "metrics").read().decode().splitlines()
+        lines = fetch(url + "metrics").splitlines()
         metrics = {line.split()[0]: float(line.split()[1]) for line in lines if line[0] != "#"}
         now, cpu = time.monotonic(), cpu_seconds(pid)
         batches = metrics["sumito_batches_stored_total"]

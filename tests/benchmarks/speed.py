@@ -1,6 +1,7 @@
 """Sumito's speed beside its peers, each ratio from one run. Run it on an idle machine.
 
 A peer that is not given is left out. The perft peers take a depth and print the node count.
+Zataxx, and Qenolaba without a depth, speak UAI.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import resource
 import subprocess
 import tempfile
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import Path
 
 from measuring import BUILD, ONE_CORE, SUMITO, fastest, report, simd_levels, timed
@@ -29,11 +31,39 @@ def perft(peers: argparse.Namespace) -> None:
             print(f"  {level}: {ours:.3f} s, {theirs / ours:.1f}x")
 
 
-def search(_: argparse.Namespace) -> None:
-    for game in ("ataxx", "abalone"):
-        speeds = {level: report("bench", "--game", game, "--depth", 12, simd=level)["nps"] / 1e6
-                  for level in simd_levels()}
+def uai_speed(command: list[str], positions: list[str]) -> float:
+    """Millions of nodes a second, by the engine's last `info` line in each position."""
+    nodes = milliseconds = 0
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          text=True) as engine:
+        assert engine.stdin is not None and engine.stdout is not None
+        print("uai", file=engine.stdin)
+        for fen in positions:
+            print(f"isready\nuainewgame\nposition fen {fen}\ngo movetime 200", file=engine.stdin,
+                  flush=True)
+            lines = takewhile(lambda line: not line.startswith("bestmove"), engine.stdout)
+            words = [line for line in lines if " nodes " in line][-1].split()
+            nodes += int(words[words.index("nodes") + 1])
+            milliseconds += int(words[words.index("time") + 1])
+        print("quit", file=engine.stdin, flush=True)
+    return nodes / milliseconds / 1000
+
+
+def search(peers: argparse.Namespace) -> None:
+    for game, layout, peer in [("ataxx", "standard", peers.zataxx),
+                               ("abalone", "belgian-daisy", peers.qenolaba)]:
+        speeds = dict.fromkeys(simd_levels(), 0.0)
+        for level in 3 * list(speeds):
+            nps = report("bench", "--game", game, "--depth", 11, simd=level)["nps"]
+            speeds[level] = max(speeds[level], nps / 1e6)
         print(f"{game} search, M nodes/s:", ", ".join(f"{k} {v:.1f}" for k, v in speeds.items()))
+        if not peer:
+            continue
+        report("selfplay", "--game", game, "--layout", layout, "--games", 4, "--out", "s.txt")
+        rows = Path("s.txt").read_text().splitlines()
+        positions = [row.split(" |")[0] for row in rows[::len(rows) // 16]]
+        ours = uai_speed([SUMITO, "uai", "--game", game], positions)
+        print(f"  through UAI: {ours:.1f}, and the peer {uai_speed([peer], positions):.1f}")
 
 
 def cluster(_: argparse.Namespace) -> None:
@@ -102,9 +132,14 @@ def ratings(peers: argparse.Namespace) -> None:
 
 
 def fitting(_: argparse.Namespace) -> None:
-    job = report("selfplay", "material", "--games", 30_000, "--depth", 1)["job"]
-    fit = report("fit", f"job:{job}", "--model", "nnue", "--hidden", 128, "--epochs", 2)
-    print(f"network training: {fit['positions_per_second'] / 1e6:.2f} M positions/s")
+    """The network reads one job's games many times over, which costs what distinct ones would."""
+    played = report("selfplay", "material", "--games", 50_000, "--depth", 1)
+    sources = [f"job:{played['job']}"] * (100_000_000 // played["positions"] + 1)
+    fit = json.loads(timed(["time", "-o", "peak", "-f", "%M", SUMITO, "fit", *sources, "--model",
+                            "nnue", "--hidden", 128, "--epochs", 1, "--json"])[1])
+    print(f"network training: {fit['positions']} positions at "
+          f"{fit['positions_per_second'] / 1e6:.2f} M a second, in at most "
+          f"{int(Path('peak').read_text()) / 1024:.0f} MB", flush=True)
     print(timed([BUILD / "newton_against_adam", 10_000_000])[1], end="")
 
 
@@ -113,7 +148,7 @@ def main() -> None:
         ratings, perft, search, cluster, start, runner, fitting]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=[part.__name__ for part in parts])
-    for peer in ("libataxx", "qenolaba", "cuteataxx", "ordo", "engine"):
+    for peer in ("libataxx", "qenolaba", "zataxx", "cuteataxx", "ordo", "engine"):
         parser.add_argument(f"--{peer}", type=lambda path: os.path.abspath(path), metavar="PATH")
     peers = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -32,6 +32,26 @@ def test_version_1_files_open(sumito):
     assert len(sumito.json("engine", "show", FIXTURES / "features.weights")["weights"]) == 40
 
 
+@pytest.mark.parametrize("name, command", [("games.data", ("data", "summary")),
+                                           ("features.weights", ("engine", "show"))])
+def test_a_newer_file_is_refused_and_left_alone(sumito, name, command):
+    old = (FIXTURES / name).read_bytes()
+    newer = old[:8] + (99).to_bytes(4, "little") + old[12:]
+    path = sumito.write(name, newer)
+    sumito.refuses(*command, path, saying=["format version 99", "upgrade"])
+    assert path.read_bytes() == newer
+
+
+def test_a_newer_store_is_refused_and_left_alone(old):
+    store = sqlite3.connect(old.data / "sumito.db")
+    store.execute("PRAGMA user_version = 99")
+    store.close()
+    before = (old.data / "sumito.db").read_bytes()
+    for command in (("jobs", "list"), ("match", "greedy", "random")):
+        old.refuses(*command, saying=["format version 99", "upgrade"])
+    assert (old.data / "sumito.db").read_bytes() == before
+
+
 def test_another_search_revision_is_another_player(old):
     """Rewrites the stored engines' revision, which follows their last option, from 1 to 99."""
     store = sqlite3.connect(old.data / "sumito.db")

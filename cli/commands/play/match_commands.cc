@@ -80,6 +80,7 @@ absl::StatusOr<Settings> WithSharedOptions(const CuteataxxSettings::Engine& engi
 CommandResult RunCuteataxx(JobRunner& job, const std::string& path, const GlobalOptions& global) {
   if (!job.engines.empty()) return BadInput("--cuteataxx names the engines itself");
   SUMITO_ASSIGN_OR_RETURN(CuteataxxSettings settings, ReadCuteataxxSettings(path));
+  for (const std::string& note : settings.notes) Note(note);
   if (!settings.unused_keys.empty())
     Note(fmt::format("{}: these keys are not used: {}", path, Join(settings.unused_keys, ", ")));
   if (IsSet(job.spec.conditions().limit())) settings.spec.mutable_conditions()->clear_limit();

@@ -90,12 +90,11 @@ class TermTableReader {
       return BadInput("{}: the first row must name the columns, as in: result,material,mobility",
                       lines.Where());
     if (row) return Within(header_place_, ParseHeader());
-    if (!header_.empty())
-      notes_.notes.push_back(
-          fmt::format("{}: skipped the title {}", header_place_, Quote(header_)));
+    if (!header_.empty()) notes_.notes.push_back(header_as_title_);
     if (++headings_ > 10) return BadInput("{}: found no rows of numbers", lines.Where());
     header_ = sparse_ ? "" : line;
     header_place_ = lines.Where();
+    header_as_title_ = lines.TitleNote();
     return absl::OkStatus();
   }
 
@@ -202,6 +201,7 @@ class TermTableReader {
   int headings_ = 0;
   std::string header_;
   std::string header_place_;
+  std::string header_as_title_;
   std::vector<int> terms_;  // By column, or by sparse index.
   // The row being read.
   std::vector<std::string_view> fields_;
@@ -214,6 +214,12 @@ class TermTableReader {
 
 absl::Status ReadTermTable(const std::string& path, std::vector<std::string>& names,
                            DataNotes& notes, const TermRowSink& sink) {
+  if (IsSumitoData(path)) {
+    return BadInput(
+        "{}: these are games, not a table of terms; `--model features` fits Sumito's own terms to "
+        "games",
+        path);
+  }
   SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
   return TermTableReader(names, notes, sink).Read(lines);
 }

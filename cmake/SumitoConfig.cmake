@@ -1,0 +1,10 @@
+# For find_package(Sumito). Defines sumito::core and sumito::eval.
+include(CMakeFindDependencyMacro)
+find_dependency(absl)
+find_dependency(fmt)
+find_dependency(OpenSSL)
+find_dependency(Protobuf)
+find_dependency(Threads)
+find_dependency(ZLIB)
+find_dependency(zstd)
+include("${CMAKE_CURRENT_LIST_DIR}/SumitoTargets.cmake")

@@ -1,0 +1,63 @@
+"""Runs the manual's commands, in order and at a fraction of their size."""
+
+import re
+import shlex
+
+import pytest
+from harness import BINARY, ROOT
+
+# What each of these options is cut down to.
+SMALLER = {"--budget": "2s", "--games": "60", "--max-games": "8", "--positions": "3000",
+           "--count": "40", "--nodes": "100", "--tc": "0.1+0.002", "--ply": "2-8"}
+QUICK = {"train": ["--nodes", "50"], "fit": ["--epochs", "1"], "explore": ["--nodes", "100"],
+         "spsa": ["--nodes", "50", "--elo1", "150"], "match": ["--nodes", "100"],
+         "tournament": ["--nodes", "50"], "bisect": ["--nodes", "100", "--max-games", "200"]}
+
+
+def commands_in(page):
+    for block in re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL):
+        for command in re.split(r"\n| && ", block):
+            if command.startswith("sumito "):
+                yield shlex.split(command, comments=True)[1:]
+
+
+def scaled_down(words):
+    words = [SMALLER.get(before, word) for before, word in zip(["", *words], words)]
+    extra = QUICK.get(words[0], [])
+    for option, value in zip(extra[::2], extra[1::2]):
+        words += [] if option in words else [option, value]
+    return words
+
+
+def provide_what_the_reader_would_have(sumito):
+    for name, engine in [("new", "default"), ("old", "material")]:
+        sumito.write(name, f'#!/bin/sh\nexec "{BINARY}" uai {engine}\n').chmod(0o755)
+    for number, name in enumerate([*"abcde", *(f"v{i}" for i in range(1, 9))]):
+        sumito.run("engine", "add", name, f"material,aspiration={100 + number}")
+    terms, parameters = re.findall(r"\n\n```\n(.*?)```", (ROOT / "docs/tuning.md").read_text(),
+                                   re.DOTALL)
+    sumito.write("terms.csv", terms)
+    sumito.write("search.csv", parameters)
+    sumito.write("old.txt", "x5o/7/7/7/7/7/o5x x 0 1\n")
+    sumito.write("settings.json", """{"games": 2, "engines": [{"builtin": "random"},
+                                      {"builtin": "mostcaptures"}]}""")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/testing-engines.md", "docs/tuning.md",
+                                  "docs/exploring.md", "docs/games.md", "docs/cluster.md"])
+def test_every_command_runs(sumito, page):
+    provide_what_the_reader_would_have(sumito)
+    commands = [scaled_down(words) for words in commands_in(page)]
+    assert commands
+    for words in commands:
+        if words[0] == "coordinator":
+            sumito.coordinator("--workers", 1)
+        elif words[-1] == "&":
+            sumito.start(*words[:-1])
+        else:
+            decides = words[0] in ("sprt", "bisect") or "--sprt" in words
+            done = sumito.run(*words, status=(0, 1, 4) if decides else 0, stdin="uai\nquit\n")
+            assert done.stdout or done.stderr, words
+            for option, name in zip(words, words[1:]):
+                if option in ("--out", "--pgn", "--export", "--csv"):
+                    assert (sumito.folder / name).stat().st_size > 0, words

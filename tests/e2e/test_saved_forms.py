@@ -1,0 +1,111 @@
+"""Every reader gives the same result for a file however it was saved."""
+
+import gzip
+import json
+import re
+from dataclasses import dataclass
+
+import pytest
+
+PLAY = ("--nodes", 20, "--workers", 1)
+POSITIONS = ["x5o/7/7/7/7/6x/o5x o 0 1", "x5o/1x5/7/7/7/7/o5x o 0 1", "x5o/7/x6/7/7/7/o5x o 0 1"]
+TITLE = "Données d'été"
+
+
+@dataclass
+class Reader:
+    """`{name}` in the text is someone's name, and FILE in the command is the file."""
+    text: str
+    command: tuple
+    keys: tuple
+    separator: str = ""
+    comment: str = "# a note"
+
+
+def pgn(first, second, result):
+    return f'[Event "e"]\n[Black "{first}"]\n[White "{second}"]\n[Result "{result}"]\n\n' \
+           f"1. g2 a2 2. g2e3 {result}\n\n"
+
+
+GAMES = pgn("{name}", "b", "1-0") * 2 + pgn("b", "{name}", "1-0") + pgn("b", "{name}", "1/2-1/2")
+READERS = {
+    "book": Reader("\n".join(POSITIONS) + "\n",
+                   ("match", "material", "greedy", "--games", 6, "--book", "FILE", *PLAY),
+                   ("digest",)),
+    "book of games": Reader("1. g2 a2\n1. f2 b2\n",
+                            ("match", "material", "greedy", "--games", 4, "--book", "FILE", *PLAY),
+                            ("digest",)),
+    "replayed PGN": Reader(GAMES, ("replay", "FILE"), ("games",), comment="; a note"),
+    "rated PGN": Reader(GAMES, ("ratings", "FILE"), ("players",), comment="; a note"),
+    "move list": Reader("g2 a2 g2e3\n1. f2 b2 1-0\n", ("replay", "FILE"), ("games",)),
+    "training text": Reader(
+        "".join(f"{POSITIONS[i % 3]} | {7 * i - 90} | {i * i % 5 % 3 / 2}\n" for i in range(30)),
+        ("fit", "FILE", "--model", "features", "--score-weight", 0.5), ("loss", "positions"), "|"),
+    "terms": Reader(
+        "result,{name},b\n" + "".join(f"{i * i % 5 % 3 / 2},{i % 7 / 4},{i % 3}\n"
+                                      for i in range(60)),
+        ("fit", "FILE", "--model", "linear"), ("weights",), ","),
+    "SPSA list": Reader("rfp_margin,70,0,200,20.5,0.02\nlmp_base,int,3,1,20,1.5,0.02\n",
+                        ("spsa", "material", "--params", "FILE", "--games", 8, *PLAY),
+                        ("digest", "params"), ","),
+    "cuteataxx settings": Reader(
+        json.dumps({"games": 4, "concurrency": 1, "timecontrol": {"depth": 1}, "engines": [
+            {"name": "{name}", "builtin": "mostcaptures"}, {"name": "b", "builtin": "random"}]},
+            indent=2), ("tournament", "--cuteataxx", "FILE"), ("digest", "players")),
+    "config": Reader("game = hexxagon\n[sprt]\nelo1 = 20.5\nmax-games = 4\n"
+                     "elo-model = logistic\n",
+                     ("sprt", "material", "greedy", "--config", "FILE", *PLAY),
+                     ("digest", "llr"), ";"),
+}
+
+
+def with_decimal_commas(text, reader):
+    return re.sub(r"(\d)\.(\d)", r"\1,\2", text.replace(reader.separator, ";"))
+
+
+def forms_of(reader, text):
+    yield "a byte-order mark", text.encode("utf-8-sig")
+    yield "UTF-16", text.encode("utf-16")
+    yield "big-endian UTF-16 with CRLF", text.replace("\n", "\r\n").encode("utf-16-be")
+    yield "CRLF", text.replace("\n", "\r\n")
+    yield "blank lines", "\n" + text.replace("\n", "\n\n")
+    yield "stray spaces", " " + text.replace("\n", " \t\n  ")
+    yield "upper case", text.upper()
+    yield "a comment", f"{reader.comment}\n{text}"
+    yield "a title", f"{TITLE}\n\n{text}"
+    yield "gzip", gzip.compress(text.encode("utf-16"))
+    if reader.separator:
+        yield "semicolons and decimal commas", with_decimal_commas(text, reader)
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_every_form_reads_like_the_clean_file(sumito, kind):
+    reader = READERS[kind]
+
+    def read(content):
+        command = [sumito.write("file", content) if word == "FILE" else word
+                   for word in reader.command]
+        done = sumito.run(*command, "--json", status=(0, 4))
+        report = json.loads(done.stdout)
+        result = json.dumps([report[key] for key in reader.keys], ensure_ascii=False)
+        return result.lower(), done.stdout + done.stderr
+
+    clean = reader.text.replace("{name}", "имя名前")
+    expected, said = read(clean)
+    assert "skipped" not in said.replace("skipped_rows", "")
+    if "{name}" in reader.text and kind != "replayed PGN":
+        assert "имя名前" in expected
+    for form, content in forms_of(reader, clean):
+        result, said = read(content)
+        assert result == expected, form
+        assert bool(re.search(r"file:1: skipped (the|a) title", said)) == (form == "a title"), form
+
+
+def test_what_is_ambiguous_is_refused_with_its_cause(sumito):
+    match = ("sprt", "greedy", "random", "--config")
+    sumito.refuses(*match, sumito.write("a", "elo1 = 1,000\n"), saying=["--elo1", "1,000"])
+    sumito.refuses(*match, sumito.write("b", "game abalone\n"), saying="b:1: expected name = value")
+    sumito.refuses("fit", sumito.write("c", "result,a\n1,0.5\n0,1,5\n"), "--model", "linear",
+                   saying="c:3: the row has 3 values")
+    sumito.run("selfplay", "greedy", "--games", 2, "--out", "g.data")
+    sumito.refuses("fit", "g.data", "--model", "linear", saying="not a table of terms")

@@ -1,0 +1,32 @@
+add_library(sumito_fuzzed_parsers OBJECT)
+sumito_add_sources(sumito_fuzzed_parsers main.cc)
+add_library(sumito_fuzzer_main OBJECT main.cc)
+set_target_properties(sumito_fuzzer_main PROPERTIES UNITY_BUILD OFF)
+target_include_directories(sumito_fuzzer_main PRIVATE "${PROJECT_SOURCE_DIR}")
+
+if(NOT SUMITO_BUILD_FUZZER)
+  # For the unit tests.
+  target_compile_options(sumito_fuzzed_parsers PRIVATE $<$<CONFIG:Release>:-O0>)
+  target_link_libraries(sumito_fuzzed_parsers PUBLIC sumito_cli CLI11::CLI11)
+  return()
+endif()
+
+# Only the parsers are compiled: instrumenting the search and the gRPC code would take many minutes.
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ../../core/*.cc ../../eval/data/*.cc
+  ../../eval/models/*.cc ../../eval/records/*.cc)
+list(FILTER parsers EXCLUDE REGEX "/core/(perft|system/(child_process|machine))")
+foreach(source cli/inputs/cuteataxx_settings cli/inputs/spsa_parameters cli/parsing/config_file
+    coordinator/checking/verification coordinator/stats/pgn_results coordinator/stats/ratings
+    coordinator/stats/report eval/fit/linear/term_table worker/uai/protocol)
+  list(APPEND parsers "${PROJECT_SOURCE_DIR}/${source}.cc")
+endforeach()
+target_include_directories(sumito_fuzzed_parsers PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(sumito_fuzzed_parsers PUBLIC sumito_proto absl::flat_hash_map absl::statusor
+  CLI11::CLI11 Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB
+  zstd::libzstd_shared)
+add_executable(fuzzer ${parsers})
+set_target_properties(fuzzer PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
+target_link_libraries(fuzzer PRIVATE sumito_fuzzed_parsers sumito_fuzzer_main)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer -Wl,--gc-sections)
