@@ -34,4 +34,13 @@ function(sumito_compile_for_each_level)
     COMPILE_OPTIONS "$<IF:${fast},-O2,-Og>;$<$<NOT:${fast}>:-fno-inline>;-fno-strict-aliasing"
     COMPILE_DEFINITIONS
       "NDEBUG;HWY_WANT_AVX3_DL;HWY_COMPILE_ALL_ATTAINABLE;HWY_BROKEN_EMU128=1;HWY_DISABLED_TARGETS=(${unwanted})")
+  # A search runs on one thread, and instrumenting it takes minutes.
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+  endif()
+  # Highway marks its NEON functions +crypto, and GCC will not inline those into std::array's
+  # constructor unless it is too. No such instruction is used.
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -march=armv8-a+crypto)
+  endif()
 endfunction()

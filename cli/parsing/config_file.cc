@@ -30,6 +30,8 @@ std::string SlotOf(std::string_view flag) {
 }
 
 std::string ValueIn(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";  // As pasted from a web page.
+  while (text.starts_with(kNoBreakSpace)) text = Trim(text.substr(kNoBreakSpace.size()));
   if (const size_t close = text.empty() ? 0 : text.find(text[0], 1);
       close != std::string_view::npos && (text.starts_with('"') || text.starts_with('\''))) {
     return std::string(text.substr(1, close - 1));

@@ -83,7 +83,8 @@ std::string Quote(std::string_view text, size_t max_bytes) {
   size_t kept = std::min(text.size(), max_bytes);
   while (kept > 0 && kept < text.size() && (text[kept] & 0xc0) == 0x80) --kept;
   std::string shown = ToUtf8(text.substr(0, kept));
-  std::ranges::replace_if(shown, [](char c) { return (c >= 0 && c < ' ') || c == 0x7f; }, '?');
+  std::ranges::replace_if(
+      shown, [](char c) { return static_cast<uint8_t>(c) < ' ' || c == 0x7f; }, '?');
   return "'" + shown + (kept < text.size() ? "...'" : "'");
 }
 

@@ -52,7 +52,7 @@ READERS = {
         json.dumps({"games": 4, "concurrency": 1, "timecontrol": {"depth": 1}, "engines": [
             {"name": "{name}", "builtin": "mostcaptures"}, {"name": "b", "builtin": "random"}]},
             indent=2), ("tournament", "--cuteataxx", "FILE"), ("digest", "players")),
-    "config": Reader("game = hexxagon\n[sprt]\nelo1 = 20.5\nmax-games = 4\n"
+    "config": Reader("game =\xa0hexxagon\n[sprt]\nelo1 = 20.5\nmax-games = 4\n"
                      "elo-model = logistic\n",
                      ("sprt", "material", "greedy", "--config", "FILE", *PLAY),
                      ("digest", "llr"), ";"),
@@ -107,5 +107,7 @@ def test_what_is_ambiguous_is_refused_with_its_cause(sumito):
     sumito.refuses(*match, sumito.write("b", "game abalone\n"), saying="b:1: expected name = value")
     sumito.refuses("fit", sumito.write("c", "result,a\n1,0.5\n0,1,5\n"), "--model", "linear",
                    saying="c:3: the row has 3 values")
+    sumito.refuses("fit", sumito.write("d", "result,a\n1,2\n#DIV/0!,1\n"), "--model", "linear",
+                   saying="d:3: the result is '#DIV/0!'")
     sumito.run("selfplay", "greedy", "--games", 2, "--out", "g.data")
     sumito.refuses("fit", "g.data", "--model", "linear", saying="not a table of terms")

@@ -19,7 +19,8 @@ file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ../../core/*.cc ../../eval/data/*.cc
 list(FILTER parsers EXCLUDE REGEX "/core/(perft|system/(child_process|machine))")
 foreach(source cli/inputs/cuteataxx_settings cli/inputs/spsa_parameters cli/parsing/config_file
     coordinator/checking/verification coordinator/stats/pgn_results coordinator/stats/ratings
-    coordinator/stats/report eval/fit/linear/term_table worker/uai/protocol)
+    coordinator/stats/report eval/fit/linear/term_table worker/uai/protocol
+    coordinator/stats/cliques coordinator/stats/elo coordinator/stats/sprt)
   list(APPEND parsers "${PROJECT_SOURCE_DIR}/${source}.cc")
 endforeach()
 target_include_directories(sumito_fuzzed_parsers PUBLIC "${PROJECT_SOURCE_DIR}")
