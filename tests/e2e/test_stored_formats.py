@@ -32,6 +32,12 @@ def test_version_1_files_open(sumito):
     assert len(sumito.json("engine", "show", FIXTURES / "features.weights")["weights"]) == 40
 
 
+@pytest.mark.parametrize("name", ["patterns.weights", "nnue.weights"])
+def test_version_1_tables_still_play_well(sumito, name):
+    match = ("match", FIXTURES / name, "material", "--game", "hexxagon", "--depth", 1)
+    assert sumito.json(*match, "--games", 100)["elo"] > 100
+
+
 @pytest.mark.parametrize("name, command", [("games.data", ("data", "summary")),
                                            ("features.weights", ("engine", "show"))])
 def test_a_newer_file_is_refused_and_left_alone(sumito, name, command):

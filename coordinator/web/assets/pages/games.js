@@ -33,7 +33,7 @@ function filters(query) {
       ...engines.map((/** @type {Engine} */ {name}) => h('option', {value: name}))), () => null);
   return form((values) => location.assign(address(['games'], values)), h('div', {class: 'fields'},
       field('Engine', {name: 'engine', value: query.engine || '', list: names.id, placeholder: 'any'}),
-      choice('Result for it, or for the first player', 'result',
+      choice('Its result, or Black\'s', 'result',
           [['', 'any'], ['win'], ['draw'], ['loss']], query.result),
       choice('Ending', 'ending', [['', 'any'], ...ENDINGS.map((name) => [name])], query.ending),
       field('Job', {name: 'job', type: 'number', min: 1, value: query.job || '', placeholder: 'any'}),

@@ -81,7 +81,7 @@ function clusterView(cluster) {
             empty('Nothing is running', 'Submit a job under New job, or from a terminal.',
                 'sumito match default material')),
         card('Throughput', lineChart(
-            [{label: 'Games a second', points: rates.length > 0 ? rates : [[0, rate]]}],
+            [{label: 'Games a second', points: rates.length > 1 ? rates : [[-1, rate], [0, rate]]}],
             {x: 'Seconds from now', y: 'Games a second', range: {min: 0, grace: '10%'}}))),
     card('Workers', workerTable(cluster.workers)),
   ];

@@ -11,6 +11,6 @@ export function ratingChart(players) {
 
 /** @param {Weight[]|undefined} weights */
 export function weightsCard(weights) {
-  return weights && card('Named weights', table(['Term', '>Weight', '>Standard error'],
+  return weights && card('Named weights', table(['Term', '>Weight', '>Std. error'],
       weights.map(({name, value, error}) => [name, precise(value), precise(error || null)])));
 }
