@@ -37,7 +37,8 @@ class NetworkTrainer {
         batch_size_(std::clamp<size_t>(positions / 200, 256, 8192)),
         total_(static_cast<double>(positions) * context.settings.epochs()),
         mean_(model.shape().size()),
-        square_(model.shape().size()) {
+        square_(model.shape().size()),
+        learnt_(model.shape().rows) {
     for (const Symmetry& symmetry : context.rules->grid().symmetries())
       symmetries_.emplace_back(symmetry);
     for (size_t i = 0; i < std::min<size_t>(context.settings.threads(), batch_size_ / 256); ++i) {
@@ -63,6 +64,9 @@ class NetworkTrainer {
     seen_ += static_cast<double>(samples.size());
     context_.progress(seen_ / total_);
   }
+
+  // By row: whether any position has used it.
+  std::span<const uint8_t> learnt() const { return learnt_; }
 
  private:
   struct alignas(64) ThreadState {
@@ -106,6 +110,7 @@ class NetworkTrainer {
       if (std::ranges::any_of(threads_,
                               [&](const ThreadState& state) { return state.used[row] != 0; })) {
         update(row * shape.hidden, shape.hidden);
+        learnt_[row] = 1;
       }
     }
     if (thread == 0) update(shape.outputs_at(), shape.size() - shape.outputs_at());
@@ -119,6 +124,7 @@ class NetworkTrainer {
   double seen_ = 0;
   AlignedVector<float> mean_;
   AlignedVector<float> square_;
+  std::vector<uint8_t> learnt_;
   std::vector<SymmetryTable> symmetries_;
   std::vector<ThreadState> threads_;
 };
@@ -140,6 +146,7 @@ absl::StatusOr<Fitted> FitNetwork(const FitContext& context, const SampleSet& tr
   };
   SUMITO_ASSIGN_OR_RETURN(v1::FitReport report,
                           RunEpochs(context, training, validation, epoch, logit));
+  model.ReadUnknownBlocksAsEmpty(trainer.learnt());
   return Fitted{model.Export(), std::move(report)};
 }
 

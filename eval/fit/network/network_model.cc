@@ -29,7 +29,7 @@ NetworkModel::NetworkModel(const Rules& rules, size_t hidden_units, uint64_t see
     return static_cast<float>((2 * random.Uniform() - 1) * size);
   };
   // Only rows that positions without blocked cells use get noise. The rest stay zero until a
-  // position needs them, and cost nothing in the file.
+  // position needs them.
   std::vector<bool> done(shape_.rows);
   Rows rows{};
   for (int i = 0; i < 2000; ++i) {
@@ -69,6 +69,22 @@ v1::WeightsFile NetworkModel::Export() const {
   file.set_hidden_units(static_cast<uint32_t>(shape_.hidden));
   file.set_values(std::string(AsBytes(std::span<const int16_t>(values))));
   return file;
+}
+
+void NetworkModel::ReadUnknownBlocksAsEmpty(std::span<const uint8_t> learnt) {
+  const bool hexagonal = rules_.grid().hexagonal();
+  const size_t per_tile =
+      hexagonal ? NetworkTiles<false>::kRowsPerTile : NetworkTiles<true>::kRowsPerTile;
+  const size_t tiles = hexagonal ? NetworkTiles<false>::kTiles : NetworkTiles<true>::kTiles;
+  // A blocked cell sets its bit for both players, which lie this far apart in a row's number.
+  const int apart = hexagonal ? 1 : 2;
+  const size_t own_bits = hexagonal ? 0x01 : 0x33;
+  for (size_t row = 0; row < tiles * per_tile; ++row) {
+    const size_t blocked = row & row >> apart & own_bits;
+    if (blocked == 0 || learnt[row] != 0) continue;
+    const size_t open = row ^ blocked ^ blocked << apart;
+    std::copy_n(&values_[open * shape_.hidden], shape_.hidden, &values_[row * shape_.hidden]);
+  }
 }
 
 NetworkExample NetworkModel::Describe(const View& view, Rows& rows) const {

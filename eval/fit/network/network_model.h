@@ -25,6 +25,10 @@ class NetworkModel {
   void Import(const v1::WeightsFile& file);
   v1::WeightsFile Export() const;
 
+  // Gives each row with blocked cells that is not `learnt` the weights that it has with those cells
+  // empty, so that a network is not blind beside the blocks of a layout that it never saw.
+  void ReadUnknownBlocksAsEmpty(std::span<const uint8_t> learnt);
+
   // The example points into `rows`.
   NetworkExample Describe(const View& view, Rows& rows) const;
   float Logit(const View& view, const FitKernels& kernels) const;

@@ -87,6 +87,21 @@ TEST(Network, IntegersStayNearTheFloats) {
   }
 }
 
+TEST(Network, ReadsBlocksThatItNeverSawAsEmpty) {
+  for (const char* game : {"ataxx", "hexxagon"}) {
+    const Rules& rules = GameNamed(game);
+    NetworkModel model(rules, 32, 5);
+    const View open = rules.Look(*rules.ParsePosition(rules.info().layouts[0].fen));
+    View blocked = open;
+    blocked.blocked |= Bit(First(rules.grid().cells() & ~(open.own | open.other | open.blocked)));
+    const auto logit = [&](const View& view) { return model.Logit(view, kBaselineFitKernels); };
+    model.ReadUnknownBlocksAsEmpty(std::vector<uint8_t>(model.shape().rows, 1));
+    EXPECT_NE(logit(blocked), logit(open)) << game;
+    model.ReadUnknownBlocksAsEmpty(std::vector<uint8_t>(model.shape().rows, 0));
+    EXPECT_EQ(logit(blocked), logit(open)) << game;
+  }
+}
+
 TEST(Network, GradientMatchesFiniteDifferences) {
   const Rules& rules = GameNamed("ataxx");
   NetworkModel model(rules, 64, 5);
