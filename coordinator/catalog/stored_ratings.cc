@@ -62,7 +62,10 @@ bool IsRated(const v1::JobSpec& spec) {
 
 class StoreRater {
  public:
-  StoreRater(Database& database, bool pool) : database_(database), names_(database), pool_(pool) {}
+  StoreRater(Database& database, bool pool, uint64_t units)
+      : database_(database), names_(database), pool_(pool) {
+    seen_.reserve(units);
+  }
 
   void AddJob(const v1::JobStatus& job, const Variant& variant) {
     const v1::JobSpec& spec = job.spec();
@@ -82,30 +85,48 @@ class StoreRater {
       return *known;
     };
     const bool repeats = RepeatsGames(spec) || IsReproducible(spec);
-    ScanSummaries(database_, job.id(), 0, [&](uint64_t unit, const v1::UnitSummaries& summaries) {
-      for (const v1::UnitSummary& pair : summaries.units()) {
-        if (unit++ >= job.units()) return false;
-        const uint32_t a = pair.games(0).engines(0);
-        const uint32_t b = pair.games(0).engines(1);
-        if (identities[a] == identities[b]) continue;
-        uint64_t signature = 0;
-        for (const v1::Outcome& game : pair.games())
-          signature += Mix(Mix(game.fingerprint(), identities[game.engines(0)]),
-                           identities[game.engines(1)]);
-        if (repeats && !seen_.insert(signature).second) {
-          repeated_games_ += pair.games_size();
+    // The signatures are looked up together, so that their misses of the cache overlap.
+    std::vector<RatedPair> pairs;
+    const auto add_pairs = [&] {
+      for (const RatedPair& pair : pairs) {
+        if (repeats && !seen_.insert(pair.signature).second) {
+          repeated_games_ += variant.sides();
         } else {
-          AddPair(pair, player(a), player(b), table);
+          AddPair([&](int side) { return pair.points[side]; }, player(pair.a), player(pair.b),
+                  table);
         }
       }
+      pairs.clear();
+    };
+    ScanOutcomes(database_, job.id(), 0, [&](uint64_t unit, std::span<const BriefOutcome> games) {
+      if (unit >= job.units()) return false;
+      RatedPair pair = {games[0].engines[0], games[0].engines[1]};
+      if (identities[pair.a] == identities[pair.b]) return true;
+      for (size_t side = 0; side < games.size(); ++side) {
+        const BriefOutcome& game = games[side];
+        pair.points[side] = game.points[side];
+        pair.signature +=
+            Mix(Mix(game.fingerprint, identities[game.engines[0]]), identities[game.engines[1]]);
+      }
+      seen_.prefetch(pair.signature);
+      pairs.push_back(pair);
+      if (pairs.size() == 32) add_pairs();
       return true;
     });
+    add_pairs();
   }
 
   const Pools& pools() const { return pools_; }
   uint64_t repeated_games() const { return repeated_games_; }
 
  private:
+  struct RatedPair {
+    uint32_t a;
+    uint32_t b;
+    std::array<uint32_t, kMaxSeats> points{};
+    uint64_t signature = 0;
+  };
+
   Database& database_;
   PlayerNames names_;
   bool pool_;
@@ -119,19 +140,24 @@ class StoreRater {
 absl::StatusOr<Json> RateStoredGames(Database& database, const v1::RatingsRequest& request) {
   SUMITO_ASSIGN_OR_RETURN(const Rules* wanted,
                           request.game().empty() ? nullptr : FindGame(request.game()));
-  StoreRater rater(database, request.pool());
+  std::vector<std::pair<v1::JobStatus, Variant>> rated;
+  uint64_t units = 0;
   std::vector<std::string> notes;
   for (const uint64_t id : AllJobIds(database)) {
-    SUMITO_ASSIGN_OR_RETURN(const StoredJob job, LoadJob(database, id));
+    SUMITO_ASSIGN_OR_RETURN(StoredJob job, LoadJob(database, id));
     SUMITO_ASSIGN_OR_RETURN(const Variant variant,
                             Variant::Of(job.status.spec().conditions().rules()));
     if (!IsRated(job.status.spec()) || (wanted != nullptr && variant.rules != wanted)) continue;
     if (job.status.suspect()) {
       notes.push_back(fmt::format("left out job {}, which has games from a faulty worker", id));
     } else {
-      rater.AddJob(job.status, variant);
+      units += job.status.units();
+      std::string().swap(*job.status.mutable_report_json());
+      rated.emplace_back(std::move(job.status), variant);
     }
   }
+  StoreRater rater(database, request.pool(), units);
+  for (const auto& [job, variant] : rated) rater.AddJob(job, variant);
   SUMITO_ASSIGN_OR_RETURN(
       Json report, RatePools(rater.pools(), {request.first_move_advantage(), request.anchor(),
                                              request.anchor_elo()}));

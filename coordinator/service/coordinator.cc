@@ -177,7 +177,8 @@ struct Coordinator::Parts {
     SUMITO_RETURN_IF_ERROR(CheckBindable(address));
     SUMITO_ASSIGN_OR_RETURN(const TlsIdentity identity,
                             address.IsLoopback() ? TlsIdentity() : Identity());
-    SUMITO_ASSIGN_OR_RETURN(web, WebServer::Start(*desk, address, identity));
+    SUMITO_ASSIGN_OR_RETURN(web, WebServer::Start(*desk, address, identity,
+                                                  /*long_lived=*/options.kind != Kind::kTemporary));
     join.set_dashboard(web->url());
     return absl::OkStatus();
   }

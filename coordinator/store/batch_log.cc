@@ -19,6 +19,13 @@ uint64_t RowHolding(Database& database, uint64_t job, uint64_t unit) {
                          job, unit);
 }
 
+Database::Rows SummariesFrom(Database& database, uint64_t job, uint64_t from_unit) {
+  return database.Query(
+      "SELECT first_unit, summaries FROM batches WHERE job = ? AND first_unit >= ? ORDER BY "
+      "first_unit",
+      job, RowHolding(database, job, from_unit));
+}
+
 // Visits whole rows in order, from the one that holds `from_unit`.
 void ScanRows(Database& database, uint64_t job, uint64_t from_unit,
               absl::FunctionRef<bool(BatchRow&)> visit) {
@@ -46,13 +53,25 @@ void AppendBatch(Database& database, const BatchRow& batch) {
 
 void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
                    absl::FunctionRef<bool(uint64_t first_unit, v1::UnitSummaries&)> visit) {
-  Database::Rows rows = database.Query(
-      "SELECT first_unit, summaries FROM batches WHERE job = ? AND first_unit >= ? ORDER BY "
-      "first_unit",
-      job, RowHolding(database, job, from_unit));
+  Database::Rows rows = SummariesFrom(database, job, from_unit);
   v1::UnitSummaries summaries;
   while (rows.Next() && UnpackColumn(database, rows.Bytes(1), summaries) &&
          visit(rows.Number(0), summaries)) {
+  }
+}
+
+void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
+                  absl::FunctionRef<bool(uint64_t unit, std::span<const BriefOutcome>)> visit) {
+  Database::Rows rows = SummariesFrom(database, job, from_unit);
+  std::string plain;
+  for (bool more = true; more && rows.Next();) {
+    uint64_t next = rows.Number(0);
+    const auto visit_wanted = [&](std::span<const BriefOutcome> games) {
+      const uint64_t unit = next++;
+      return more = unit < from_unit || visit(unit, games);
+    };
+    if (!UnpackBytes(rows.Bytes(1), plain).ok() || !ReadBriefOutcomes(plain, visit_wanted))
+      return database.ReportDamage("a batch of games");
   }
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "coordinator/store/brief_outcomes.h"
 #include "coordinator/store/database.h"
 #include "sumito/v1/store.pb.h"
 
@@ -28,6 +29,10 @@ void AppendBatch(Database& database, const BatchRow& batch);
 // Visits the job's rows in order, from the one that holds `from_unit`, until `visit` returns false.
 void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
                    absl::FunctionRef<bool(uint64_t first_unit, v1::UnitSummaries&)> visit);
+
+// Visits each unit in order, from `from_unit`, until `visit` returns false.
+void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
+                  absl::FunctionRef<bool(uint64_t unit, std::span<const BriefOutcome>)> visit);
 
 // Visits the whole games of units `from_unit` up to `end_unit`, a row at a time.
 absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uint64_t end_unit,

@@ -31,6 +31,20 @@ void RecentAnswers::Forget() {
   expiry_ = {};
 }
 
+void SlowAnswer::Begin() {
+  coming_ = std::async(std::launch::async, [this] {
+    const auto start = std::chrono::steady_clock::now();
+    Answer answer = work_out_();
+    const auto end = std::chrono::steady_clock::now();
+    return Result{std::move(answer), end + kRestPerWork * (end - start)};
+  });
+}
+
+void SlowAnswer::Prepare() {
+  const std::scoped_lock lock(mutex_);
+  Begin();
+}
+
 std::optional<Answer> SlowAnswer::Get() {
   const std::scoped_lock lock(mutex_);
   const auto collect = [&](std::chrono::milliseconds wait) {
@@ -39,12 +53,7 @@ std::optional<Answer> SlowAnswer::Get() {
   };
   collect({});
   if (!coming_.valid() && (!last_ || std::chrono::steady_clock::now() >= last_->expiry)) {
-    coming_ = std::async(std::launch::async, [this] {
-      const auto start = std::chrono::steady_clock::now();
-      Answer answer = work_out_();
-      const auto end = std::chrono::steady_clock::now();
-      return Result{std::move(answer), end + kRestPerWork * (end - start)};
-    });
+    Begin();
     collect(kWaitForFresh);
   }
   return last_ ? std::optional<Answer>(last_->answer) : std::nullopt;

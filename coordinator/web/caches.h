@@ -30,20 +30,24 @@ class RecentAnswers {
   std::map<std::string, std::string> answers_ ABSL_GUARDED_BY(mutex_);
 };
 
-// An answer that may take long to work out. That is done on another thread, only when someone
-// asks, and for at most a fiftieth of the time. Thread-safe; destruction waits for the thread.
+// An answer that may take long to work out. That is done on another thread, only when it is
+// wanted, and for at most a fiftieth of the time. Thread-safe; destruction waits for the thread.
 class SlowAnswer {
  public:
   explicit SlowAnswer(std::function<Answer()> work_out) : work_out_(std::move(work_out)) {}
 
   // Waits a moment for a fresh answer, and otherwise gives the last, if there has been one.
   std::optional<Answer> Get();
+  // Starts on the first answer before anyone asks.
+  void Prepare();
 
  private:
   struct Result {
     Answer answer;
     std::chrono::steady_clock::time_point expiry;
   };
+
+  void Begin() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::function<Answer()> work_out_;
   std::mutex mutex_;

@@ -97,6 +97,8 @@ class Router : public std::enable_shared_from_this<Router> {
     });
   }
 
+  void PrepareRatings() { ratings_.Prepare(); }
+
  private:
   using Reader = std::function<Answer(const Request&)>;
 
@@ -199,10 +201,11 @@ void SendError(const absl::Status& status, httplib::Response& response) {
   response.set_content(DumpJson({{"error", MessageOf(status)}}), "application/json");
 }
 
-void AddRoutes(httplib::Server& server, Desk& desk, bool open_to_read) {
+void AddRoutes(httplib::Server& server, Desk& desk, bool open_to_read, bool long_lived) {
   const auto router = std::make_shared<Router>(server, desk, open_to_read);
   router->AddClusterRoutes();
   router->AddStoreRoutes();
+  if (long_lived) router->PrepareRatings();
   server.Get("/.{0,200}", SendAsset);
 }
 

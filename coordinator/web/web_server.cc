@@ -44,7 +44,8 @@ bool IsFromOwnPage(const httplib::Request& request, bool loopback) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(Desk& desk, Address address,
-                                                            const TlsIdentity& identity) {
+                                                            const TlsIdentity& identity,
+                                                            bool long_lived) {
   std::unique_ptr<WebServer> web(new WebServer());
   web->server_ = MakeServer(identity);
   httplib::Server& server = *web->server_;
@@ -83,7 +84,7 @@ absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(Desk& desk, Address 
   server.Get("/healthz", [](const httplib::Request&, httplib::Response& response) {
     response.set_content("ok\n", "text/plain");
   });
-  AddRoutes(server, desk, /*open_to_read=*/loopback);
+  AddRoutes(server, desk, /*open_to_read=*/loopback, long_lived);
 
   const std::string host = address.host.starts_with('[')
                                ? address.host.substr(1, address.host.size() - 2)

@@ -19,7 +19,8 @@ namespace sumito {
 class WebServer {
  public:
   static absl::StatusOr<std::unique_ptr<WebServer>> Start(Desk& desk, Address address,
-                                                          const TlsIdentity& identity);
+                                                          const TlsIdentity& identity,
+                                                          bool long_lived);
   ~WebServer();
 
   const std::string& url() const { return url_; }

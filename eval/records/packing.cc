@@ -28,17 +28,23 @@ std::string Pack(const google::protobuf::MessageLite& message, int level) {
   return packed;
 }
 
-absl::Status Unpack(std::string_view bytes, google::protobuf::MessageLite& message) {
+absl::Status UnpackBytes(std::string_view bytes, std::string& plain) {
   thread_local const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> kContext(ZSTD_createDCtx(),
                                                                                  ZSTD_freeDCtx);
   const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
   if (size > kMaxUnpackedBytes) return BadInput("the compressed data is damaged or too large");
-  std::string plain(size, '\0');
-  if (ZSTD_decompressDCtx(kContext.get(), plain.data(), size, bytes.data(), bytes.size()) != size ||
-      !message.ParseFromString(plain)) {
+  plain.resize(size);
+  if (ZSTD_decompressDCtx(kContext.get(), plain.data(), size, bytes.data(), bytes.size()) != size) {
     return BadInput("the compressed data is damaged");
   }
   return absl::OkStatus();
+}
+
+absl::Status Unpack(std::string_view bytes, google::protobuf::MessageLite& message) {
+  std::string plain;
+  SUMITO_RETURN_IF_ERROR(UnpackBytes(bytes, plain));
+  return message.ParseFromString(plain) ? absl::OkStatus()
+                                        : BadInput("the compressed data is damaged");
 }
 
 std::string FileFormat::Header() const {

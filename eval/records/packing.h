@@ -24,6 +24,8 @@ inline constexpr size_t kMaxUnpackedBytes = 256 << 20;
 // One zstd frame with a checksum.
 std::string Pack(const google::protobuf::MessageLite& message, int level = 1);
 absl::Status Unpack(std::string_view bytes, google::protobuf::MessageLite& message);
+// The message's bytes, not yet parsed.
+absl::Status UnpackBytes(std::string_view bytes, std::string& plain);
 
 // A file starts with eight bytes that say what it is, and a 32-bit version.
 struct FileFormat {

@@ -79,7 +79,7 @@ def time_pages(site: Site, jobs: int) -> None:
 
     start = time.perf_counter()
     ratings()
-    print(f"first ratings after a start: {1000 * (time.perf_counter() - start):.0f} ms")
+    print(f"the ratings are ready after a start in {1000 * (time.perf_counter() - start):.0f} ms")
     pages = {
         "overview": ["cluster", "jobs"],
         "oldest jobs": ["jobs?cursor=26"],

@@ -25,6 +25,9 @@ ALLOWED = {
     **dict.fromkeys(["ReadmitWorker", "CreateToken", "RevokeToken", "ListTokens"], set()),
 }
 
+# An engine built with AddressSanitizer cannot start under a memory limit.
+RUNS_ENGINES = ("--allow-external", "--engine-memory", 0, "--threads", 1)
+
 
 @pytest.fixture
 def mock(sumito):
@@ -232,7 +235,7 @@ def test_the_coordinator_refuses_paths_that_leave_the_cache(shared):
 
 
 def test_a_worker_refuses_paths_that_leave_the_cache(sumito, mock):
-    sumito.start("worker", "--join", "mock.join", "--allow-external", "--threads", 1)
+    sumito.start("worker", "--join", "mock.join", *RUNS_ENGINES)
     mock.files[sha256(script())] = script()
     for path in escapes(sumito.folder):
         result = mock.play(external("engine", path, content=script()))
@@ -241,7 +244,7 @@ def test_a_worker_refuses_paths_that_leave_the_cache(sumito, mock):
 
 
 def test_a_worker_repairs_its_cache_and_follows_no_link_out_of_it(sumito, mock):
-    sumito.start("worker", "--join", "mock.join", "--allow-external", "--threads", 1)
+    sumito.start("worker", "--join", "mock.join", *RUNS_ENGINES)
     mock.files[sha256(script())] = script()
     engine = external("engine", "nets/a", "b", content=script())
     assert mock.play({**engine, "identity": "first"}).units
@@ -259,7 +262,7 @@ def test_a_worker_repairs_its_cache_and_follows_no_link_out_of_it(sumito, mock):
 
 
 def test_a_corrupt_download_is_rejected(sumito, mock):
-    sumito.start("worker", "--join", "mock.join", "--allow-external", "--threads", 1)
+    sumito.start("worker", "--join", "mock.join", *RUNS_ENGINES)
     ran = sumito.folder / "ran"
     wanted = sha256(script())
     mock.files[wanted] = script(f'touch "{ran}"')

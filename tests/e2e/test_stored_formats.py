@@ -32,10 +32,12 @@ def test_version_1_files_open(sumito):
     assert len(sumito.json("engine", "show", FIXTURES / "features.weights")["weights"]) == 40
 
 
-@pytest.mark.parametrize("name", ["patterns.weights", "nnue.weights"])
-def test_version_1_tables_still_play_well(sumito, name):
-    match = ("match", FIXTURES / name, "material", "--game", "hexxagon", "--depth", 1)
-    assert sumito.json(*match, "--games", 100)["elo"] > 100
+@pytest.mark.parametrize("name, value, digest", [("patterns.weights", 16, "59214ce00f7f"),
+                                                 ("nnue.weights", 44, "c23620fe4eab")])
+def test_version_1_tables_give_the_scores_that_they_gave(sumito, name, value, digest):
+    tree = sumito.json("explore", FIXTURES / name, "--game", "hexxagon", "--depth", 1,
+                       "--positions", 60)
+    assert (tree["value"], tree["digest"][:12]) == (value, digest)
 
 
 @pytest.mark.parametrize("name, command", [("games.data", ("data", "summary")),

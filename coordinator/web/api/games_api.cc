@@ -76,11 +76,11 @@ struct GameFilter {
   }
 
   // The result is the engine's or, without one, the first player's.
-  bool Wants(const v1::JobSpec& spec, const v1::Outcome& game) const {
-    if (ending && game.termination() != *ending) return false;
-    for (int side = 0; side < (engine.empty() ? 1 : game.engines_size()); ++side) {
-      if (!Wants(spec.engines(static_cast<int>(game.engines(side))))) continue;
-      const uint32_t points = game.points(side);
+  bool Wants(const v1::JobSpec& spec, const BriefOutcome& game) const {
+    if (ending && game.termination != *ending) return false;
+    for (int side = 0; side < (engine.empty() ? 1 : game.sides); ++side) {
+      if (!Wants(spec.engines(static_cast<int>(game.engines[side])))) continue;
+      const uint32_t points = game.points[side];
       const char* unless_won = points == 0 ? "loss" : "draw";
       if (result.empty() || result == (points == kGamePoints ? "win" : unless_won)) return true;
     }
@@ -115,21 +115,21 @@ class GameSearch {
       return absl::OkStatus();
     SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(job.spec().conditions().rules()));
     const uint64_t each = GamesInUnit(job.spec(), variant);
-    ScanSummaries(database_, id, from / each, [&](uint64_t unit, const v1::UnitSummaries& batch) {
-      // Every search looks at some games, so that it always gets further.
-      if (looked_ && std::chrono::steady_clock::now() > deadline_) return StopAt(id, unit * each);
-      for (const v1::UnitSummary& summary : batch.units()) {
-        if (unit >= VisibleUnits(job)) return false;
-        uint64_t index = each * unit++;
-        for (const v1::Outcome& game : summary.games()) {
-          if (index++ < from || !filter_.Wants(job.spec(), game)) continue;
-          if (games_.size() == limit_) return StopAt(id, index - 1);
-          games_.push_back(SummariseGame(job, index, game));
-        }
-      }
-      looked_ = true;
-      return true;
-    });
+    ScanOutcomes(database_, id, from / each,
+                 [&](uint64_t unit, std::span<const BriefOutcome> games) {
+                   if (unit >= VisibleUnits(job)) return false;
+                   // Every search looks at some games, so that it always gets further.
+                   if (++looked_at_ % 256 == 0 && std::chrono::steady_clock::now() > deadline_)
+                     return StopAt(id, unit * each);
+                   uint64_t index = each * unit;
+                   for (const BriefOutcome& game : games) {
+                     if (index++ < from || !filter_.Wants(job.spec(), game)) continue;
+                     if (games_.size() == limit_) return StopAt(id, index - 1);
+                     if (v1::Outcome whole; whole.ParseFromString(std::string(game.serialized)))
+                       games_.push_back(SummariseGame(job, index, whole));
+                   }
+                   return true;
+                 });
     return absl::OkStatus();
   }
 
@@ -142,7 +142,7 @@ class GameSearch {
   GameFilter filter_;
   size_t limit_;
   std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + kSearchTime;
-  bool looked_ = false;
+  uint64_t looked_at_ = 0;
   Json games_ = Json::array();
   Json next_;
 };
