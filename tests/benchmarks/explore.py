@@ -55,13 +55,14 @@ def main() -> None:
         data = options.data or folder
         coordinator, url = start_coordinator(data)
         workers = [subprocess.Popen([SUMITO, "worker", "--threads", "1", "--data", data,
-                                     "--log-level", "error"]) for _ in os.sched_getaffinity(0)]
+                                     "--log-level", "error"], text=True)
+                   for _ in os.sched_getaffinity(0)]
         try:
             grow(options, data, url, [worker.pid for worker in workers])
             print(f"the coordinator's peak: {peak_megabytes(coordinator.pid):.0f} MB")
             read(options.game, data)
         finally:
-            for process in (*workers, coordinator):
+            for process in [*workers, coordinator]:
                 process.terminate()
                 process.wait()
         read(options.game, data)
