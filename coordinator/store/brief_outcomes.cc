@@ -109,7 +109,8 @@ bool ReadBriefOutcome(std::string_view bytes, BriefOutcome& game) {
     size_t count = 0;
     while (unit.Next()) {
       if (unit.field() != v1::UnitSummary::kGamesFieldNumber) continue;
-      if (count == games.size() || !ReadBriefOutcome(unit.bytes(), games[count++])) return false;
+      if (count == games.size() || !ReadBriefOutcome(unit.bytes(), games[count])) return false;
+      ++count;
     }
     if (unit.damaged()) return false;
     if (!visit(std::span(games).first(count))) break;
