@@ -16,6 +16,11 @@ foreach(tool bare_loop faulty_worker newton_against_adam swarm)
   target_link_libraries(${tool} PRIVATE sumito_worker)
 endforeach()
 
+# test_installing.py builds the example as a user would. This shows it to clang-tidy.
+add_executable(best_move EXCLUDE_FROM_ALL ../examples/library/best_move.cc)
+set_target_properties(best_move PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(best_move PRIVATE sumito_eval)
+
 # Debian's python3 packages are for its own interpreter, whatever else is on the PATH.
 find_program(SUMITO_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB end_to_end_tests CONFIGURE_DEPENDS e2e/test_*.py)
