@@ -195,11 +195,22 @@ absl::StatusOr<CuteataxxSettings> ReadCuteataxxSettings(const std::string& path)
   std::vector<std::string> notes;
   SUMITO_ASSIGN_OR_RETURN(const std::string text, ReadBelowTitles(path, notes));
   bool too_deep = false;
-  const auto watch_depth = [&](int depth, Json::parse_event_t, Json&) {
-    return !(too_deep = too_deep || depth > 16);
+  // The parser's time grows with the square of a list's length, so the values are limited too.
+  constexpr int kMostValues = 10'000;
+  int values = 0;
+  const auto watch_size = [&](int depth, Json::parse_event_t event, Json&) {
+    using Event = Json::parse_event_t;
+    if (event == Event::key || event == Event::object_start || event == Event::array_start ||
+        event == Event::value) {
+      ++values;
+    }
+    too_deep = too_deep || depth > 16;
+    return !too_deep && values <= kMostValues;
   };
   try {
-    Json root = Json::parse(text, watch_depth, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    Json root = Json::parse(text, watch_size, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    if (values > kMostValues)
+      return BadInput("{}: there are more than the limit of {} keys and values", path, kMostValues);
     if (too_deep || !root.is_object())
       return BadInput("{}: the settings must be one JSON object, nested at most 16 deep", path);
     LowerKeys(root);

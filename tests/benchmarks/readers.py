@@ -41,7 +41,7 @@ def main() -> None:
             f"{i * i % 7 % 2},{i % 5},{i % 11}\n" for i in range(n))),
         "SPSA list": (["spsa", "material", *PLAY, "--params"], 30_000,
                       lambda n: "lmp_base,3,1,20,2,0.01\n" + "# lmr_base,3,1,20,2,0.01\n" * n),
-        "cuteataxx settings": (["tournament", "--cuteataxx"], 2000, lambda n: json.dumps(
+        "cuteataxx settings": (["tournament", "--cuteataxx"], 400, lambda n: json.dumps(
             {"games": 2, "engines": engines, "unused": {f"key{i}": i for i in range(n)}})),
         "config": (["perft", "--config"], 30_000, lambda n: "depth = 1\n" * n),
     }

@@ -111,3 +111,10 @@ def test_what_is_ambiguous_is_refused_with_its_cause(sumito):
                    saying="d:3: the result is '#DIV/0!'")
     sumito.run("selfplay", "greedy", "--games", 2, "--out", "g.data")
     sumito.refuses("fit", "g.data", "--model", "linear", saying="not a table of terms")
+
+
+def test_settings_past_their_limits_are_refused(sumito):
+    for text, cause in [("[" + "{}," * 300_000 + "{}]", "limit of 10000 keys and values"),
+                        ("[" * 5000 + "]" * 5000, "at most 16 deep")]:
+        settings = sumito.write("settings.json", '{"engines": ' + text + "}")
+        sumito.refuses("tournament", "--cuteataxx", settings, saying=cause)
