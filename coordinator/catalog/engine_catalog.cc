@@ -33,11 +33,13 @@ v1::Engine NewBuiltIn(const Rules& rules, v1::BuiltInEngine::Kind kind,
 }
 
 // Under a later search, an old name is a new player with the old weights and whichever options
-// remain.
+// remain. Newer options are off, because their defaults need not suit the old values.
 v1::Engine Revised(const v1::Engine& old, const Rules& rules) {
   v1::Engine engine = old;
   *engine.mutable_built_in() =
       NewBuiltIn(rules, old.built_in().kind(), old.built_in().weights()).built_in();
+  if (old.built_in().kind() == v1::BuiltInEngine::SEARCH)
+    *engine.mutable_built_in()->mutable_options() = SettingsOf(SearchOptions());
   for (const v1::Setting& option : old.built_in().options())
     SetEngineOption(engine, option.name(), option.value()).IgnoreError();
   engine.set_name(fmt::format("{}@r{}", old.name(), kSearchRevision));

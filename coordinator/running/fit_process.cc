@@ -47,7 +47,7 @@ absl::StatusOr<Fitted> FitJob(Database& database, const DataDirectory& directory
     SUMITO_ASSIGN_OR_RETURN(const std::string bytes, LoadFile(database, sha256));
     SUMITO_ASSIGN_OR_RETURN(initial, DecodeWeights(bytes));
     const bool fits =
-        initial.model() != v1::NNUE || initial.hidden_units() == context.settings.hidden_units();
+        initial.model() != v1::NNUE || initial.hidden_units() <= context.settings.hidden_units();
     if (initial.model() == context.settings.model() && fits) context.initial = &initial;
   }
   context.progress = [&](double share) {

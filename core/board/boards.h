@@ -147,14 +147,27 @@ struct NeighbourCounts {
 
 template <typename Board>
 constexpr NeighbourCounts CountNeighbours(Bitboard cells) {
-  NeighbourCounts counts;
-  Unroll<Board::kNeighbours.size()>([&](auto i) {
-    Bitboard carry = Pull<Board, Board::kNeighbours[i]>(cells);
-    Unroll<std::bit_width(i + 1U)>([&](auto digit) {
-      carry &= std::exchange(counts.digits[digit], counts.digits[digit] ^ carry);
-    });
-  });
-  return counts;
+  using Digits = std::pair<Bitboard, Bitboard>;  // Ones and twos.
+  const auto add = [](Bitboard a, Bitboard b, Bitboard c) {
+    return Digits(a ^ b ^ c, (a & b) | ((a ^ b) & c));
+  };
+  if constexpr (Board::kHexagonal) {
+    constexpr auto kSteps = Board::kNeighbours;
+    const auto [a1, a2] = add(Pull<Board, kSteps[0]>(cells), Pull<Board, kSteps[1]>(cells),
+                              Pull<Board, kSteps[2]>(cells));
+    const auto [b1, b2] = add(Pull<Board, kSteps[3]>(cells), Pull<Board, kSteps[4]>(cells),
+                              Pull<Board, kSteps[5]>(cells));
+    const auto [twos, fours] = add(a2, b2, a1 & b1);
+    return {{a1 ^ b1, twos, fours, 0}};
+  } else {
+    // The cells to either side, and the runs of three above and below.
+    const Bitboard left = Pull<Board, Point{0, -1}>(cells);
+    const Bitboard right = Pull<Board, Point{0, 1}>(cells);
+    const auto [run1, run2] = add(left, right, cells & kAllCells<Board>);
+    const auto [ones, carry] = add(left ^ right, run1 >> 8, run1 << 8 & kAllCells<Board>);
+    const auto [twos, fours] = add(left & right, run2 >> 8, run2 << 8 & kAllCells<Board>);
+    return {{ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry}};
+  }
 }
 
 // The board's rings, from the rim inwards.

@@ -1,6 +1,7 @@
 // What search, perft and evaluation ask of a game at compile time.
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <span>
@@ -50,6 +51,12 @@ concept Game = requires(const typename G::Node& node, const Position& position, 
   { G::TermNames() } -> std::same_as<std::vector<std::string>>;
   { G::Terms(view, terms) };
   { G::Shapes() } -> std::same_as<PatternShapes>;
+};
+
+// A game may give the `nnue` model inputs besides the board. Each is a number below its size.
+template <typename G>
+concept HasTactics = requires(const View& view) {
+  { G::Tactics(view) } -> std::same_as<std::array<int, G::kTacticSizes.size()>>;
 };
 
 // Mixes two words with one wide multiplication.

@@ -23,10 +23,10 @@ class MoveHistory {
   void SetRoot(int side) { root_ = side; }
   const int16_t* At(int ply) const { return scores_[(ply + root_) & 1].data(); }
 
-  // Scores approach the limit and never pass it.
-  void Add(int ply, Move move, int bonus) {
+  // Scores approach `limit`, which is at most kLimit, by bonus / kLimit of the way.
+  void Add(int ply, Move move, int bonus, int limit = kLimit) {
     int16_t& score = scores_[(ply + root_) & 1][move];
-    score = static_cast<int16_t>(score + bonus - score * std::abs(bonus) / kLimit);
+    score = static_cast<int16_t>(score + bonus * limit / kLimit - score * std::abs(bonus) / kLimit);
   }
 
  private:

@@ -76,6 +76,9 @@ class MovePicker {
     return static_cast<Move>(last_);
   }
 
+  // Of the move that Next() last gave.
+  int score() const { return last_ >> 16; }
+
   // Where the next ply's picker may start.
   int32_t* end() const { return keys_ + size_ + 16; }
 

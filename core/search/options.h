@@ -9,7 +9,7 @@
 namespace sumito {
 
 // Rises whenever the `bench` signature changes. It is part of every built-in engine's identity.
-inline constexpr int kSearchRevision = 1;
+inline constexpr int kSearchRevision = 2;
 
 // SearchOptionTable() describes each. Margins are scores, where 400 is odds of e to 1.
 struct SearchOptions {
@@ -36,6 +36,26 @@ struct SearchOptions {
   int time_share;
   int time_stretch;
   int move_overhead;
+  // Revision 1 lacks the rest. These values turn them off, so that its engines play as they did.
+  int order_rim = 0;
+  int order_seal = 0;
+  int order_shield = 0;
+  int order_crowd = 0;
+  int order_contact = 0;
+  int order_fill = 0;
+  int order_jump_capture = 0;
+  int order_jump_own = 0;
+  int order_expose = 0;
+  int order_inner = 0;
+  int order_unseal = 0;
+  int history_limit = 4096;
+  int gap_base = 65535;
+  int gap_growth = 0;
+  int lmr_gap = 0;
+  int lmr_worsening = 0;
+  int rfp_phase = 0;
+  int rfp_early_depth = 0;
+  int table_depth = 1;
 };
 
 struct SearchOption {

@@ -17,6 +17,7 @@
 #include "core/search/budget.h"
 #include "core/search/heuristics.h"
 #include "core/search/move_picker-inl.h"
+#include "core/search/pruning.h"
 #include "core/search/searcher.h"
 #include "core/search/table.h"
 
@@ -159,18 +160,24 @@ class AlphaBeta final : public Searcher {
   template <bool Pv>
   HWY_NOINLINE HWY_FLATTEN int Expand(const Node& node, Frame f) {
     const uint64_t hash = G::Hash(node);
-    const TableEntry entry = f.excluded == kNoMove ? table_.Probe(hash) : TableEntry();
+    // Evaluating first hides the wait for the table's memory, and often makes it needless.
+    if (f.excluded == kNoMove) evaluations_[f.ply] = Evaluate(node, f.ply);
+    int estimate = evaluations_[f.ply];
+    const bool prunable = !Pv && f.excluded == kNoMove && !IsDecisive(f.beta);
+    if (prunable && f.depth <= options_.rfp_early_depth && IsFarAhead(node, f, estimate))
+      return std::max(f.beta, (estimate + f.beta) / 2);
+    const bool tabled = f.excluded == kNoMove && (Pv || f.depth >= options_.table_depth);
+    const TableEntry entry = tabled ? table_.Probe(hash) : TableEntry();
     const int stored = entry.Score(f.ply);
     if (!Pv && entry.depth >= f.depth &&
         (entry.bound & (stored >= f.beta ? kLowerBound : kUpperBound)) != 0) {
       return stored;
     }
-    int estimate = Evaluate(node, f.ply);
     if ((entry.bound & (stored > estimate ? kLowerBound : kUpperBound)) != 0 &&
         !IsDecisive(stored)) {
       estimate = stored;
     }
-    if (!Pv && f.excluded == kNoMove && !IsDecisive(f.beta) && IsFarAhead(node, f, estimate)) {
+    if (prunable && (IsFarAhead(node, f, estimate) || CanAffordToPass(node, f, estimate))) {
       return std::max(f.beta, (estimate + f.beta) / 2);
     }
     Move first = Pv && f.ply == 0 && result_.move != kNoMove ? result_.move : entry.move;
@@ -179,19 +186,19 @@ class AlphaBeta final : public Searcher {
     if (first == kNoMove && f.excluded == kNoMove && f.depth >= 4) --f.depth;
     const int extension = first != kNoMove && IsSingular(node, f, entry) ? 1 : 0;
     const auto [move, score] = TryMoves<Pv>(node, f, first, extension, estimate);
-    if (f.excluded == kNoMove && !budget_.exhausted()) {
+    if (tabled && !budget_.exhausted()) {
       const Bound inside = move == kNoMove ? kUpperBound : kExact;
       table_.Store(hash, move, score, f.depth, f.ply, score >= f.beta ? kLowerBound : inside);
     }
     return score;
   }
 
-  // Reverse futility and null-move pruning.
-  HWY_INLINE bool IsFarAhead(const Node& node, const Frame& f, int estimate) {
-    if (f.depth <= options_.rfp_depth &&
-        estimate - options_.rfp_base - options_.rfp_margin * f.depth >= f.beta) {
-      return true;
-    }
+  HWY_INLINE bool IsFarAhead(const Node& node, const Frame& f, int estimate) const {
+    return IsReverseFutile(options_, f.depth, G::Phase(G::Look(node)), estimate - f.beta);
+  }
+
+  // Null-move pruning.
+  HWY_INLINE bool CanAffordToPass(const Node& node, const Frame& f, int estimate) {
     if (options_.null_reduction == 0 || f.depth < 2 || f.after_null || estimate < f.beta)
       return false;
     Frame child = f.Child(std::max(0, f.depth - options_.null_reduction - f.depth / 4), f.alpha,
@@ -211,23 +218,14 @@ class AlphaBeta final : public Searcher {
     return Expand<false>(node, {(f.depth - 1) / 2, f.ply, bar - 1, bar, f.keys, entry.move}) < bar;
   }
 
-  // Late-move and futility pruning, after `tried` moves. Never starts at a push.
-  HWY_INLINE bool IsHopeless(const Frame& f, Move move, int tried, int estimate) const {
+  // Whether to skip this move and the rest. That never starts at a push.
+  HWY_INLINE bool IsHopeless(const Frame& f, Move move, const MoveStanding& standing,
+                             int estimate) const {
     if (f.ply == 0) return false;
     if constexpr (G::kEjects) {
       if (G::Pushes(move)) return false;
     }
-    return tried >= options_.lmp_base + options_.lmp_growth * f.depth * f.depth / 10 ||
-           (f.depth <= options_.futility_depth &&
-            estimate + options_.futility_margin * f.depth <= f.alpha);
-  }
-
-  template <bool Pv>
-  HWY_INLINE int Reduction(const Frame& f, Move move, int tried) const {
-    const int hundredths = options_.lmr_base - (Pv ? 100 : 0) +
-                           options_.lmr_growth * kSixteenLog2[f.depth] * kSixteenLog2[tried] / 256 -
-                           options_.lmr_history * history_.At(f.ply)[move] / MoveHistory::kLimit;
-    return std::clamp(hundredths / 100, 0, f.depth - 2);
+    return IsFutile(options_, f.depth, standing, f.alpha - estimate);
   }
 
   // A move after the first: a reduced null-window search, repeated more fully while it beats alpha.
@@ -247,23 +245,29 @@ class AlphaBeta final : public Searcher {
                                            int estimate) {
     MovePicker picker(f.keys, history_.At(f.ply));
     bool generated = false;
+    int top_score = 0;
     const auto next = [&]() HWY_ATTR {
-      if (!std::exchange(generated, true)) Generate(node, picker);
+      if (!generated) Generate(node, picker);
       const Move move = picker.Next();
+      if (!std::exchange(generated, true)) top_score = picker.score();
       return move != kNoMove && (move == first || move == f.excluded) ? picker.Next() : move;
     };
+    const bool worsening = f.ply >= 2 && evaluations_[f.ply] <= evaluations_[f.ply - 2];
     std::array<Move, 32> earlier;  // Only the first `tried` are read.
     int tried = 0;
     int best = -kInfinity;
     Move best_move = kNoMove;
     for (Move move = first != kNoMove ? first : next(); move != kNoMove; move = next()) {
-      if (best >= -kMaxEvaluation && IsHopeless(f, move, tried, estimate)) break;
+      const MoveStanding standing = {tried, generated ? top_score - picker.score() : 0,
+                                     history_.At(f.ply)[move]};
+      if (best >= -kMaxEvaluation && IsHopeless(f, move, standing, estimate)) break;
       const Node child = G::Play(node, move);
-      if (f.depth > 1) table_.Prefetch(G::Hash(child));
+      if (f.depth > options_.table_depth) table_.Prefetch(G::Hash(child));
       const int depth = f.depth - 1 + (tried == 0 ? extension : 0);
       int score = 0;
       if (tried > 0 && (!Pv || depth > 0)) {
-        score = Scout<Pv>(child, f, f.depth > 2 ? Reduction<Pv>(f, move, tried) : 0, picker.end());
+        const int reduction = LateMoveReduction(options_, f.depth, standing, Pv, worsening);
+        score = Scout<Pv>(child, f, reduction, picker.end());
       }
       if (tried == 0 || (Pv && (depth == 0 || score > f.alpha))) {
         score = -Visit<Pv>(child, f.Child(depth, f.alpha, f.beta, picker.end()));
@@ -294,8 +298,8 @@ class AlphaBeta final : public Searcher {
 
   HWY_INLINE void Reward(const Frame& f, Move move, std::span<const Move> failed) {
     const int bonus = std::min(options_.history_bonus * f.depth, MoveHistory::kLimit / 2);
-    history_.Add(f.ply, move, bonus);
-    for (const Move other : failed) history_.Add(f.ply, other, -bonus);
+    history_.Add(f.ply, move, bonus, options_.history_limit);
+    for (const Move other : failed) history_.Add(f.ply, other, -bonus, options_.history_limit);
   }
 
   MoveHistory history_;
@@ -307,6 +311,7 @@ class AlphaBeta final : public Searcher {
   PrincipalLines lines_;
   SearchResult result_;
   int plies_left_ = 0;
+  std::array<int, kMaxPly> evaluations_{};  // Of the nodes on the path.
   std::array<int32_t, size_t{kMaxPly + 1} * MovePicker::kCapacity> keys_{};
 };
 

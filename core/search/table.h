@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <vector>
 
 #include "core/search/searcher.h"
+#include "core/system/aligned.h"
 
 namespace sumito {
 
@@ -62,7 +62,7 @@ class TranspositionTable {
   }
 
  private:
-  std::vector<TableEntry> entries_;
+  AlignedVector<TableEntry> entries_;
   int shift_ = 0;
   int age_ = 0;
 };

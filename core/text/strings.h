@@ -30,6 +30,10 @@ constexpr std::string_view Unquote(std::string_view field) {
 
 // Whether a line has nothing but the separators of a spreadsheet's empty row, or is a # comment.
 constexpr bool IsEmptyRow(std::string_view line) {
+  // A spreadsheet's error in the first cell only looks like a comment.
+  for (const char* error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (line.starts_with(error)) return false;
+  }
   return line.find_first_not_of(",;|\t \"") == std::string_view::npos || line.starts_with('#');
 }
 

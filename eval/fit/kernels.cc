@@ -75,6 +75,9 @@ template <int Width>
 }
 
 float NetworkPass(const NetworkNumbers& network, const NetworkExample& example, float* gradient) {
+#ifdef __AVX512F__
+  if (network.hidden % 128 == 0) return NetworkPassBy<128>(network, example, gradient);
+#endif
   return network.hidden % 64 == 0 ? NetworkPassBy<64>(network, example, gradient)
                                   : NetworkPassBy<kHiddenMultiple>(network, example, gradient);
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
-#include "core/rules/rules.h"
+#include "core/games/game.h"
 
 namespace sumito {
 
@@ -46,24 +47,44 @@ struct NetworkTiles {
     return static_cast<int>(tile * kRowsPerTile + ((bits | bits >> 4) & 0xff));
   }
 
+  // Where a row is kept in memory. Neighbouring tiles often read alike, and in the file's order
+  // their rows would all fall into the same sets of the cache. Its own inverse.
+  static constexpr int Scattered(int row) {
+    return Squares && row < kFirstTallyRow ? row ^ row / kRowsPerTile : row;
+  }
+
   static constexpr int TallyRow(const View& view) {
     return kFirstTallyRow + 7 * view.own_ejected + view.other_ejected;
   }
 };
 
+// The first row of each of a game's tactical inputs, counted from the first of all; then the total.
+template <typename G>
+inline constexpr auto kTacticRows = [] {
+  if constexpr (HasTactics<G>) {
+    std::array<int, G::kTacticSizes.size() + 1> firsts{};
+    for (size_t i = 1; i < firsts.size(); ++i) firsts[i] = firsts[i - 1] + G::kTacticSizes[i - 1];
+    return firsts;
+  } else {
+    return std::array{0};
+  }
+}();
+
+inline constexpr int kMaxTactics = 16;
+
 constexpr int StageOfPhase(int phase) {
   return std::min(kNetworkStages - 1, phase * kNetworkStages / 64);
 }
 
-// Where each part lies among a network's numbers: the rows, each stage's output weights, and each
-// stage's bias, which is a score.
+// Where each part lies among a network's numbers: the rows, with any tactical ones last; each
+// stage's output weights; and each stage's bias, which is a score.
 struct NetworkShape {
   size_t rows;
   size_t hidden;
 
-  static NetworkShape Of(const Rules& rules, size_t hidden) {
-    return {static_cast<size_t>(rules.grid().hexagonal() ? NetworkTiles<false>::kRows
-                                                         : NetworkTiles<true>::kRows),
+  static NetworkShape Of(const Rules& rules, size_t hidden, size_t tactic_rows = 0) {
+    return {tactic_rows +
+                (rules.grid().hexagonal() ? NetworkTiles<false>::kRows : NetworkTiles<true>::kRows),
             hidden};
   }
 

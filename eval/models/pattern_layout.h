@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/rules/rules.h"
-#include "eval/models/aligned.h"
+#include "core/system/aligned.h"
 
 namespace sumito {
 

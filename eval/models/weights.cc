@@ -63,16 +63,27 @@ absl::Status LoadNetwork(const v1::WeightsFile& file, Weights& weights) {
     return BadInput("the network has {} hidden units, not a multiple of {} up to {}", hidden,
                     kHiddenMultiple, kMaxHiddenUnits);
   }
-  const NetworkShape shape = NetworkShape::Of(*weights.rules, hidden);
+  const size_t known = WithGame(
+      *weights.rules, []<typename G>(std::type_identity<G>) { return kTacticRows<G>.back(); });
+  if (file.tactic_rows() != 0 && file.tactic_rows() != known)
+    return BadInput("the network has inputs that this Sumito does not know; upgrade Sumito");
+  const NetworkShape shape = NetworkShape::Of(*weights.rules, hidden, file.tactic_rows());
   SUMITO_RETURN_IF_ERROR(CheckValueCount(file, shape.size()));
   weights.model = Weights::Model::kNetwork;
   weights.hidden_units = hidden;
+  weights.tactic_rows = file.tactic_rows();
   weights.network.resize(shape.size());
   std::memcpy(weights.network.data(), file.values().data(), file.values().size());
   for (size_t i = shape.outputs_at(); i < shape.biases_at(); ++i) {
     if (std::abs(weights.network[i]) > kMaxOutputWeight)
       return BadInput("an output weight is out of range");
   }
+  if (weights.rules->grid().hexagonal()) return absl::OkStatus();
+  using Tiles = NetworkTiles<true>;
+  weights.tiles.resize(Tiles::kFirstTallyRow * hidden);
+  for (int row = 0; row < Tiles::kFirstTallyRow; ++row)
+    std::copy_n(&weights.network[row * hidden], hidden,
+                &weights.tiles[Tiles::Scattered(row) * hidden]);
   return absl::OkStatus();
 }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "core/rules/rules.h"
-#include "eval/models/aligned.h"
+#include "core/system/aligned.h"
 
 namespace sumito {
 
@@ -30,6 +30,10 @@ struct Weights {
   AlignedVector<int32_t> table;
   AlignedVector<int16_t> network;
   size_t hidden_units = 0;
+  size_t tactic_rows = 0;
+  // On a square board, the tiles' rows from `network`, each where NetworkTiles::Scattered() puts
+  // it.
+  AlignedVector<int16_t> tiles;
 };
 
 using SharedWeights = std::shared_ptr<const Weights>;

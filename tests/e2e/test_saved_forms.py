@@ -109,6 +109,7 @@ def test_what_is_ambiguous_is_refused_with_its_cause(sumito):
                    saying="c:3: the row has 3 values")
     sumito.refuses("fit", sumito.write("d", "result,a\n1,2\n#DIV/0!,1\n"), "--model", "linear",
                    saying="d:3: the result is '#DIV/0!'")
+    sumito.refuses("fit", sumito.write("e", "x5o/7/7/7/7/7/o5x x;5;1\n#REF!;5;1\n"), saying="e:2:")
     sumito.run("selfplay", "greedy", "--games", 2, "--out", "g.data")
     sumito.refuses("fit", "g.data", "--model", "linear", saying="not a table of terms")
 

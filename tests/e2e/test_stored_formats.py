@@ -32,11 +32,13 @@ def test_version_1_files_open(sumito):
     assert len(sumito.json("engine", "show", FIXTURES / "features.weights")["weights"]) == 40
 
 
-@pytest.mark.parametrize("name, value, digest", [("patterns.weights", 16, "59214ce00f7f"),
-                                                 ("nnue.weights", 44, "c23620fe4eab")])
-def test_version_1_tables_give_the_scores_that_they_gave(sumito, name, value, digest):
-    tree = sumito.json("explore", FIXTURES / name, "--game", "hexxagon", "--depth", 1,
-                       "--positions", 60)
+@pytest.mark.parametrize("name, game, value, digest", [
+    ("patterns.weights", "hexxagon", 16, "59214ce00f7f"),
+    ("nnue.weights", "hexxagon", 44, "c23620fe4eab"),
+    ("tiles.weights", "ataxx", 26, "0194535462a8"),
+    ("tactics.weights", "ataxx", 5, "1b0321158725")])
+def test_version_1_tables_give_the_scores_that_they_gave(sumito, name, game, value, digest):
+    tree = sumito.json("explore", FIXTURES / name, "--game", game, "--depth", 1, "--positions", 60)
     assert (tree["value"], tree["digest"][:12]) == (value, digest)
 
 
@@ -61,16 +63,17 @@ def test_a_newer_store_is_refused_and_left_alone(old):
 
 
 def test_another_search_revision_is_another_player(old):
-    """Rewrites the stored engines' revision, which follows their last option, from 1 to 99."""
     store = sqlite3.connect(old.data / "sumito.db")
-    for table, column in (("jobs", "status"), ("engines", "engine")):
-        for row, value in store.execute(f"SELECT rowid, {column} FROM {table}").fetchall():
-            value = value.replace(b"10\x28\x01", b"10\x28\x63")
-            if table == "jobs":
-                value = value.replace(b"explore\x28\x02", b"explore\x28\x01")  # Done to paused.
-            store.execute(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", (value, row))
+    status, = store.execute("SELECT status FROM jobs WHERE rowid = 4").fetchone()
+    paused = status.replace(b"explore\x28\x02", b"explore\x28\x01")
+    store.execute("UPDATE jobs SET status = ? WHERE rowid = 4", (paused,))
     store.commit()
     store.close()
-    old.refuses("jobs", "resume", 4, saying="search revision 99")
+    old.refuses("jobs", "resume", 4, saying="search revision 1")
     assert old.json("engine", "show", "learnt")["name"].startswith("learnt@r")
     assert old.job(3)["games"] == 20
+
+
+def test_an_engine_of_revision_1_plays_the_games_that_it_played(old):
+    match = old.json("match", "learnt", "greedy", "--games", 20, "--nodes", 3000)
+    assert match["digest"].startswith("c1dff3c7daae")

@@ -23,6 +23,14 @@ def test_train_improves_and_survives_a_crash(sumito):
     assert len({sumito.json("engine", "show", name)["identity"] for name in names}) == 1
 
 
+def test_train_moves_on_to_a_network_once_it_has_the_games(sumito):
+    trained = sumito.json("train", "--generations", 2, "--games", 15000, "--depth", 1,
+                          "--gate-games", 100, "--epochs", 1, "--hidden", 32)
+    steps = {job["step"]: job["job"] for job in sumito.json("jobs", "list", "--parent", 1)["jobs"]}
+    assert [sumito.job(steps[f"g{n}-fit"])["model"] for n in (1, 2)] == ["patterns", "nnue"]
+    assert trained["generations"][1]["validation_loss"] < 0.69
+
+
 def test_every_format_holds_the_same_data(sumito):
     played = sumito.json("selfplay", "--games", 400, "--nodes", 100, "--out", "g.data")
     for name in ("g.txt", "g.bullet"):

@@ -20,6 +20,15 @@ constexpr uint64_t kFirstGames = 400;
 constexpr uint32_t kEarlyGenerations = 3;
 // A gate that gains less than this says that the games have little left to teach at their depth.
 constexpr double kHealthyGain = 25;
+// Pattern tables level off after about this many games, which are enough for a network to pass
+// them. Its first fit is slow, so it needs some of the budget left.
+constexpr uint64_t kGamesForNetwork = 30'000;
+constexpr double kSecondsForNetwork = 120;
+// A run that starts with a network plays that many games first, or this many for each second of a
+// short budget.
+constexpr double kFirstGamesPerSecond = 25;
+// A network that has seen most of the window already needs few more passes over it.
+constexpr uint32_t kLaterNetworkEpochs = 4;
 
 class Trainer {
  public:
@@ -160,17 +169,25 @@ class Trainer {
   // How long the next generation should take, or 0 if there should be none.
   double SecondsForNext() const {
     if (train_.generations() > 0 && generation_ > train_.generations()) return 0;
-    const double seconds =
-        std::clamp(kGrowth * status_.seconds(), kShortestSeconds, kLongestSeconds);
+    // A network's generations never shrink: it would learn fewer games by heart.
+    const double least = std::max(kShortestSeconds, FittedNetwork() ? LastGenerationSeconds() : 0);
+    const double seconds = std::min(kLongestSeconds, std::max(least, kGrowth * status_.seconds()));
     if (train_.budget_seconds() == 0 || generation_ == 1) return seconds;
     const double left = train_.budget_seconds() - status_.seconds();
     if (left < LastGenerationSeconds() * (train_.games() > 0 ? 1 : 0.5)) return 0;
     return left < 1.7 * seconds ? 0.95 * left : seconds;
   }
 
+  uint64_t FirstGames() const {
+    if (train_.fit().model() != v1::NNUE) return kFirstGames;
+    if (train_.budget_seconds() == 0) return kGamesForNetwork;
+    return std::clamp<uint64_t>(std::llround(kFirstGamesPerSecond * train_.budget_seconds()),
+                                kFirstGames, kGamesForNetwork);
+  }
+
   void FillSelfPlay(v1::JobSpec& spec) const {
     *spec.add_engines() = best();
-    uint64_t games = kFirstGames;
+    uint64_t games = FirstGames();
     if (const v1::JobStatus* last = Find(generation_ - 1, "selfplay")) {
       const uint64_t before = last->spec().conditions().limit().nodes();
       const uint64_t most =
@@ -201,17 +218,33 @@ class Trainer {
                         static_cast<double>(selfplay.games()));
   }
 
+  // Abalone's first games are too aimless for patterns to learn from, but a few named terms can.
+  v1::Model ChooseModel(bool early) const {
+    const Rules& rules = *Variant::Of(spec_.conditions().rules())->rules;
+    if (rules.info().ejects && early) return v1::FEATURES;
+    if (rules.grid().hexagonal()) return v1::PATTERNS;
+    const bool has_time = train_.budget_seconds() == 0 ||
+                          train_.budget_seconds() - status_.seconds() >= kSecondsForNetwork;
+    return FittedNetwork() || (games_ >= kGamesForNetwork && has_time) ? v1::NNUE : v1::PATTERNS;
+  }
+
+  bool FittedNetwork() const {
+    const v1::JobStatus* last = Find(generation_ - 1, "fit");
+    return last != nullptr && last->spec().fit().settings().model() == v1::NNUE;
+  }
+
   // Starts from the best weights. After a failed gate the window holds more of that version's
   // games.
   void FillFit(v1::JobSpec& spec) const {
     *spec.add_engines() = best();
     v1::FitSettings& settings = *spec.mutable_fit()->mutable_settings() = train_.fit();
-    // Abalone's first games are too aimless for patterns to learn from, but a few named terms can.
-    // Fitted to results alone those soon stop improving, and then the search's scores teach more.
     const bool early =
         generation_ <= kEarlyGenerations && promoted_[0].built_in().weights().empty();
-    const bool ejects = Variant::Of(spec_.conditions().rules())->rules->info().ejects;
-    if (!settings.has_model()) settings.set_model(ejects && early ? v1::FEATURES : v1::PATTERNS);
+    if (!settings.has_model()) settings.set_model(ChooseModel(early));
+    if (settings.epochs() == 0 && FittedNetwork() && last_gain_ > 0)
+      settings.set_epochs(kLaterNetworkEpochs);
+    // Named terms fitted to results alone soon stop improving, and then the search's scores teach
+    // more.
     if (!settings.has_score_weight() && !early) settings.set_score_weight(0.9);
     const uint32_t window = train_.window() > 0 ? train_.window() : 4;
     for (uint32_t generation = generation_; generation > 0 && generation + window > generation_;

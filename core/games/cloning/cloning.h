@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/games/cloning/geometry.h"
+#include "core/games/cloning/tactics.h"
 #include "core/games/cloning/terms.h"
 #include "core/games/game.h"
 
@@ -18,7 +19,7 @@ inline constexpr int kCloneRow = 64;
 inline constexpr uint32_t kClockLimit = 100;
 
 template <typename GeometryType>
-struct Cloning : CloningTerms<GeometryType> {
+struct Cloning : CloningTerms<GeometryType>, CloningTactics<GeometryType> {
   using Geometry = GeometryType;
   using Board = typename Geometry::Board;
 

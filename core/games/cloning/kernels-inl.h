@@ -1,4 +1,5 @@
-// Move scoring for the cloning games.
+// Move scoring for the cloning games. Late moves are pruned hard, so the order decides much of
+// the search's strength. The terms are those that best predict which move a network prefers.
 // Compiled once for each SIMD level; see core/simd/dispatch.h.
 #if defined(SUMITO_CORE_GAMES_CLONING_KERNELS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef SUMITO_CORE_GAMES_CLONING_KERNELS_INL_H_
@@ -7,6 +8,7 @@
 #define SUMITO_CORE_GAMES_CLONING_KERNELS_INL_H_
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -18,35 +20,143 @@
 HWY_BEFORE_NAMESPACE();
 namespace sumito::HWY_NAMESPACE {
 
-// Conversions first. A clone adds a stone, and a jump leaves a hole beside the mover's stones.
+// What it is worth to arrive at each empty cell.
+template <typename G>
+struct TargetMerits {
+  using Board = typename G::Board;
+  static constexpr int kMost = 20000;
+
+  HWY_ALIGN_MAX std::array<int16_t, kCells> clones;
+  HWY_ALIGN_MAX std::array<int16_t, kCells> jumps;
+
+  // `enclosed` cells have no empty neighbour, and `closing` cells have at most one.
+  HWY_INLINE TargetMerits(const typename G::Node& node, const SearchOptions& options,
+                          Bitboard targets, Bitboard enclosed, Bitboard closing) {
+#if HWY_TARGET == HWY_AVX3_DL
+    if constexpr (!Board::kHexagonal) {
+      ScoreEveryCell(node, options, enclosed, closing);
+      return;
+    }
+#endif
+    for (const int cell : Cells(targets)) {
+      const Bitboard own = G::kNear[cell] & node.own;
+      const Bitboard taken = G::kNear[cell] & node.other;
+      const int merit = std::min(kMost, options.order_capture * Count(taken) +
+                                            options.order_rim * Count(taken & kRim) +
+                                            options.order_seal * Count(taken & closing) +
+                                            options.order_shield * Count(own & closing) -
+                                            options.order_crowd * Count(kRing[cell] & node.other) +
+                                            options.order_contact * (taken != 0) +
+                                            options.order_fill * Count(enclosed & Bit(cell)));
+      clones[cell] = static_cast<int16_t>(merit);
+      jumps[cell] = static_cast<int16_t>(merit - options.order_jump_capture * Count(taken) -
+                                         options.order_jump_own * Count(own));
+    }
+  }
+
+ private:
+  static constexpr Bitboard kRim = kRings<Board>[0];
+  // The cells two steps from each cell.
+  static constexpr std::array<Bitboard, kCells> kRing = [] {
+    std::array<Bitboard, kCells> ring{};
+    for (const int cell : Cells(kAllCells<Board>))
+      ring[cell] = Grow<Board>(Grow<Board>(Bit(cell))) ^ Grow<Board>(Bit(cell));
+    return ring;
+  }();
+
+#if HWY_TARGET == HWY_AVX3_DL
+  // A number for each cell of a square board, with a rank in each 128 bits.
+  struct Field {
+    __m512i low;
+    __m512i high;
+
+    HWY_INLINE Field With(Bitboard cells, int value) const {
+      const __m512i values = _mm512_set1_epi16(static_cast<int16_t>(value));
+      return {_mm512_mask_add_epi16(low, static_cast<__mmask32>(cells), low, values),
+              _mm512_mask_add_epi16(high, static_cast<__mmask32>(cells >> 32), high, values)};
+    }
+
+    HWY_INLINE Field Plus(const Field& other) const {
+      return {_mm512_add_epi16(low, other.low), _mm512_add_epi16(high, other.high)};
+    }
+
+    // The numbers N cells to the left and to the right, added.
+    template <int N>
+    HWY_INLINE Field Beside() const {
+      return Field{_mm512_bslli_epi128(low, 2 * N), _mm512_bslli_epi128(high, 2 * N)}.Plus(
+          {_mm512_bsrli_epi128(low, 2 * N), _mm512_bsrli_epi128(high, 2 * N)});
+    }
+
+    // The same, above and below.
+    template <int N>
+    HWY_INLINE Field Across() const {
+      const __m512i zero = _mm512_setzero_si512();
+      return Field{_mm512_alignr_epi64(high, low, 2 * N), _mm512_alignr_epi64(zero, high, 2 * N)}
+          .Plus({_mm512_alignr_epi64(low, zero, 8 - 2 * N),
+                 _mm512_alignr_epi64(high, low, 8 - 2 * N)});
+    }
+
+    HWY_INLINE Field SumOf3x3() const {
+      const Field runs = Plus(Beside<1>());
+      return runs.Plus(runs.template Across<1>());
+    }
+
+    HWY_INLINE Field SumOf5x5() const {
+      const Field runs = Plus(Beside<1>()).Plus(Beside<2>());
+      return runs.Plus(runs.template Across<1>()).Plus(runs.template Across<2>());
+    }
+  };
+
+  HWY_INLINE void ScoreEveryCell(const typename G::Node& node, const SearchOptions& options,
+                                 Bitboard enclosed, Bitboard closing) {
+    // The ring is the 5x5 square less the 3x3 one.
+    const Field sum = Field{}
+                          .With(node.other, options.order_capture + options.order_crowd)
+                          .With(node.other & kRim, options.order_rim)
+                          .With(node.other & closing, options.order_seal)
+                          .With(node.own & closing, options.order_shield)
+                          .SumOf3x3()
+                          .Plus(Field{}.With(node.other, -options.order_crowd).SumOf5x5())
+                          .With(Grow<Board>(node.other), options.order_contact)
+                          .With(enclosed, options.order_fill);
+    const __m512i most = _mm512_set1_epi16(kMost);
+    const Field clone = {_mm512_min_epi16(sum.low, most), _mm512_min_epi16(sum.high, most)};
+    const Field jump = Field{}
+                           .With(node.other, -options.order_jump_capture)
+                           .With(node.own, -options.order_jump_own)
+                           .SumOf3x3()
+                           .Plus(clone);
+    _mm512_store_si512(clones.data(), clone.low);
+    _mm512_store_si512(clones.data() + 32, clone.high);
+    _mm512_store_si512(jumps.data(), jump.low);
+    _mm512_store_si512(jumps.data() + 32, jump.high);
+  }
+#endif
+};
+
+// A clone adds a stone. A jump leaves a hole, which matters most where the opponent can reach it
+// and the stones beside it were safe.
 template <typename G>
   requires(!G::kEjects)
 HWY_INLINE void ScoreMoves(const typename G::Node& node, const SearchOptions& options,
                            MovePicker& picker) {
   using Board = typename G::Board;
-  HWY_ALIGN_MAX std::array<int16_t, kCells> merits;  // Filled below.
-  const Bitboard targets = Reach<typename G::Geometry>(node.own) & node.empty;
-#if HWY_TARGET == HWY_AVX3_DL
-  const hn::ScalableTag<int16_t> tag;
-  const NeighbourCounts captures = CountNeighbours<Board>(node.other);
-  for (size_t half = 0; half < 2; ++half) {
-    auto merit = hn::Zero(tag);
-    for (int digit = 0; digit < 4; ++digit) {
-      const auto cells = static_cast<__mmask32>(captures.digits[digit] >> (32 * half));
-      const auto worth = hn::Set(tag, static_cast<int16_t>(options.order_capture << digit));
-      merit.raw = _mm512_mask_add_epi16(merit.raw, cells, merit.raw, worth.raw);
-    }
-    hn::Store(merit, tag, merits.data() + 32 * half);
-  }
-#else
-  for (const int cell : Cells(targets)) {
-    merits[cell] = static_cast<int16_t>(options.order_capture * Count(G::kNear[cell] & node.other));
-  }
-#endif
-  picker.AddRow(kCloneRow, Grow<Board>(node.own) & targets, merits.data(), options.order_clone);
-  for (const int source : Cells(node.own & Reach<typename G::Geometry>(targets))) {
-    picker.AddRow(source, G::kFar[source] & targets, merits.data(),
-                  -options.order_hole * Count(G::kNear[source] & node.own));
+  using Geometry = typename G::Geometry;
+  const Bitboard targets = Reach<Geometry>(node.own) & node.empty;
+  const NeighbourCounts gaps = CountNeighbours<Board>(node.empty);
+  const Bitboard enclosed = ~gaps.AtLeast(1);
+  const TargetMerits<G> merits(node, options, targets, enclosed, ~gaps.AtLeast(2));
+  picker.AddRow(kCloneRow, Grow<Board>(node.own) & targets, merits.clones.data(),
+                options.order_clone);
+  const Bitboard reached = Reach<Geometry>(node.other);
+  const Bitboard safe = node.own & ~Grow<Board>(reached & node.empty);
+  for (const int source : Cells(node.own & Reach<Geometry>(targets))) {
+    const Bitboard near = G::kNear[source];
+    const int bonus = options.order_unseal * Count(near & node.other & enclosed) -
+                      options.order_hole * Count(near & node.own) -
+                      options.order_expose * Count(near & safe) * Count(reached & Bit(source)) -
+                      options.order_inner * Count(enclosed & Bit(source));
+    picker.AddRow(source, G::kFar[source] & targets, merits.jumps.data(), bonus);
   }
 }
 

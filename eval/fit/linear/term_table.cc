@@ -52,13 +52,6 @@ bool IsSparseRow(std::string_view line) {
          (IsDigit(words[1][0]) && words[1].find(':') != std::string_view::npos);
 }
 
-// Such a cell at the start of a row would pass for a comment.
-bool StartsWithSpreadsheetError(std::string_view line) {
-  constexpr std::array<std::string_view, 7> kErrors = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
-                                                       "#NUM!",   "#REF!", "#VALUE!"};
-  return std::ranges::any_of(kErrors, [&](auto error) { return line.starts_with(error); });
-}
-
 class TermTableReader {
  public:
   TermTableReader(std::vector<std::string>& names, DataNotes& notes, const TermRowSink& sink)
@@ -66,7 +59,7 @@ class TermTableReader {
 
   absl::Status Read(LineReader& lines) {
     while (const auto line = lines.Next()) {
-      if (IsEmptyRow(*line) && (sparse_ || !StartsWithSpreadsheetError(*line))) continue;
+      if (IsEmptyRow(*line) || (sparse_ && line->starts_with('#'))) continue;
       if (!sparse_ && terms_.empty()) SUMITO_RETURN_IF_ERROR(ReadHeading(*line, lines));
       if ((!sparse_ && terms_.empty()) || *line == header_) continue;
       values_.clear();

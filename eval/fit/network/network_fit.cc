@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <barrier>
 #include <numbers>
+#include <optional>
 
 #include "eval/fit/network/network_model.h"
 
@@ -134,7 +135,11 @@ class NetworkTrainer {
 absl::StatusOr<Fitted> FitNetwork(const FitContext& context, const SampleSet& training,
                                   const SampleSet& validation) {
   NetworkModel model(*context.rules, context.settings.hidden_units(), context.seed);
-  if (context.initial != nullptr) model.Import(*context.initial);
+  std::optional<NetworkModel> before;
+  if (context.initial != nullptr) {
+    model.Import(*context.initial);
+    before.emplace(model);
+  }
   NetworkTrainer trainer(context, model, training.size());
   Random random(context.seed);
   const auto epoch = [&] {
@@ -147,6 +152,7 @@ absl::StatusOr<Fitted> FitNetwork(const FitContext& context, const SampleSet& tr
   SUMITO_ASSIGN_OR_RETURN(v1::FitReport report,
                           RunEpochs(context, training, validation, epoch, logit));
   model.ReadUnknownBlocksAsEmpty(trainer.learnt());
+  if (before) model.RestoreBlocks(*before, trainer.learnt());
   return Fitted{model.Export(), std::move(report)};
 }
 

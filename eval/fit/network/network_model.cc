@@ -8,28 +8,38 @@
 namespace sumito {
 namespace {
 
-template <typename Tiles>
-size_t ListRows(const View& view, Bitboard board, NetworkModel::Rows& rows) {
+template <typename G>
+NetworkExample DescribeIn(const View& view, NetworkModel::Rows& rows) {
+  using Tiles = NetworkTiles<!G::Board::kHexagonal>;
   size_t count = 0;
   rows[count++] = static_cast<uint16_t>(Tiles::TallyRow(view));
-  for (const int tile : Cells(Tiles::All(board)))
-    rows[count++] = static_cast<uint16_t>(Tiles::Row(view, tile));
-  return count;
+  for (const int tile : Cells(Tiles::All(kAllCells<typename G::Board>)))
+    rows[count++] = static_cast<uint16_t>(Tiles::Scattered(Tiles::Row(view, tile)));
+  if constexpr (HasTactics<G>) {
+    static_assert(G::kTacticSizes.size() <= kMaxTactics);
+    const auto tactics = G::Tactics(view);
+    for (size_t i = 0; i < tactics.size(); ++i)
+      rows[count++] = static_cast<uint16_t>(Tiles::kRows + kTacticRows<G>[i] + tactics[i]);
+  }
+  return {rows.data(), count, static_cast<size_t>(StageOfPhase(G::Phase(view))), 0};
 }
 
 }  // namespace
 
 NetworkModel::NetworkModel(const Rules& rules, size_t hidden_units, uint64_t seed)
     : rules_(rules),
-      shape_(NetworkShape::Of(rules, hidden_units)),
-      phase_(WithGame(rules, []<typename G>(std::type_identity<G>) { return &G::Phase; })),
+      tactic_rows_(
+          WithGame(rules, []<typename G>(std::type_identity<G>) { return kTacticRows<G>.back(); })),
+      shape_(NetworkShape::Of(rules, hidden_units, tactic_rows_)),
+      describe_(WithGame(rules, []<typename G>(std::type_identity<G>) { return &DescribeIn<G>; })),
       values_(shape_.size()) {
   Random random(seed);
   const auto noise = [&](double size) {
     return static_cast<float>((2 * random.Uniform() - 1) * size);
   };
-  // Only rows that positions without blocked cells use get noise. The rest stay zero until a
+  // Only tiles that positions without blocked cells use get noise. Other rows stay zero until a
   // position needs them.
+  const size_t board_rows = shape_.rows - tactic_rows_;
   std::vector<bool> done(shape_.rows);
   Rows rows{};
   for (int i = 0; i < 2000; ++i) {
@@ -37,41 +47,60 @@ NetworkModel::NetworkModel(const Rules& rules, size_t hidden_units, uint64_t see
     const Bitboard own = pieces & random.Next();
     const NetworkExample example = Describe({own, pieces ^ own}, rows);
     for (const uint16_t row : std::span(rows).first(example.row_count).subspan(1)) {
-      if (done[row]) continue;
+      if (row >= board_rows || done[row]) continue;
       done[row] = true;
       std::generate_n(&values_[row * shape_.hidden], shape_.hidden, [&] { return noise(0.04); });
     }
   }
   // The tally rows start every unit inside its range, and all stages start alike.
-  std::fill(&values_[rows[0] * shape_.hidden], &values_[shape_.outputs_at()], 0.3F);
+  std::fill(&values_[rows[0] * shape_.hidden], &values_[board_rows * shape_.hidden], 0.3F);
   for (size_t i = shape_.outputs_at(); i < shape_.biases_at(); ++i) {
     values_[i] = i < shape_.outputs_at() + shape_.hidden ? noise(0.3) : values_[i - shape_.hidden];
   }
 }
 
-float NetworkModel::UnitAt(size_t index) const {
-  if (index < shape_.outputs_at()) return kHiddenOne;
-  return index < shape_.biases_at() ? kOutputOne : kScoreScale;
+size_t NetworkModel::Scattered(size_t row) const {
+  return rules_.grid().hexagonal() ? row : NetworkTiles<true>::Scattered(static_cast<int>(row));
+}
+
+void NetworkModel::ForEachStored(const NetworkShape& file,
+                                 const std::function<void(size_t, size_t, float)>& visit) const {
+  for (size_t row = 0; row < file.rows; ++row) {
+    for (size_t i = 0; i < file.hidden; ++i)
+      visit(Scattered(row) * shape_.hidden + i, row * file.hidden + i, kHiddenOne);
+  }
+  for (size_t stage = 0; stage < kNetworkStages; ++stage) {
+    for (size_t i = 0; i < file.hidden; ++i)
+      visit(shape_.outputs_at() + stage * shape_.hidden + i,
+            file.outputs_at() + stage * file.hidden + i, kOutputOne);
+    visit(shape_.biases_at() + stage, file.biases_at() + stage, kScoreScale);
+  }
 }
 
 void NetworkModel::Import(const v1::WeightsFile& file) {
-  for (size_t i = 0; i < values_.size(); ++i)
-    values_[i] = static_cast<float>(ValueAt<int16_t>(file.values(), i)) / UnitAt(i);
+  std::fill(&values_[shape_.outputs_at()], &values_[shape_.biases_at()], 0.0F);
+  ForEachStored(NetworkShape::Of(rules_, file.hidden_units(), file.tactic_rows()),
+                [&](size_t at, size_t file_at, float unit) {
+                  values_[at] = static_cast<float>(ValueAt<int16_t>(file.values(), file_at)) / unit;
+                });
 }
 
 v1::WeightsFile NetworkModel::Export() const {
   std::vector<int16_t> values(values_.size());
-  for (size_t i = 0; i < values.size(); ++i)
-    values[i] = static_cast<int16_t>(std::lround(values_[i] * UnitAt(i)));
+  ForEachStored(shape_, [&](size_t at, size_t file_at, float unit) {
+    values[file_at] = static_cast<int16_t>(std::lround(values_[at] * unit));
+  });
   v1::WeightsFile file;
   file.set_game(std::string(rules_.name()));
   file.set_model(v1::NNUE);
   file.set_hidden_units(static_cast<uint32_t>(shape_.hidden));
+  file.set_tactic_rows(static_cast<uint32_t>(tactic_rows_));
   file.set_values(std::string(AsBytes(std::span<const int16_t>(values))));
   return file;
 }
 
-void NetworkModel::ReadUnknownBlocksAsEmpty(std::span<const uint8_t> learnt) {
+void NetworkModel::ForEachUnknownBlock(std::span<const uint8_t> learnt,
+                                       const std::function<void(size_t, size_t)>& visit) const {
   const bool hexagonal = rules_.grid().hexagonal();
   const size_t per_tile =
       hexagonal ? NetworkTiles<false>::kRowsPerTile : NetworkTiles<true>::kRowsPerTile;
@@ -81,17 +110,25 @@ void NetworkModel::ReadUnknownBlocksAsEmpty(std::span<const uint8_t> learnt) {
   const size_t own_bits = hexagonal ? 0x01 : 0x33;
   for (size_t row = 0; row < tiles * per_tile; ++row) {
     const size_t blocked = row & row >> apart & own_bits;
-    if (blocked == 0 || learnt[row] != 0) continue;
+    if (blocked == 0 || learnt[Scattered(row)] != 0) continue;
     const size_t open = row ^ blocked ^ blocked << apart;
-    std::copy_n(&values_[open * shape_.hidden], shape_.hidden, &values_[row * shape_.hidden]);
+    for (size_t i = 0; i < shape_.hidden; ++i)
+      visit(Scattered(row) * shape_.hidden + i, Scattered(open) * shape_.hidden + i);
   }
 }
 
+void NetworkModel::ReadUnknownBlocksAsEmpty(std::span<const uint8_t> learnt) {
+  ForEachUnknownBlock(learnt, [&](size_t at, size_t open_at) { values_[at] = values_[open_at]; });
+}
+
+void NetworkModel::RestoreBlocks(const NetworkModel& before, std::span<const uint8_t> learnt) {
+  ForEachUnknownBlock(learnt, [&](size_t at, size_t open_at) {
+    values_[at] += before.values_[at] - before.values_[open_at];
+  });
+}
+
 NetworkExample NetworkModel::Describe(const View& view, Rows& rows) const {
-  const Grid& grid = rules_.grid();
-  const size_t count = grid.hexagonal() ? ListRows<NetworkTiles<false>>(view, grid.cells(), rows)
-                                        : ListRows<NetworkTiles<true>>(view, grid.cells(), rows);
-  return {rows.data(), count, static_cast<size_t>(StageOfPhase(phase_(view))), 0};
+  return describe_(view, rows);
 }
 
 float NetworkModel::Logit(const View& view, const FitKernels& kernels) const {

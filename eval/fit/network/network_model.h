@@ -4,9 +4,9 @@
 #include <array>
 #include <cstdint>
 
+#include "core/system/aligned.h"
 #include "eval/fit/fitting.h"
 #include "eval/fit/kernels.h"
-#include "eval/models/aligned.h"
 #include "eval/models/network_shape.h"
 
 namespace sumito {
@@ -16,18 +16,22 @@ class NetworkModel {
   // No weight may pass this, or the integer network could overflow.
   static constexpr float kWeightLimit = static_cast<float>(kMaxOutputWeight) / kOutputOne;
 
-  using Rows = std::array<uint16_t, kCells + 1>;
+  using Rows = std::array<uint16_t, kCells + 1 + kMaxTactics>;
 
   // Starts from random weights.
   NetworkModel(const Rules& rules, size_t hidden_units, uint64_t seed);
 
-  // The file must have passed LoadWeights(), and have as many hidden units.
+  // The file must have passed LoadWeights(), and have no more hidden units. Units and inputs that
+  // it lacks start with no effect.
   void Import(const v1::WeightsFile& file);
   v1::WeightsFile Export() const;
 
   // Gives each row with blocked cells that is not `learnt` the weights that it has with those cells
   // empty, so that a network is not blind beside the blocks of a layout that it never saw.
   void ReadUnknownBlocksAsEmpty(std::span<const uint8_t> learnt);
+
+  // Call after that, to give those rows back what their blocks added in `before`.
+  void RestoreBlocks(const NetworkModel& before, std::span<const uint8_t> learnt);
 
   // The example points into `rows`.
   NetworkExample Describe(const View& view, Rows& rows) const;
@@ -38,12 +42,20 @@ class NetworkModel {
   float* values() { return values_.data(); }
 
  private:
-  // What 1.0 is stored as, for the number at `index`.
-  float UnitAt(size_t index) const;
+  // Where a row of the file is among this model's.
+  size_t Scattered(size_t row) const;
+  // Calls visit(at, open_at) for each weight of those rows, and its twin without the blocks.
+  void ForEachUnknownBlock(std::span<const uint8_t> learnt,
+                           const std::function<void(size_t, size_t)>& visit) const;
+  // Calls visit(at, file_at, unit) for each number of a file, where `unit` is what it stores 1.0
+  // as.
+  void ForEachStored(const NetworkShape& file,
+                     const std::function<void(size_t, size_t, float)>& visit) const;
 
   const Rules& rules_;
+  size_t tactic_rows_;
   NetworkShape shape_;
-  int (*phase_)(const View&);
+  NetworkExample (*describe_)(const View&, Rows&);
   AlignedVector<float> values_;
 };
 

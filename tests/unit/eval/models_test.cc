@@ -74,11 +74,23 @@ TEST(Patterns, LearnAlongTheGradient) {
   }
 }
 
+// A new model's tactical rows are zeros, which would hide a wrong index.
+void ScrambleTactics(NetworkModel& model, const Rules& rules) {
+  Random random(4);
+  const NetworkShape& shape = model.shape();
+  for (size_t i = NetworkShape::Of(rules, shape.hidden).outputs_at(); i < shape.outputs_at(); ++i)
+    model.values()[i] = static_cast<float>(static_cast<int>(random.Below(41)) - 20) / kHiddenOne;
+}
+
 TEST(Network, IntegersStayNearTheFloats) {
-  for (const auto& [game, hidden] :
-       {std::pair{"ataxx", 128}, {"ataxx8", 160}, {"hexxagon", 32}, {"abalone", 256}}) {
+  for (const auto& [game, hidden] : {std::pair{"ataxx", 128},
+                                     {"ataxx8", 224},
+                                     {"dominate", 96},
+                                     {"hexxagon", 32},
+                                     {"abalone", 256}}) {
     const Rules& rules = GameNamed(game);
-    const NetworkModel model(rules, hidden, 5);
+    NetworkModel model(rules, hidden, 5);
+    ScrambleTactics(model, rules);
     const std::vector<View> views = RandomViews(rules);
     const std::vector<int> scores = PlayedScores(model.Export(), rules, views);
     EXPECT_GT(std::ranges::max(scores) - std::ranges::min(scores), 100) << game;
@@ -100,6 +112,41 @@ TEST(Network, ReadsBlocksThatItNeverSawAsEmpty) {
     model.ReadUnknownBlocksAsEmpty(std::vector<uint8_t>(model.shape().rows, 0));
     EXPECT_EQ(logit(blocked), logit(open)) << game;
   }
+}
+
+TEST(Network, KeepsWhatItKnewOfBlocksThroughAFitWithoutThem) {
+  const Rules& rules = GameNamed("ataxx");
+  const NetworkModel before(rules, 32, 5);
+  NetworkModel model = before;
+  const std::vector<uint8_t> none(model.shape().rows, 0);
+  const View view = rules.Look(*rules.ParsePosition("x5o/7/2-1-2/7/2-1-2/7/o5x x"));
+  model.ReadUnknownBlocksAsEmpty(none);
+  EXPECT_GT(
+      std::abs(model.Logit(view, kBaselineFitKernels) - before.Logit(view, kBaselineFitKernels)),
+      1e-3);
+  model.RestoreBlocks(before, none);
+  EXPECT_NEAR(model.Logit(view, kBaselineFitKernels), before.Logit(view, kBaselineFitKernels),
+              1e-5);
+}
+
+TEST(Network, PlaysAlikeOnceWidened) {
+  for (const char* game : {"ataxx", "hexxagon", "abalone"}) {
+    const Rules& rules = GameNamed(game);
+    NetworkModel narrow(rules, 32, 5);
+    ScrambleTactics(narrow, rules);
+    NetworkModel wide(rules, 96, 6);
+    wide.Import(narrow.Export());
+    const std::vector<View> views = RandomViews(rules);
+    EXPECT_EQ(PlayedScores(wide.Export(), rules, views),
+              PlayedScores(narrow.Export(), rules, views));
+  }
+}
+
+TEST(Network, RefusesInputsThatItDoesNotKnow) {
+  const Rules& rules = GameNamed("hexxagon");
+  v1::WeightsFile file = NetworkModel(rules, 32, 5).Export();
+  file.set_tactic_rows(file.tactic_rows() + 1);
+  EXPECT_THAT(LoadWeights(EncodeWeights(file), rules), FailsSaying("upgrade Sumito"));
 }
 
 TEST(Network, GradientMatchesFiniteDifferences) {

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "eval/engines/bench.h"
 #include "eval/engines/searchers.h"
 #include "tests/unit/support.h"
@@ -14,8 +16,8 @@ SearchResult SearchOnce(const char* game, const char* fen, const SearchLimits& l
 
 // If the signature changes, built-in engines play other games: raise kSearchRevision with it.
 TEST(Search, SignatureIsThatOfItsRevision) {
-  EXPECT_EQ(kSearchRevision, 1);
-  for (const SimdLevel level : SupportedSimdLevels()) EXPECT_EQ(SearchSignature(level), 1'117'302);
+  EXPECT_EQ(kSearchRevision, 2);
+  for (const SimdLevel level : SupportedSimdLevels()) EXPECT_EQ(SearchSignature(level), 769'379);
 }
 
 TEST(Search, ShippedWeightsPlayAlikeAtEveryLevel) {
@@ -27,6 +29,32 @@ TEST(Search, ShippedWeightsPlayAlikeAtEveryLevel) {
       const BenchResult result = RunBench(*weights, level, 5, 8);
       EXPECT_EQ(std::pair(result.nodes, result.choices), std::pair(scalar.nodes, scalar.choices))
           << rules->name();
+    }
+  }
+}
+
+// Ordering scores have 16 bits, and each level works them out in its own way.
+TEST(Search, OrdersAlikeAtEveryLevelAtTheEndsOfTheOptionsRanges) {
+  Random random(2);
+  for (const char* game : {"ataxx", "ataxx8", "dominate", "hexxagon"}) {
+    const Rules& rules = GameNamed(game);
+    for (const Position& position : RandomPositions(rules, 1)) {
+      const GameState state(rules, position);
+      if (state.over()) continue;
+      SearchOptions options = DefaultSearchOptions(rules);
+      for (const SearchOption& option : SearchOptionTable()) {
+        if (option.name != "hash")
+          options.*option.field = random.Below(2) == 0 ? option.min : option.max;
+      }
+      std::set<std::tuple<Move, int, uint64_t>> results;
+      for (const SimdLevel level : SupportedSimdLevels()) {
+        const SearchLimits limits = {.nodes = 2000, .depth = 7};
+        const auto searcher = MakeSearcher(MaterialWeights(rules), level);
+        searcher->NewGame(options, limits);
+        const SearchResult result = searcher->Search(state, limits, {});
+        results.emplace(result.move, result.score, result.nodes);
+      }
+      ASSERT_EQ(results.size(), 1) << game;
     }
   }
 }
