@@ -38,10 +38,11 @@ v1::Engine Revised(const v1::Engine& old, const Rules& rules) {
   v1::Engine engine = old;
   *engine.mutable_built_in() =
       NewBuiltIn(rules, old.built_in().kind(), old.built_in().weights()).built_in();
-  if (old.built_in().kind() == v1::BuiltInEngine::SEARCH)
-    *engine.mutable_built_in()->mutable_options() = SettingsOf(SearchOptions());
+  SearchOptions options{};
   for (const v1::Setting& option : old.built_in().options())
-    SetEngineOption(engine, option.name(), option.value()).IgnoreError();
+    SetSearchOption(options, option.name(), option.value()).IgnoreError();
+  if (old.built_in().kind() == v1::BuiltInEngine::SEARCH)
+    *engine.mutable_built_in()->mutable_options() = SettingsOf(options);
   engine.set_name(fmt::format("{}@r{}", old.name(), kSearchRevision));
   return engine;
 }

@@ -84,7 +84,8 @@ def test_linear_weights_become_a_header_that_compiles(sumito):
 
 def test_spsa_mends_a_spoilt_option(sumito):
     sumito.write("p.csv", "name,start,min,max,c_end,r_end\nlmp_base, int, 60, 1, 80, 20, 0.02\n")
-    job = ("spsa", "default", "--params", "p.csv", "--games", 600, "--nodes", 300, "--lag", 8)
+    job = ("spsa", "default,gap_base=65535,futility_depth=0", "--params", "p.csv", "--games", 600,
+           "--nodes", 300, "--lag", 8)
     tuned = sumito.json(*job, "--name", "tuned", "--workers", 1)
     assert tuned["params"]["lmp_base"] < 50
     assert sumito.json("engine", "show", "tuned")["options"]["lmp_base"] == \
