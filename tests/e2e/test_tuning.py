@@ -31,6 +31,20 @@ def test_train_moves_on_to_a_network_once_it_has_the_games(sumito):
     assert trained["generations"][1]["validation_loss"] < 0.69
 
 
+def test_a_network_short_of_games_keeps_them_all_and_plays_no_deeper(sumito):
+    small = ("--from", "default", "--generations", 6, "--games", 40, "--nodes", 30,
+             "--gate-games", 20)
+    kept = sumito.json("train", *small)["generations"]
+    assert min(generation["gate_elo"] for generation in kept[:-1]) < 25
+    assert {generation["nodes"] for generation in kept} == {30}
+    steps = {job["step"]: job["job"] for job in sumito.json("jobs", "list", "--parent", 1)["jobs"]}
+    played = sum(sumito.job(job)["positions"] for step, job in steps.items()
+                 if step.endswith(("selfplay", "extra")))
+    assert kept[-1]["positions"] == played
+    narrow = sumito.json("train", *small, "--window", 1)["generations"]
+    assert narrow[-1]["positions"] < played / 3
+
+
 def test_every_format_holds_the_same_data(sumito):
     played = sumito.json("selfplay", "--games", 400, "--nodes", 100, "--out", "g.data")
     for name in ("g.txt", "g.bullet"):
@@ -70,6 +84,10 @@ def test_a_network_learns_to_play(sumito):
                       "--name", "net")
     assert fit["validation_loss"] < fit["curve"][0] < 0.69
     assert sumito.json("match", "net", "material", "--games", 100, "--nodes", 200)["elo"] > 100
+    refined = sumito.json("fit", "job:1", "--from", "net")
+    widened = sumito.json("fit", "job:1", "--from", "net", "--hidden", 64)
+    assert (len(refined["curve"]), len(widened["curve"])) == (3, 10)
+    assert refined["curve"][0] < fit["curve"][0]
 
 
 def test_linear_weights_become_a_header_that_compiles(sumito):

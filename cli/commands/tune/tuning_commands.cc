@@ -35,7 +35,8 @@ void AddTrain(const Command& root, GlobalOptions& global) {
                    &v1::TrainSpec::set_games);
   command.Positive("--gate-games N", "The most games in a gating match", train,
                    &v1::TrainSpec::set_gate_games);
-  command.Positive("--window N", "Generations that each fit learns from (default 4)", train,
+  command.Positive("--window N",
+                   "Generations that each fit learns from (default 4, or more for an nnue)", train,
                    &v1::TrainSpec::set_window);
   command.Positive("--max-nodes N",
                    "How far self-play's node limit may rise (default 10 times --nodes)", train,

@@ -27,8 +27,10 @@ constexpr double kSecondsForNetwork = 120;
 // A run that starts with a network plays that many games first, or this many for each second of a
 // short budget.
 constexpr double kFirstGamesPerSecond = 25;
-// A network that has seen most of the window already needs few more passes over it.
-constexpr uint32_t kLaterNetworkEpochs = 4;
+constexpr uint32_t kWindow = 4;
+// A network learns fewer games than this by heart. Its window reaches back until it holds them, and
+// until the run has them, more games teach it more than deeper ones.
+constexpr uint64_t kNetworkWindowGames = 200'000;
 
 class Trainer {
  public:
@@ -196,8 +198,9 @@ class Trainer {
       games = std::max<uint64_t>(kFirstGames / 2,
                                  std::llround(scale * static_cast<double>(last->games())));
       // Deeper games are no help if there would be too few of them.
-      const bool deepen =
-          last_gain_ < kHealthyGain && (games > 2 * kFirstGames || train_.games() > 0);
+      const bool enough = FittedNetwork() ? games_ >= kNetworkWindowGames
+                                          : games > 2 * kFirstGames || train_.games() > 0;
+      const bool deepen = last_gain_ < kHealthyGain && enough;
       if (before > 0) {
         const uint64_t nodes = deepen ? std::max(before, std::min(most, before * 4 / 3)) : before;
         spec.mutable_conditions()->mutable_limit()->set_nodes(nodes);
@@ -241,17 +244,19 @@ class Trainer {
     const bool early =
         generation_ <= kEarlyGenerations && promoted_[0].built_in().weights().empty();
     if (!settings.has_model()) settings.set_model(ChooseModel(early));
-    if (settings.epochs() == 0 && FittedNetwork() && last_gain_ > 0)
-      settings.set_epochs(kLaterNetworkEpochs);
     // Named terms fitted to results alone soon stop improving, and then the search's scores teach
     // more.
     if (!settings.has_score_weight() && !early) settings.set_score_weight(0.9);
-    const uint32_t window = train_.window() > 0 ? train_.window() : 4;
-    for (uint32_t generation = generation_; generation > 0 && generation + window > generation_;
-         --generation) {
+    const uint32_t window = train_.window() > 0 ? train_.window() : kWindow;
+    const uint64_t least =
+        train_.window() == 0 && settings.model() == v1::NNUE ? kNetworkWindowGames : 0;
+    uint64_t games = 0;
+    for (uint32_t back = 0; back < generation_ && (back < window || games < least); ++back) {
       for (const std::string_view step : {"selfplay", "extra"}) {
-        if (const v1::JobStatus* data = Find(generation, step))
-          spec.mutable_fit()->add_data()->set_job(data->id());
+        const v1::JobStatus* data = Find(generation_ - back, step);
+        if (data == nullptr) continue;
+        spec.mutable_fit()->add_data()->set_job(data->id());
+        games += data->games();
       }
     }
   }
