@@ -37,22 +37,26 @@ absl::StatusOr<Fitted> FitJob(Database& database, const DataDirectory& directory
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(spec.conditions().rules()));
   FitContext context = {
       .rules = variant.rules, .seed = spec.seed(), .scratch_directory = directory.scratch()};
-  v1::WeightsFile initial;
-  const std::string& sha256 = spec.engines(0).built_in().weights();
-  if (!sha256.empty()) {
-    SUMITO_ASSIGN_OR_RETURN(const std::string bytes, LoadFile(database, sha256));
-    SUMITO_ASSIGN_OR_RETURN(initial, DecodeWeights(bytes));
-  }
-  SUMITO_ASSIGN_OR_RETURN(context.settings,
-                          ResolveFitSettings(SettingsFrom(initial, spec.fit().settings())));
-  const bool fits =
-      initial.model() != v1::NNUE || initial.hidden_units() <= context.settings.hidden_units();
-  if (!sha256.empty() && initial.model() == context.settings.model() && fits)
-    context.initial = &initial;
+  SUMITO_ASSIGN_OR_RETURN(context.settings, ResolveFitSettings(spec.fit().settings()));
   SUMITO_ASSIGN_OR_RETURN(context.level, ChooseSimdLevel());
   // During `train` the workers are busy too.
   if (context.settings.threads() == 0)
     context.settings.set_threads(std::max(1, UsableCores() / (job.status.parent() != 0 ? 2 : 1)));
+  v1::WeightsFile initial;
+  if (const std::string& sha256 = spec.engines(0).built_in().weights(); !sha256.empty()) {
+    SUMITO_ASSIGN_OR_RETURN(const std::string bytes, LoadFile(database, sha256));
+    SUMITO_ASSIGN_OR_RETURN(initial, DecodeWeights(bytes));
+    const bool fits =
+        initial.model() != v1::NNUE || initial.hidden_units() <= context.settings.hidden_units();
+    if (initial.model() == context.settings.model() && fits) context.initial = &initial;
+  }
+  // At a new network's pace, a trained one forgets what it knew and learns the data by heart.
+  // New units need that pace, though.
+  if (context.initial != nullptr && initial.model() == v1::NNUE &&
+      initial.hidden_units() == context.settings.hidden_units()) {
+    if (spec.fit().settings().epochs() == 0) context.settings.set_epochs(3);
+    if (spec.fit().settings().learning_rate() == 0) context.settings.set_learning_rate(0.001);
+  }
   context.progress = [&](double share) {
     if (const FileHandle file(std::fopen(ScratchFile(directory, id, "progress").c_str(), "we"));
         file != nullptr)

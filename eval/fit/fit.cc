@@ -32,8 +32,6 @@ constexpr std::array<ModelDefaults, 4> kModels = {{{"patterns", 0.9, 3, 0.06, 4}
                                                    {"nnue", 0.9, 10, 0.003, 0.02},
                                                    {"linear", 0, 1, 1, 1}}};
 
-constexpr uint32_t kHiddenUnits = 128;
-
 // A training set and a validation set, of samples or of rows.
 template <typename Set>
 struct SplitData {
@@ -196,7 +194,7 @@ absl::StatusOr<v1::FitSettings> ResolveFitSettings(v1::FitSettings settings) {
   if (!settings.has_validation()) settings.set_validation(0.05);
   if (settings.epochs() == 0) settings.set_epochs(defaults.epochs);
   if (settings.learning_rate() == 0) settings.set_learning_rate(defaults.learning_rate);
-  if (settings.hidden_units() == 0) settings.set_hidden_units(kHiddenUnits);
+  if (settings.hidden_units() == 0) settings.set_hidden_units(128);
   if (settings.scale() == 0) settings.set_scale(kScoreScale);
   const auto within = [](double value, double low, double high) {
     return value >= low && value <= high;
@@ -214,18 +212,6 @@ absl::StatusOr<v1::FitSettings> ResolveFitSettings(v1::FitSettings settings) {
   if (settings.hidden_units() > kMaxHiddenUnits || settings.hidden_units() % kHiddenMultiple != 0) {
     return BadInput("--hidden must be a multiple of {} up to {}", kHiddenMultiple, kMaxHiddenUnits);
   }
-  return settings;
-}
-
-v1::FitSettings SettingsFrom(const v1::WeightsFile& initial, v1::FitSettings settings) {
-  // At a new network's pace, a trained one forgets what it knew and learns the data by heart.
-  // New units need that pace, though.
-  if (initial.model() != v1::NNUE || settings.model() != v1::NNUE ||
-      initial.hidden_units() !=
-          (settings.hidden_units() > 0 ? settings.hidden_units() : kHiddenUnits))
-    return settings;
-  if (settings.epochs() == 0) settings.set_epochs(3);
-  if (settings.learning_rate() == 0) settings.set_learning_rate(0.001);
   return settings;
 }
 

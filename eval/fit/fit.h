@@ -15,9 +15,6 @@ std::string_view ModelName(v1::Model model);
 // Checks the ranges, and fills in every default but the threads.
 absl::StatusOr<v1::FitSettings> ResolveFitSettings(v1::FitSettings settings);
 
-// Fills in the defaults that differ for a fit which starts from these weights.
-v1::FitSettings SettingsFrom(const v1::WeightsFile& initial, v1::FitSettings settings);
-
 // Gives the sink the positions of a stored job.
 using JobReader = std::function<absl::Status(uint64_t job, const SampleSink& sink)>;
 
