@@ -6,10 +6,10 @@
 #include "cli/output/progress.h"
 #include "cli/output/reports.h"
 #include "cli/output/table.h"
+#include "core/process/machine.h"
 #include "core/records/book.h"
 #include "core/simd/level.h"
-#include "core/system/machine.h"
-#include "eval/records/digest.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 namespace {

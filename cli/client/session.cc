@@ -5,8 +5,8 @@
 #include "cli/output/table.h"
 #include "coordinator/service/coordinator.h"
 #include "coordinator/store/data_directory.h"
+#include "eval/cluster/join_file.h"
 #include "eval/engines/engine_files.h"
-#include "eval/records/join_file.h"
 #include "sumito/v1/services.grpc.pb.h"
 #include "worker/client/channel.h"
 

@@ -196,7 +196,7 @@ absl::StatusOr<CuteataxxSettings> ReadCuteataxxSettings(const std::string& path)
   SUMITO_ASSIGN_OR_RETURN(const std::string text, ReadBelowTitles(path, notes));
   bool too_deep = false;
   // The parser's time grows with the square of a list's length, so the values are limited too.
-  constexpr int kMostValues = 10'000;
+  constexpr int kMaxValues = 10'000;
   int values = 0;
   const auto watch_size = [&](int depth, Json::parse_event_t event, Json&) {
     using Event = Json::parse_event_t;
@@ -205,12 +205,12 @@ absl::StatusOr<CuteataxxSettings> ReadCuteataxxSettings(const std::string& path)
       ++values;
     }
     too_deep = too_deep || depth > 16;
-    return !too_deep && values <= kMostValues;
+    return !too_deep && values <= kMaxValues;
   };
   try {
     Json root = Json::parse(text, watch_size, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-    if (values > kMostValues)
-      return BadInput("{}: there are more than the limit of {} keys and values", path, kMostValues);
+    if (values > kMaxValues)
+      return BadInput("{}: there are more than the limit of {} keys and values", path, kMaxValues);
     if (too_deep || !root.is_object())
       return BadInput("{}: the settings must be one JSON object, nested at most 16 deep", path);
     LowerKeys(root);

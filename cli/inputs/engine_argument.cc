@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "cli/inputs/engine_snapshot.h"
-#include "core/system/files.h"
+#include "core/files/files.h"
 #include "eval/engines/built_in.h"
 #include "eval/engines/engine_files.h"
 #include "eval/models/weights.h"

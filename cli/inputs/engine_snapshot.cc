@@ -8,7 +8,7 @@
 #include <set>
 
 #include "cli/output/table.h"
-#include "core/system/files.h"
+#include "core/files/files.h"
 #include "eval/engines/engine_files.h"
 
 namespace sumito {
@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMostEntriesSeen = 500;
+constexpr size_t kMaxEntriesSeen = 500;
 
 // An executable mentions its own sources in its debugging data, and may mention what it writes.
 bool CouldBeNeeded(const fs::path& path, bool for_script) {
@@ -41,7 +41,7 @@ std::set<std::string> MentionedFiles(const fs::path& folder, std::string_view ex
   size_t seen = 0;
   for (size_t i = 0; i < folders.size(); ++i) {
     for (fs::directory_iterator entry(folders[i], error);
-         !error && entry != fs::directory_iterator() && ++seen < kMostEntriesSeen;
+         !error && entry != fs::directory_iterator() && ++seen < kMaxEntriesSeen;
          entry.increment(error)) {
       const std::string relative = entry->path().lexically_relative(folder);
       std::error_code ignored;

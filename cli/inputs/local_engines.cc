@@ -4,7 +4,7 @@
 
 #include "coordinator/catalog/engine_catalog.h"
 #include "coordinator/store/catalog_tables.h"
-#include "eval/records/digest.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/output/term_export.h"
 
 #include "coordinator/stats/report.h"
-#include "core/system/files.h"
+#include "core/files/files.h"
 #include "eval/fit/fit.h"
 #include "eval/models/weights.h"
 

@@ -1,7 +1,7 @@
 #include "coordinator/catalog/uploads.h"
 
 #include "coordinator/store/catalog_tables.h"
-#include "eval/records/digest.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 

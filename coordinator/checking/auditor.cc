@@ -15,7 +15,7 @@ void Auditor::Open(Audit audit) {
   };
   const bool backed_up = waiting_.size() >= 8 &&
                          std::all_of(std::prev(waiting_.end(), 8), waiting_.end(), by_same_worker);
-  if (audits_.size() >= kMostAudits || backed_up) return;
+  if (audits_.size() >= kMaxAudits || backed_up) return;
   audits_[next_id_] = std::move(audit);
   waiting_.insert(next_id_++);
 }

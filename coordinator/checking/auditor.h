@@ -32,7 +32,7 @@ class Auditor {
   };
 
   // Past this many, batches go unaudited until the queue shortens.
-  static constexpr size_t kMostAudits = 20'000;
+  static constexpr size_t kMaxAudits = 20'000;
 
   void Open(Audit audit);
 

@@ -4,8 +4,8 @@
 
 #include "core/text/strings.h"
 #include "eval/engines/built_in.h"
-#include "eval/records/digest.h"
 #include "eval/records/limits.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 

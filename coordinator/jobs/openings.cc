@@ -12,7 +12,7 @@ namespace {
 // After this many attempts any unfinished position will do, and after the second number there are
 // no more.
 constexpr uint32_t kLevelAttempts = 200;
-constexpr uint32_t kMostAttempts = 2000;
+constexpr uint32_t kMaxAttempts = 2000;
 
 }  // namespace
 
@@ -48,13 +48,13 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
 
 // Openings grow a ply longer each time their number quadruples, and when new ones are hard to find.
 Position Openings::Wander(uint64_t index, uint32_t attempt) const {
-  Random random(Mix(seed_, index * kMostAttempts + attempt));
+  Random random(Mix(seed_, index * kMaxAttempts + attempt));
   const uint32_t usual = rules_->info().ejects ? 4 * rules_->info().seats : 5;
   const uint32_t longer =
       static_cast<uint32_t>(std::bit_width(index >> 8)) / 2 + attempt % kLevelAttempts / 16;
-  const uint32_t plies =
-      fixed_plies_ ? *fixed_plies_
-                   : (usual + random.Below(2) + longer) >> (attempt / (kMostAttempts / 4));
+  const uint32_t plies = fixed_plies_
+                             ? *fixed_plies_
+                             : (usual + random.Below(2) + longer) >> (attempt / (kMaxAttempts / 4));
   Position position = start_;
   for (uint32_t ply = 0; ply < plies; ++ply) {
     const MoveList moves = rules_->LegalMoves(position);
@@ -65,7 +65,7 @@ Position Openings::Wander(uint64_t index, uint32_t attempt) const {
 }
 
 void Openings::MakeAnother() {
-  for (uint32_t attempt = 0; attempt < kMostAttempts; ++attempt) {
+  for (uint32_t attempt = 0; attempt < kMaxAttempts; ++attempt) {
     const Position position = Wander(attempts_.size(), attempt);
     if (rules_->Judge(position) != 0 ||
         (attempt < kLevelAttempts && !rules_->LooksLevel(start_, position)))

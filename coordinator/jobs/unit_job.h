@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "coordinator/stats/report.h"
-#include "eval/records/digest.h"
 #include "eval/records/records.h"
+#include "eval/storage/digest.h"
 #include "sumito/v1/job.pb.h"
 #include "sumito/v1/store.pb.h"
 

@@ -5,8 +5,8 @@
 #include "coordinator/running/unit_ledger.h"
 #include "coordinator/store/batch_log.h"
 #include "coordinator/store/catalog_tables.h"
-#include "core/system/files.h"
-#include "core/system/machine.h"
+#include "core/files/files.h"
+#include "core/process/machine.h"
 #include "core/text/strings.h"
 #include "eval/fit/fit.h"
 #include "eval/models/weights.h"
@@ -14,7 +14,7 @@
 namespace sumito {
 namespace {
 
-constexpr int kMostFitStarts = 4;
+constexpr int kMaxFitStarts = 4;
 
 std::string ScratchFile(const DataDirectory& directory, uint64_t job, std::string_view suffix) {
   return fmt::format("{}/fit-{}.{}", directory.scratch(), job, suffix);
@@ -80,9 +80,9 @@ const std::optional<v1::FitOutput>& FitProcess::Poll() {
   if (v1::FitOutput output; exit == 0 && bytes.ok() && output.ParseFromString(*bytes))
     return output_ = std::move(output);
   if (exit) spdlog::warn("the process of fit {} {}", job_, DescribeExit(*exit));
-  if (++starts_ > kMostFitStarts) {
+  if (++starts_ > kMaxFitStarts) {
     output_.emplace().set_error(fmt::format("the fit's process {}, {} times",
-                                            DescribeExit(exit.value_or(127)), kMostFitStarts));
+                                            DescribeExit(exit.value_or(127)), kMaxFitStarts));
     return output_;
   }
   child_.reset();

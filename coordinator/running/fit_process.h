@@ -5,7 +5,7 @@
 #include <string>
 
 #include "coordinator/store/data_directory.h"
-#include "core/system/child_process.h"
+#include "core/process/child_process.h"
 #include "sumito/v1/store.pb.h"
 
 namespace sumito {

@@ -24,7 +24,7 @@ absl::StatusOr<std::unique_ptr<UnitLedger>> UnitLedger::Rebuild(Database& databa
 
 Range UnitLedger::Unclaimed(uint64_t most) {
   if (ended()) return {};
-  const Range gap = claimed_.FirstGap({0, logic_->folded() + kMostUnitsAhead});
+  const Range gap = claimed_.FirstGap({0, logic_->folded() + kMaxUnitsAhead});
   return {gap.begin, logic_->Plannable(std::min(gap.end, gap.begin + most))};
 }
 

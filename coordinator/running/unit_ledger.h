@@ -13,7 +13,7 @@ namespace sumito {
 class UnitLedger {
  public:
   // Bounds the results that wait in memory behind one slow unit.
-  static constexpr uint64_t kMostUnitsAhead = 1 << 20;
+  static constexpr uint64_t kMaxUnitsAhead = 1 << 20;
 
   // Folds the job's stored results again. Null for a job that has no units.
   static absl::StatusOr<std::unique_ptr<UnitLedger>> Rebuild(Database& database,

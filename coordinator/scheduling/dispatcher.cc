@@ -14,7 +14,7 @@ namespace {
 constexpr double kBatchSeconds = 0.25;
 constexpr double kBatchesPerSecond = 500;
 // A unit that this many workers started and did not survive fails its job.
-constexpr size_t kMostDeaths = 3;
+constexpr size_t kMaxDeaths = 3;
 
 }  // namespace
 
@@ -209,7 +209,7 @@ void Dispatcher::Blame(LiveJob& job, const LeaseRecord& lease) {
   std::set<uint64_t>& dead = job.deaths[lease.range.begin];
   std::erase_if(dead, [&](uint64_t instance) { return roster_.IsConnected(instance); });
   dead.insert(lease.worker->hello.instance());
-  if (dead.size() >= kMostDeaths && !job.ledger->stored().Contains(lease.range.begin)) {
+  if (dead.size() >= kMaxDeaths && !job.ledger->stored().Contains(lease.range.begin)) {
     job.failure = Failure(
         "unit {} has killed each of the {} workers that started it, so the job stops instead of "
         "the cluster",

@@ -12,7 +12,7 @@ namespace sumito {
 namespace {
 
 // A job fails once this many workers cannot play it, even if others have not tried.
-constexpr size_t kMostRefusals = 3;
+constexpr size_t kMaxRefusals = 3;
 
 std::vector<uint64_t> FingerprintsOf(const v1::UnitSummaries& summaries) {
   std::vector<uint64_t> fingerprints;
@@ -68,7 +68,7 @@ absl::Status Intake::Check(WorkerSession& worker, LiveJob& job, v1::BatchResult&
   const uint64_t first = result.lease().first_unit();
   if (job.ledger->ended() || result.units().empty()) return absl::OkStatus();
   const Range range = {first, first + result.units_size()};
-  if (range.size() > kMaxBatchUnits || first > logic.folded() + 2 * UnitLedger::kMostUnitsAhead ||
+  if (range.size() > kMaxBatchUnits || first > logic.folded() + 2 * UnitLedger::kMaxUnitsAhead ||
       logic.Plannable(range.end) < range.end) {
     // After units were voided, an honest worker's late result can lie beyond what is planned.
     return absl::OkStatus();
@@ -158,7 +158,7 @@ void Intake::NoteRefusal(WorkerSession& worker, LiveJob& job, const v1::BatchRes
     return able(entry) && entry.second->seconds_per_unit.contains(job.id());
   };
   if (std::ranges::none_of(roster_.sessions(), able) ||
-      (job.refusals.size() >= kMostRefusals && std::ranges::none_of(roster_.sessions(), proven))) {
+      (job.refusals.size() >= kMaxRefusals && std::ranges::none_of(roster_.sessions(), proven))) {
     job.failure = failure;
   }
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "core/system/machine.h"
+#include "core/process/machine.h"
 
 namespace sumito {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "coordinator/running/live_job.h"
-#include "core/system/child_process.h"
+#include "core/process/child_process.h"
 
 namespace sumito {
 

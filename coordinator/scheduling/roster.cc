@@ -9,8 +9,8 @@
 namespace sumito {
 namespace {
 
-constexpr uint32_t kMostWorkerThreads = 4096;
-constexpr size_t kMostWorkers = 100'000;
+constexpr uint32_t kMaxWorkerThreads = 4096;
+constexpr size_t kMaxWorkers = 100'000;
 
 }  // namespace
 
@@ -35,9 +35,9 @@ absl::Status Roster::CheckHello(const v1::Hello& hello) {
                     "they would play different games",
                     hello.signature(), *signature_));
   }
-  if (hello.threads() == 0 || hello.threads() > kMostWorkerThreads)
-    return BadInput("a worker has from 1 to {} threads", kMostWorkerThreads);
-  if (sessions_.size() >= kMostWorkers)
+  if (hello.threads() == 0 || hello.threads() > kMaxWorkerThreads)
+    return BadInput("a worker has from 1 to {} threads", kMaxWorkerThreads);
+  if (sessions_.size() >= kMaxWorkers)
     return absl::ResourceExhaustedError("the coordinator has as many workers as it takes");
   SUMITO_RETURN_IF_ERROR(CheckName("a SIMD level", hello.simd()));
   return CheckName("a worker", hello.name());

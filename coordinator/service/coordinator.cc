@@ -14,10 +14,10 @@
 #include "coordinator/service/grpc_services.h"
 #include "coordinator/store/catalog_tables.h"
 #include "coordinator/web/web_server.h"
-#include "core/system/files.h"
-#include "core/system/machine.h"
+#include "core/files/files.h"
+#include "core/process/machine.h"
+#include "eval/cluster/join_file.h"
 #include "eval/engines/engine_files.h"
-#include "eval/records/join_file.h"
 
 namespace sumito {
 namespace {

@@ -9,7 +9,7 @@
 #include "coordinator/service/endpoint.h"
 #include "coordinator/store/catalog_tables.h"
 #include "core/text/strings.h"
-#include "eval/records/join_file.h"
+#include "eval/cluster/join_file.h"
 
 namespace sumito {
 namespace {

@@ -8,10 +8,10 @@
 #include <memory>
 
 #include "coordinator/store/catalog_tables.h"
-#include "core/system/machine.h"
+#include "core/process/machine.h"
 #include "core/text/line_reader.h"
-#include "eval/records/digest.h"
-#include "eval/records/join_file.h"
+#include "eval/cluster/join_file.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 namespace {

@@ -1,7 +1,7 @@
 #include "coordinator/service/gatekeeper.h"
 
 #include "core/text/strings.h"
-#include "eval/records/digest.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 namespace {

@@ -11,7 +11,7 @@ namespace sumito {
 namespace {
 
 // A worker that lets this many messages pile up unread is cut off.
-constexpr size_t kMostUnsent = 10'000;
+constexpr size_t kMaxUnsent = 10'000;
 
 class RefusedStream final : public WorkerReactor {
  public:
@@ -49,7 +49,7 @@ class WorkerStream final : public WorkerReactor,
     const v1::CoordinatorMessage* first = &unsent_.front();
     lock.unlock();
     if (count == 1) StartWrite(first);
-    if (count == kMostUnsent) context_.TryCancel();
+    if (count == kMaxUnsent) context_.TryCancel();
   }
 
   void Close(const absl::Status& status) override {

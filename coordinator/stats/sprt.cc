@@ -6,8 +6,8 @@
 namespace sumito {
 namespace {
 
-constexpr double kMostNormalizedElo = 200;
-constexpr double kMostLogisticElo = 1000;
+constexpr double kMaxNormalizedElo = 200;
+constexpr double kMaxLogisticElo = 1000;
 
 // The most likely distribution under which `values` have mean 0 is count / (1 + θ·value), where θ
 // makes Σ count·value / (1 + θ·value) vanish. That sum falls between its two poles, so Newton's
@@ -79,7 +79,7 @@ double LikelihoodOfDeviations(const std::vector<ScoreCell>& cells, double even, 
 
 absl::Status Sprt::Check() const {
   if (!(elo0 < elo1)) return BadInput("--elo0 must be below --elo1");
-  const double most = logistic ? kMostLogisticElo : kMostNormalizedElo;
+  const double most = logistic ? kMaxLogisticElo : kMaxNormalizedElo;
   if (elo0 < -most || elo1 > most) {
     return BadInput("the bounds [{}, {}] are too extreme: {} bounds lie within ±{}{}", elo0, elo1,
                     logistic ? "logistic" : "normalized", most,

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "eval/records/packing.h"
+#include "eval/storage/packing.h"
 
 namespace sumito {
 namespace {

@@ -1,6 +1,6 @@
 #include "coordinator/store/brief_outcomes.h"
 
-#include "eval/records/packing.h"
+#include "eval/storage/packing.h"
 #include "sumito/v1/store.pb.h"
 
 namespace sumito {

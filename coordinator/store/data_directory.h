@@ -5,7 +5,7 @@
 #include <string>
 
 #include "coordinator/store/database.h"
-#include "core/system/descriptor.h"
+#include "core/files/descriptor.h"
 
 namespace sumito {
 

@@ -1,6 +1,6 @@
 #include "coordinator/store/tree_table.h"
 
-#include "eval/records/packing.h"
+#include "eval/storage/packing.h"
 
 namespace sumito {
 namespace {

@@ -4,7 +4,7 @@ namespace sumito {
 namespace {
 
 constexpr std::chrono::milliseconds kRecent{500};
-constexpr size_t kMostRecentAnswers = 256;
+constexpr size_t kMaxRecentAnswers = 256;
 constexpr std::chrono::milliseconds kWaitForFresh{60};
 constexpr int kRestPerWork = 50;
 
@@ -21,7 +21,7 @@ Answer RecentAnswers::Get(const std::string& question, absl::FunctionRef<Answer(
   lock.unlock();
   Answer answer = work_out();
   lock.lock();
-  if (answer.ok() && period == expiry_ && answers_.size() < kMostRecentAnswers)
+  if (answer.ok() && period == expiry_ && answers_.size() < kMaxRecentAnswers)
     answers_[question] = *answer;
   return answer;
 }

@@ -4,7 +4,7 @@
 
 #include "coordinator/web/metrics.h"
 #include "coordinator/web/routes.h"
-#include "core/system/machine.h"
+#include "core/process/machine.h"
 
 namespace sumito {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "coordinator/service/desk.h"
 #include "coordinator/service/endpoint.h"
-#include "eval/records/join_file.h"
+#include "eval/cluster/join_file.h"
 
 namespace httplib {
 class Server;

@@ -5,8 +5,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "core/memory/aligned.h"
 #include "core/search/searcher.h"
-#include "core/system/aligned.h"
 
 namespace sumito {
 

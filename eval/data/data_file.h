@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/system/files.h"
+#include "core/files/files.h"
 #include "eval/data/sample.h"
 #include "sumito/v1/store.pb.h"
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "core/files/files.h"
 #include "core/random/random.h"
-#include "core/system/files.h"
 #include "eval/data/sample.h"
 
 namespace sumito {

@@ -5,7 +5,7 @@
 
 #include "core/status/status.h"
 #include "core/text/strings.h"
-#include "eval/records/digest.h"
+#include "eval/storage/digest.h"
 #include "sumito/v1/play.pb.h"
 
 namespace sumito {

@@ -1,4 +1,4 @@
 // AlignedVector, under its other published path.
 #pragma once
 
-#include "core/system/aligned.h"  // IWYU pragma: export
+#include "core/memory/aligned.h"  // IWYU pragma: export

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "core/memory/aligned.h"
 #include "core/rules/rules.h"
-#include "core/system/aligned.h"
 
 namespace sumito {
 

@@ -7,7 +7,7 @@
 #include "core/text/strings.h"
 #include "eval/models/network_shape.h"
 #include "eval/models/pattern_layout.h"
-#include "eval/records/packing.h"
+#include "eval/storage/packing.h"
 #include "sumito/v1/tuning.pb.h"
 
 namespace sumito {

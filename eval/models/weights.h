@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/memory/aligned.h"
 #include "core/rules/rules.h"
-#include "core/system/aligned.h"
 
 namespace sumito {
 

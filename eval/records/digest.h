@@ -1,33 +1,4 @@
-// SHA-256, by which files and engines are known.
+// A released path of this header.
 #pragma once
 
-#include <cstddef>
-#include <memory>
-#include <string>
-#include <string_view>
-
-struct evp_md_ctx_st;
-
-namespace sumito {
-
-class Sha256 {
- public:
-  Sha256();
-
-  void Add(std::string_view bytes);
-  // Of what has been added so far, in lower-case hexadecimal.
-  std::string Hex() const;
-
- private:
-  std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
-};
-
-std::string Sha256Hex(std::string_view bytes);
-bool IsSha256Hex(std::string_view text);
-
-// `bytes` bytes that nobody can guess, in hexadecimal.
-std::string SecretHex(size_t bytes);
-// A number that no other process will pick.
-uint64_t UniqueNumber();
-
-}  // namespace sumito
+#include "eval/storage/digest.h"  // IWYU pragma: export

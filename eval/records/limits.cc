@@ -8,13 +8,13 @@
 namespace sumito {
 namespace {
 
-constexpr uint64_t kMostNodes = 1'000'000'000'000;
-constexpr uint32_t kMostDepth = kMaxPly - 10;
-constexpr uint32_t kMostMilliseconds = 86'400'000;
+constexpr uint64_t kMaxNodes = 1'000'000'000'000;
+constexpr uint32_t kMaxDepth = kMaxPly - 10;
+constexpr uint32_t kMaxMilliseconds = 86'400'000;
 
 std::optional<uint32_t> ParseSeconds(std::string_view text) {
   const std::optional<double> seconds = ParseNumber<double>(text);
-  if (!seconds || *seconds < 0 || *seconds * 1000 > kMostMilliseconds) return std::nullopt;
+  if (!seconds || *seconds < 0 || *seconds * 1000 > kMaxMilliseconds) return std::nullopt;
   return static_cast<uint32_t>(std::lround(*seconds * 1000));
 }
 
@@ -27,9 +27,9 @@ absl::Status CheckLimit(const v1::Limit& limit) {
     kinds += value > 0 ? 1 : 0;
   }
   if (kinds != 1) return BadInput("give exactly one of nodes, depth, movetime and tc");
-  if (limit.nodes() > kMostNodes) return BadInput("nodes is at most {}", kMostNodes);
-  if (limit.depth() > kMostDepth) return BadInput("depth is at most {}", kMostDepth);
-  if (std::max({limit.movetime_ms(), limit.base_ms(), limit.increment_ms()}) > kMostMilliseconds) {
+  if (limit.nodes() > kMaxNodes) return BadInput("nodes is at most {}", kMaxNodes);
+  if (limit.depth() > kMaxDepth) return BadInput("depth is at most {}", kMaxDepth);
+  if (std::max({limit.movetime_ms(), limit.base_ms(), limit.increment_ms()}) > kMaxMilliseconds) {
     return BadInput("a time limit is at most a day");
   }
   return absl::OkStatus();
@@ -56,7 +56,7 @@ absl::StatusOr<v1::Limit> ParseLimit(std::string_view key, std::string_view valu
   const uint64_t number = ParseNumber<uint64_t>(value).value_or(0);
   if (number == 0)
     return BadInput("{} is {} but must be a whole number above 0", key, Quote(value));
-  const auto narrow = static_cast<uint32_t>(std::min<uint64_t>(number, kMostMilliseconds + 1));
+  const auto narrow = static_cast<uint32_t>(std::min<uint64_t>(number, kMaxMilliseconds + 1));
   if (key == "nodes") limit.set_nodes(number);
   if (key == "depth") limit.set_depth(narrow);
   if (key == "movetime") limit.set_movetime_ms(narrow);

@@ -17,7 +17,8 @@ absl::StatusOr<Variant> Variant::Of(const v1::RuleSet& rule_set) {
   if (variant.rules->info().ejects && variant.blocked_rule != BlockedRule::kPass) {
     return BadInput("--blocked is for the cloning games, not {}", variant.rules->name());
   }
-  if (rule_set.max_plies() > kMostPlies) return BadInput("--max-plies is at most {}", kMostPlies);
+  if (rule_set.max_plies() > kMaxGamePlies)
+    return BadInput("--max-plies is at most {}", kMaxGamePlies);
   if (rule_set.max_plies() > 0) variant.max_plies = static_cast<int>(rule_set.max_plies());
   if (!variant.rules->info().ejects && variant.max_plies != kDefaultMaxPlies) {
     return BadInput("--max-plies is for Abalone; --adjudicate-plies limits a game of {}",

@@ -6,13 +6,14 @@
 #include <string_view>
 
 #include "core/rules/game_state.h"
-#include "eval/records/packing.h"
+#include "eval/storage/packing.h"
 #include "sumito/v1/play.pb.h"
 
 namespace sumito {
 
 inline constexpr int16_t kNoScore = -32768;
-inline constexpr uint32_t kMostPlies = 10'000;
+inline constexpr uint32_t kMaxGamePlies = 10'000;
+inline constexpr uint32_t kMostPlies = kMaxGamePlies;  // Its released name.
 
 // A RuleSet, checked and with its defaults filled in.
 struct Variant {

@@ -5,7 +5,7 @@
 #include "cli/inputs/spsa_parameters.h"
 #include "cli/parsing/config_file.h"
 #include "core/text/strings.h"
-#include "eval/records/join_file.h"
+#include "eval/cluster/join_file.h"
 #include "tests/fuzz/fuzzing.h"
 #include "worker/uai/protocol.h"
 

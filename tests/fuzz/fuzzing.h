@@ -6,10 +6,10 @@
 
 #include <cstdlib>
 
+#include "core/files/descriptor.h"
 #include "core/games/games.h"
 #include "core/random/random.h"
 #include "core/rules/game_state.h"
-#include "core/system/descriptor.h"
 #include "tests/fuzz/parsers.h"
 
 namespace sumito {

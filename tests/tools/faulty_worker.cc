@@ -5,7 +5,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "eval/records/join_file.h"
+#include "eval/cluster/join_file.h"
 #include "worker/client/worker.h"
 #include "worker/play/batch_runner.h"
 

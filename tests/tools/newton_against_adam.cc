@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "core/games/cloning/cloning.h"
-#include "core/system/machine.h"
+#include "core/process/machine.h"
 #include "eval/engines/searchers.h"
 #include "eval/fit/fit.h"
 #include "eval/fit/linear/newton.h"

@@ -6,9 +6,9 @@
 #include <deque>
 #include <thread>
 
+#include "core/process/machine.h"
 #include "core/random/random.h"
-#include "core/system/machine.h"
-#include "eval/records/join_file.h"
+#include "eval/cluster/join_file.h"
 #include "sumito/v1/services.grpc.pb.h"
 #include "worker/client/channel.h"
 #include "worker/client/worker.h"

@@ -13,7 +13,7 @@
 #include "core/random/random.h"
 #include "core/rules/game_state.h"
 #include "core/text/strings.h"
-#include "eval/records/digest.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 

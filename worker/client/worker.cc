@@ -6,7 +6,7 @@
 
 #include "core/random/random.h"
 #include "eval/engines/bench.h"
-#include "eval/records/digest.h"
+#include "eval/storage/digest.h"
 #include "sumito/v1/services.grpc.pb.h"
 #include "worker/client/channel.h"
 #include "worker/play/batch_runner.h"

@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "core/system/files.h"
+#include "core/files/files.h"
 #include "core/text/strings.h"
 #include "eval/engines/engine_files.h"
-#include "eval/records/digest.h"
-#include "eval/records/packing.h"
+#include "eval/storage/digest.h"
+#include "eval/storage/packing.h"
 
 namespace sumito {
 

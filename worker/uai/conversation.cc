@@ -6,7 +6,7 @@
 #include <array>
 #include <cerrno>
 
-#include "core/system/child_process.h"
+#include "core/process/child_process.h"
 #include "core/text/strings.h"
 
 namespace sumito {

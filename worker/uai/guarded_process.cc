@@ -13,7 +13,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "core/system/child_process.h"
+#include "core/process/child_process.h"
 #include "core/text/strings.h"
 
 namespace sumito {

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "core/files/descriptor.h"
 #include "core/status/status.h"
-#include "core/system/descriptor.h"
 
 namespace sumito {
 

@@ -4,8 +4,8 @@
 
 #include "core/games/games.h"
 #include "core/text/strings.h"
-#include "eval/records/digest.h"
 #include "eval/records/limits.h"
+#include "eval/storage/digest.h"
 #include "worker/uai/protocol.h"
 
 namespace sumito {
@@ -62,7 +62,7 @@ void UaiServer::Identify() {
       fmt::format("\noption name UAI_Blocked type combo default {} var pass var stop var fill\n",
                   BlockedRuleName(variant_.blocked_rule));
   text += fmt::format("option name UAI_MaxPlies type spin default {} min 0 max {}\n",
-                      variant_.max_plies, kMostPlies);
+                      variant_.max_plies, kMaxGamePlies);
   text += "option name Threads type spin default 1 min 1 max 1\n";
   for (const v1::Setting& setting : engine_.built_in().options()) {
     if (const auto option = FindSearchOption(setting.name()); option.ok()) {

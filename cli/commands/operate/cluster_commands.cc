@@ -12,8 +12,8 @@
 #include "coordinator/catalog/descriptions.h"
 #include "coordinator/running/fit_process.h"
 #include "coordinator/service/coordinator.h"
-#include "core/system/machine.h"
-#include "eval/records/join_file.h"
+#include "core/process/machine.h"
+#include "eval/cluster/join_file.h"
 #include "worker/client/worker.h"
 
 namespace sumito {

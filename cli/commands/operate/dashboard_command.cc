@@ -5,7 +5,7 @@
 #include "cli/commands/commands.h"
 #include "cli/output/table.h"
 #include "coordinator/service/coordinator.h"
-#include "eval/records/join_file.h"
+#include "eval/cluster/join_file.h"
 
 namespace sumito {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/client/session.h"
 #include "cli/commands/commands.h"
 #include "cli/output/table.h"
-#include "core/system/files.h"
-#include "eval/records/join_file.h"
+#include "core/files/files.h"
+#include "eval/cluster/join_file.h"
 
 namespace sumito {
 namespace {

@@ -4,9 +4,9 @@
 #include "cli/commands/commands.h"
 #include "cli/inputs/local_engines.h"
 #include "cli/output/table.h"
-#include "core/system/files.h"
-#include "eval/records/digest.h"
+#include "core/files/files.h"
 #include "eval/records/limits.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 namespace {

@@ -5,7 +5,7 @@
 #include "cli/output/table.h"
 #include "coordinator/jobs/matches/match_job.h"
 #include "coordinator/stats/pgn_results.h"
-#include "core/system/files.h"
+#include "core/files/files.h"
 
 namespace sumito {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/output/table.h"
-#include "core/system/files.h"
+#include "core/files/files.h"
 
 namespace sumito {
 namespace {

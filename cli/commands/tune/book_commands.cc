@@ -1,9 +1,9 @@
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"
 #include "cli/output/table.h"
+#include "core/files/files.h"
 #include "core/games/games.h"
 #include "core/records/book.h"
-#include "core/system/files.h"
 
 namespace sumito {
 namespace {

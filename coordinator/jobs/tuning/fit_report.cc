@@ -3,7 +3,7 @@
 #include "coordinator/jobs/engines.h"
 #include "coordinator/stats/report.h"
 #include "eval/fit/fit.h"
-#include "eval/records/digest.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 

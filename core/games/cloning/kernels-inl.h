@@ -24,7 +24,7 @@ namespace sumito::HWY_NAMESPACE {
 template <typename G>
 struct TargetMerits {
   using Board = typename G::Board;
-  static constexpr int kMost = 20000;
+  static constexpr int kMaxMerit = 20000;
 
   HWY_ALIGN_MAX std::array<int16_t, kCells> clones;
   HWY_ALIGN_MAX std::array<int16_t, kCells> jumps;
@@ -41,13 +41,14 @@ struct TargetMerits {
     for (const int cell : Cells(targets)) {
       const Bitboard own = G::kNear[cell] & node.own;
       const Bitboard taken = G::kNear[cell] & node.other;
-      const int merit = std::min(kMost, options.order_capture * Count(taken) +
-                                            options.order_rim * Count(taken & kRim) +
-                                            options.order_seal * Count(taken & closing) +
-                                            options.order_shield * Count(own & closing) -
-                                            options.order_crowd * Count(kRing[cell] & node.other) +
-                                            options.order_contact * (taken != 0) +
-                                            options.order_fill * Count(enclosed & Bit(cell)));
+      const int merit =
+          std::min(kMaxMerit, options.order_capture * Count(taken) +
+                                  options.order_rim * Count(taken & kRim) +
+                                  options.order_seal * Count(taken & closing) +
+                                  options.order_shield * Count(own & closing) -
+                                  options.order_crowd * Count(kRing[cell] & node.other) +
+                                  options.order_contact * (taken != 0) +
+                                  options.order_fill * Count(enclosed & Bit(cell)));
       clones[cell] = static_cast<int16_t>(merit);
       jumps[cell] = static_cast<int16_t>(merit - options.order_jump_capture * Count(taken) -
                                          options.order_jump_own * Count(own));
@@ -119,7 +120,7 @@ struct TargetMerits {
                           .Plus(Field{}.With(node.other, -options.order_crowd).SumOf5x5())
                           .With(Grow<Board>(node.other), options.order_contact)
                           .With(enclosed, options.order_fill);
-    const __m512i most = _mm512_set1_epi16(kMost);
+    const __m512i most = _mm512_set1_epi16(kMaxMerit);
     const Field clone = {_mm512_min_epi16(sum.low, most), _mm512_min_epi16(sum.high, most)};
     const Field jump = Field{}
                            .With(node.other, -options.order_jump_capture)

@@ -124,7 +124,7 @@ class CloningPerft {
     // Returns false if going by direction would be cheaper.
     HWY_INLINE bool Prepare(Boards stones) {
       for (size_ = 0; !hn::AllTrue(BoardTag(), IsEmpty(stones)); ++size_) {
-        if (size_ == kMost) return false;
+        if (size_ == kCapacity) return false;
         stones_[size_] = LowestCell(stones);
         targets_[size_] = JumpTargets(stones_[size_]);
         stones ^= stones_[size_];
@@ -138,10 +138,10 @@ class CloningPerft {
     }
 
    private:
-    static constexpr size_t kMost = Geometry::kJumps.size() * 3 / 4;
+    static constexpr size_t kCapacity = Geometry::kJumps.size() * 3 / 4;
 
-    std::array<Boards, kMost> stones_;
-    std::array<Boards, kMost> targets_;
+    std::array<Boards, kCapacity> stones_;
+    std::array<Boards, kCapacity> targets_;
     size_t size_ = 0;
   };
 

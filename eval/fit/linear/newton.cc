@@ -17,8 +17,8 @@ using Eigen::VectorXd;
 // Relative to the Hessian's diagonal. Its sums in floats cannot resolve anything flatter.
 constexpr double kDamping = 1e-7;
 // A variance inflation factor past which a term is called inseparable from the others.
-constexpr double kMostInflation = 2e4;
-constexpr Index kMostClusterNumbers = Index{1} << 28;
+constexpr double kMaxInflation = 2e4;
+constexpr Index kMaxClusterNumbers = Index{1} << 28;
 
 enum class Wanted : uint8_t { kLoss, kGradient, kHessian };
 
@@ -162,7 +162,7 @@ class NewtonFit {
     std::vector<std::string> tangled;
     for (Index i = 0; i < terms; ++i) {
       const bool used = sums_.hessian(i, i) > 0;
-      const bool separate = std::abs(loose[i]) * sums_.hessian(i, i) < kMostInflation;
+      const bool separate = std::abs(loose[i]) * sums_.hessian(i, i) < kMaxInflation;
       if (!used || !separate) (used ? tangled : unused).push_back(names[i]);
       v1::Term& term = *report.add_terms();
       term.set_name(names[i]);
@@ -192,7 +192,7 @@ class NewtonFit {
   // The sum over games of the outer product of each one's gradient, as a lower triangle.
   MatrixXd GradientSpread(v1::FitReport& report) const {
     const Index terms = weights_.size();
-    const bool clustered = rows_.games() > 0 && terms * rows_.games() <= kMostClusterNumbers;
+    const bool clustered = rows_.games() > 0 && terms * rows_.games() <= kMaxClusterNumbers;
     if (!clustered) {
       report.add_warnings(
           std::string(rows_.games() > 0 ? "there are too many games and terms to group rows by game"

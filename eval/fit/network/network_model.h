@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "core/system/aligned.h"
+#include "core/memory/aligned.h"
 #include "eval/fit/fitting.h"
 #include "eval/fit/kernels.h"
 #include "eval/models/network_shape.h"

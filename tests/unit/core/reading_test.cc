@@ -1,7 +1,7 @@
 #include <zlib.h>
 
+#include "core/process/machine.h"
 #include "core/records/book.h"
-#include "core/system/machine.h"
 #include "tests/unit/support.h"
 
 namespace sumito {

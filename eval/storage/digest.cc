@@ -1,4 +1,4 @@
-#include "eval/records/digest.h"
+#include "eval/storage/digest.h"
 
 #include <fmt/core.h>
 #include <openssl/evp.h>

@@ -1,4 +1,4 @@
-#include "core/system/files.h"
+#include "core/files/files.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

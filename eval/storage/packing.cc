@@ -1,4 +1,4 @@
-#include "eval/records/packing.h"
+#include "eval/storage/packing.h"
 
 #include <google/protobuf/message_lite.h>
 #include <zlib.h>

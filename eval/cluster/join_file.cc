@@ -1,12 +1,12 @@
-#include "eval/records/join_file.h"
+#include "eval/cluster/join_file.h"
 
 #include <arpa/inet.h>
 #include <google/protobuf/util/json_util.h>
 
-#include "core/system/files.h"
+#include "core/files/files.h"
 #include "core/text/line_reader.h"
 #include "core/text/strings.h"
-#include "eval/records/digest.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/system/machine.h"
+#include "core/process/machine.h"
 
 #include <sched.h>
 #include <sys/resource.h>
@@ -8,7 +8,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/system/files.h"
+#include "core/files/files.h"
 #include "core/text/strings.h"
 
 namespace sumito {
