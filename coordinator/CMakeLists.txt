@@ -2,7 +2,7 @@ add_library(sumito_coordinator STATIC)
 sumito_add_sources(sumito_coordinator)
 target_link_libraries(sumito_coordinator
   PUBLIC sumito_eval sumito_rpc nlohmann_json::nlohmann_json
-  PRIVATE absl::time Eigen3::Eigen OpenSSL::Crypto spdlog::spdlog SQLite::SQLite3 PkgConfig::httplib)
+  PRIVATE absl::time Boost::headers Eigen3::Eigen OpenSSL::Crypto spdlog::spdlog SQLite::SQLite3 PkgConfig::httplib)
 
 find_file(SUMITO_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
   DOC "Chart.js 3, for the dashboard")

@@ -17,7 +17,7 @@ struct SwissRound {
 // `ranking` lists the players, leader first. Nobody meets an opponent again or has a second bye:
 // met[a][b] says whether a and b have met, and met[a][a] whether a has had a bye. Each leader meets
 // the nearest rival that leaves the rest pairable, and the bye goes as low as it can. Returns
-// nothing if no such round is found.
+// nothing if there is no such round.
 std::optional<SwissRound> PairSwissRound(std::span<const uint32_t> ranking,
                                          const std::vector<std::vector<bool>>& met);
 
