@@ -28,12 +28,14 @@ endfunction()
 # code is too slow to test, and flattened it takes the sanitizers too long to compile.
 function(sumito_compile_for_each_level)
   set(fast "$<CONFIG:Release,RelWithDebInfo>")
-  set(unwanted "HWY_SSSE3|HWY_SSE4|HWY_AVX3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128")
+  # Any target that a later Highway adds stays off until it is listed here.
+  set(tested "HWY_SCALAR|HWY_AVX2|HWY_AVX3_DL|HWY_NEON")
   set_source_files_properties(${ARGN} PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON
+    INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/core/simd/overrides"
     COMPILE_OPTIONS "$<IF:${fast},-O2,-Og>;$<$<NOT:${fast}>:-Dflatten=unused>;-fno-strict-aliasing"
     COMPILE_DEFINITIONS
-      "NDEBUG;HWY_WANT_AVX3_DL;HWY_COMPILE_ALL_ATTAINABLE;HWY_BROKEN_EMU128=1;HWY_DISABLED_TARGETS=(${unwanted})")
+      "NDEBUG;HWY_WANT_AVX3_DL;HWY_COMPILE_ALL_ATTAINABLE;HWY_BROKEN_EMU128=1;HWY_DISABLED_TARGETS=(~(${tested}))")
   # A search runs on one thread, and instrumenting it is slow.
   if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
     set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)

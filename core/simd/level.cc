@@ -1,8 +1,10 @@
 #include "core/simd/level.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
+#include "core/simd/features.h"
 #include "core/text/strings.h"
 
 namespace sumito {
@@ -12,25 +14,30 @@ std::string_view SimdName(SimdLevel level) {
   return kNames[static_cast<size_t>(level)];
 }
 
+std::vector<SimdLevel> X86Levels(const std::function<bool(std::string_view)>& has) {
+#define SUMITO_LISTED(name) name,
+  std::vector<SimdLevel> levels = {SimdLevel::kScalar};
+  if (std::ranges::all_of(std::array{SUMITO_AVX2_FEATURES(SUMITO_LISTED)}, has))
+    levels.push_back(SimdLevel::kAvx2);
+  if (std::ranges::all_of(std::array{SUMITO_AVX512_FEATURES(SUMITO_LISTED)}, has))
+    levels.push_back(SimdLevel::kAvx512);
+  return levels;
+#undef SUMITO_LISTED
+}
+
 // Highway can tell this too, but loading its shared library calibrates a timer, which every
 // command would wait for.
 std::vector<SimdLevel> SupportedSimdLevels() {
-  std::vector<SimdLevel> levels = {SimdLevel::kScalar};
 #if defined(__x86_64__)
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") ||
-      !__builtin_cpu_supports("fma")) {
-    return levels;
-  }
-  levels.push_back(SimdLevel::kAvx2);
-  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-      __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512bitalg") &&
-      __builtin_cpu_supports("avx512vpopcntdq")) {
-    levels.push_back(SimdLevel::kAvx512);
-  }
+#define SUMITO_IF_PRESENT(name) __builtin_cpu_supports(name) ? (name) : "",
+  const auto present = std::to_array<std::string_view>({SUMITO_AVX512_FEATURES(SUMITO_IF_PRESENT)});
+#undef SUMITO_IF_PRESENT
+  return X86Levels([&](std::string_view name) { return std::ranges::count(present, name) > 0; });
 #elif defined(__aarch64__)
-  levels.push_back(SimdLevel::kNeon);
+  return {SimdLevel::kScalar, SimdLevel::kNeon};
+#else
+  return {SimdLevel::kScalar};
 #endif
-  return levels;
 }
 
 absl::StatusOr<SimdLevel> ChooseSimdLevel() {
