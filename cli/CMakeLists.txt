@@ -9,4 +9,4 @@ target_link_libraries(sumito_cli
 
 add_executable(sumito main.cc)
 sumito_set_warnings(sumito)
-target_link_libraries(sumito PRIVATE sumito_cli absl::synchronization)
+target_link_libraries(sumito PRIVATE sumito_cli absl::failure_signal_handler absl::symbolize absl::synchronization)

@@ -1,8 +1,11 @@
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <system_error>
 
+#include "absl/debugging/failure_signal_handler.h"
+#include "absl/debugging/symbolize.h"
 #include "absl/synchronization/mutex.h"
 #include "cli/commands/commands.h"
 #include "cli/output/logging.h"
@@ -40,10 +43,23 @@ CommandResult Run(const std::vector<std::string>& arguments) {
   });
 }
 
+// Makes a crash print its signal and stack before the process dies of it.
+void ReportCrashes(const char* program) {
+  absl::InitializeSymbolizer(program);
+  // Abseil counts SIGTERM as a crash, but it is how a process is asked to stop.
+  struct sigaction on_terminate{};
+  sigaction(SIGTERM, nullptr, &on_terminate);
+  absl::FailureSignalHandlerOptions options;
+  options.call_previous_handler = true;  // A sanitizer's, which says more.
+  absl::InstallFailureSignalHandler(options);
+  sigaction(SIGTERM, &on_terminate, nullptr);
+}
+
 }  // namespace
 }  // namespace sumito
 
 int main(int argc, char** argv) {
+  sumito::ReportCrashes(argv[0]);
   // A closed pipe and a full disk are errors to report, not reasons to die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
