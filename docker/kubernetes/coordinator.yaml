@@ -36,7 +36,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: coordinator
-          image: sumito
+          image: sumito:0.1.0
           imagePullPolicy: IfNotPresent
           args: [coordinator, --listen, "0.0.0.0:7600", --http, "0.0.0.0:7601", --log-format, json]
           ports:

@@ -24,7 +24,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: worker
-          image: sumito
+          image: sumito:0.1.0
           imagePullPolicy: IfNotPresent
           args: [worker, --join, /join/worker.join, --allow-external, --log-format, json]
           # A worker plays as many games at once as its limit has whole cores.
