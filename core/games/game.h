@@ -34,7 +34,6 @@ concept Game = requires(const typename G::Node& node, const Position& position, 
                         Move move, int32_t* terms) {
   { G::GetRules() } -> std::same_as<const Rules&>;
   { G::Board::kHexagonal } -> std::convertible_to<bool>;
-  { G::kEjects } -> std::convertible_to<bool>;
   { G::kWindows } -> std::convertible_to<int>;
 
   { G::Root(position) } -> std::same_as<typename G::Node>;
@@ -51,6 +50,18 @@ concept Game = requires(const typename G::Node& node, const Position& position, 
   { G::TermNames() } -> std::same_as<std::vector<std::string>>;
   { G::Terms(view, terms) };
   { G::Shapes() } -> std::same_as<PatternShapes>;
+};
+
+// A game may have GameInfo::can_repeat. The search then scores repetitions and the ply limit.
+template <typename G>
+concept CanRepeat = G::kCanRepeat;
+
+// A game may have pushes, some of which eject. The search never prunes a push, and plays out an
+// exchange of them past its horizon, with the moves that the game's ScorePushes() gives.
+template <typename G>
+concept HasPushes = requires(Move move) {
+  { G::Pushes(move) } -> std::same_as<bool>;
+  { G::Ejects(move) } -> std::same_as<bool>;
 };
 
 // A game may give the `nnue` model inputs besides the board. Each is a number below its size.

@@ -55,7 +55,7 @@ std::string FormatPgn(const GameState& game, const PgnDetails& details, const Pg
   AppendTag(out, "FEN", rules.FormatPosition(game.start()));
   AppendTag(out, "FinalFEN", rules.FormatPosition(game.position()));
   if (style.chess_colors) AppendTag(out, "FirstPlayer", "White");
-  if (rules.info().ejects) AppendTag(out, "Notation", NotationName(style.notation));
+  if (rules.info().has_notations) AppendTag(out, "Notation", NotationName(style.notation));
   if (game.start().blocked_rule != BlockedRule::kPass)
     AppendTag(out, "Blocked", BlockedRuleName(game.start().blocked_rule));
   AppendTag(out, "PlyCount", std::to_string(game.moves().size()));

@@ -9,7 +9,7 @@ GameState::GameState(const Rules& rules, const Position& start, int max_plies)
     : rules_(&rules),
       start_(start),
       position_(start),
-      max_plies_(rules.info().ejects ? max_plies : 0) {
+      max_plies_(rules.info().can_repeat ? max_plies : 0) {
   moves_.reserve(256);
   Update();
 }
@@ -28,7 +28,7 @@ int GameState::plies_left() const {
 void GameState::Update() {
   winners_ = rules_->Judge(position_);
   ending_ = winners_ != 0 ? Ending::kRules : Ending::kNone;
-  if (!rules_->info().ejects || over()) return;
+  if (!rules_->info().can_repeat || over()) return;
   if (position_.clock == 0) recent_.clear();
   recent_.push_back(rules_->Hash(position_));
   if (std::ranges::count(recent_, recent_.back()) >= 3) {

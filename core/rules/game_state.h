@@ -15,7 +15,7 @@ enum class Ending : uint8_t { kNone, kRules, kRepetition, kPlyLimit };
 
 class GameState {
  public:
-  // `max_plies` applies to games with ejections; 0 is no limit.
+  // `max_plies` applies to games that can repeat; 0 is no limit.
   GameState(const Rules& rules, const Position& start, int max_plies = kDefaultMaxPlies);
 
   // `move` must be legal. Play may go on past a repetition or the ply limit, as real records do.

@@ -27,6 +27,14 @@ struct Position {
   bool operator==(const Position&) const = default;
 };
 
+// The seat whose piece is on `cell`, or -1.
+constexpr int SeatOn(const Position& position, int cell) {
+  for (int seat = 0; seat < kMaxSeats; ++seat) {
+    if ((position.pieces[seat] & Bit(cell)) != 0) return seat;
+  }
+  return -1;
+}
+
 // A move is a cell and a row, whose meaning the game gives. Stored games hold these codes.
 using Move = uint16_t;
 

@@ -8,12 +8,13 @@
 #include <vector>
 
 #include "core/board/grid.h"
+#include "core/rules/game_info.h"
 #include "core/rules/position.h"
 #include "core/status/status.h"
 
 namespace sumito {
 
-// How Abalone's moves are spelt. The cloning games have one spelling.
+// How moves are spelt, in a game that has notations.
 enum class Notation : uint8_t { kAbaPro, kNacre, kPlayStrategy };
 
 absl::StatusOr<Notation> ParseNotation(std::string_view name);
@@ -21,21 +22,14 @@ std::string_view NotationName(Notation notation);
 absl::StatusOr<BlockedRule> ParseBlockedRule(std::string_view name);
 std::string_view BlockedRuleName(BlockedRule rule);
 
-struct Layout {
-  std::string_view name;
-  std::string_view fen;
-};
-
-struct GameInfo {
-  std::string_view name;
-  std::string_view summary;
-  int seats = 2;
-  int sides = 2;
-  // Pieces leave the board by ejection. Such a game could go on for ever, so Sumito ends it at a
-  // threefold repetition or a ply limit, and its moves have several notations.
-  bool ejects = false;
-  // The first is the default.
-  std::span<const Layout> layouts;
+// What one piece does in a move.
+struct MoveStep {
+  // "clone", "jump", "move", "push" or "eject".
+  std::string_view kind;
+  int seat = 0;
+  Point from;
+  // Off the board for an ejection, and the same as `from` for a clone.
+  Point to;
 };
 
 // Stateless and thread-safe. Calls are virtual, once for each move played; search and perft use
@@ -70,6 +64,10 @@ class Rules {
   absl::StatusOr<Move> ParseMove(const Position& position, std::string_view text,
                                  Notation notation = Notation::kAbaPro) const;
   virtual std::string FormatMove(Move move, Notation notation) const = 0;
+  // How to draw a legal move. Empty for a pass, and in a game that does not say.
+  virtual std::vector<MoveStep> StepsOf(const Position& /*before*/, Move /*move*/) const {
+    return {};
+  }
 
   // Of everything but the move counters.
   virtual uint64_t Hash(const Position& position) const = 0;

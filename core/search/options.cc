@@ -99,8 +99,9 @@ absl::StatusOr<const SearchOption*> FindSearchOption(std::string_view name) {
 
 SearchOptions DefaultSearchOptions(const Rules& rules) {
   SearchOptions options{};
+  const bool abalone = rules.info().search_defaults == SearchDefaults::kAbalone;
   for (const SearchOption& option : SearchOptionTable()) {
-    options.*option.field = rules.info().ejects ? option.for_abalone : option.for_cloning;
+    options.*option.field = abalone ? option.for_abalone : option.for_cloning;
   }
   return options;
 }

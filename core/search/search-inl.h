@@ -43,7 +43,7 @@ class AlphaBeta final : public Searcher {
     table_.NewSearch();
     history_.SetRoot(state.side());
     plies_left_ = state.plies_left();
-    if constexpr (G::kEjects) path_.Reset(state.recent());
+    if constexpr (CanRepeat<G>) path_.Reset(state.recent());
     const Node root = G::Root(state.position());
     result_ = {};
     for (int depth = 1, steady = 0;; ++depth) {
@@ -111,7 +111,7 @@ class AlphaBeta final : public Searcher {
 
   HWY_INLINE Verdict Judge(const Node& node, int ply) const {
     const Verdict verdict = G::Judge(node);
-    if constexpr (G::kEjects) {
+    if constexpr (CanRepeat<G>) {
       if (verdict != Verdict::kOngoing) return verdict;
       if (path_.Contains(G::Hash(node))) return Verdict::kDraw;
       if (ply >= plies_left_) {
@@ -130,14 +130,22 @@ class AlphaBeta final : public Searcher {
     if (const Verdict verdict = Judge(node, f.ply); verdict != Verdict::kOngoing)
       return ScoreOf(verdict, f.ply);
     if (f.ply >= kMaxPly) return Evaluate(node, f.ply);
-    if constexpr (G::kEjects) {
-      if (f.depth <= 0) return Quiesce(node, f);
+    if constexpr (CanRepeat<G>) {
+      if (f.depth <= 0) return AtHorizon(node, f);
       path_.Push(G::Hash(node));
       const int score = Expand<Pv>(node, f);
       path_.Pop();
       return score;
     } else {
-      return f.depth <= 0 ? Evaluate(node, f.ply) : Expand<Pv>(node, f);
+      return f.depth <= 0 ? AtHorizon(node, f) : Expand<Pv>(node, f);
+    }
+  }
+
+  HWY_INLINE int AtHorizon(const Node& node, const Frame& f) {
+    if constexpr (HasPushes<G>) {
+      return Quiesce(node, f);
+    } else {
+      return Evaluate(node, f.ply);
     }
   }
 
@@ -164,7 +172,8 @@ class AlphaBeta final : public Searcher {
     if (f.excluded == kNoMove) evaluations_[f.ply] = Evaluate(node, f.ply);
     int estimate = evaluations_[f.ply];
     const bool prunable = !Pv && f.excluded == kNoMove && !IsDecisive(f.beta);
-    if (prunable && f.depth <= options_.rfp_early_depth && IsFarAhead(node, f, estimate))
+    if (prunable && f.depth <= options_.rfp_early_depth &&
+        ReverseFutilityCutsOff(node, f, estimate))
       return std::max(f.beta, (estimate + f.beta) / 2);
     const bool tabled = f.excluded == kNoMove && (Pv || f.depth >= options_.table_depth);
     const TableEntry entry = tabled ? table_.Probe(hash) : TableEntry();
@@ -177,7 +186,8 @@ class AlphaBeta final : public Searcher {
         !IsDecisive(stored)) {
       estimate = stored;
     }
-    if (prunable && (IsFarAhead(node, f, estimate) || CanAffordToPass(node, f, estimate))) {
+    if (prunable &&
+        (ReverseFutilityCutsOff(node, f, estimate) || NullMoveCutsOff(node, f, estimate))) {
       return std::max(f.beta, (estimate + f.beta) / 2);
     }
     Move first = Pv && f.ply == 0 && result_.move != kNoMove ? result_.move : entry.move;
@@ -193,12 +203,11 @@ class AlphaBeta final : public Searcher {
     return score;
   }
 
-  HWY_INLINE bool IsFarAhead(const Node& node, const Frame& f, int estimate) const {
+  HWY_INLINE bool ReverseFutilityCutsOff(const Node& node, const Frame& f, int estimate) const {
     return IsReverseFutile(options_, f.depth, G::Phase(G::Look(node)), estimate - f.beta);
   }
 
-  // Null-move pruning.
-  HWY_INLINE bool CanAffordToPass(const Node& node, const Frame& f, int estimate) {
+  HWY_INLINE bool NullMoveCutsOff(const Node& node, const Frame& f, int estimate) {
     if (options_.null_reduction == 0 || f.depth < 2 || f.after_null || estimate < f.beta)
       return false;
     Frame child = f.Child(std::max(0, f.depth - options_.null_reduction - f.depth / 4), f.alpha,
@@ -219,10 +228,10 @@ class AlphaBeta final : public Searcher {
   }
 
   // Whether to skip this move and the rest. That never starts at a push.
-  HWY_INLINE bool IsHopeless(const Frame& f, Move move, const MoveStanding& standing,
-                             int estimate) const {
+  HWY_INLINE bool ShouldPruneRest(const Frame& f, Move move, const MoveStanding& standing,
+                                  int estimate) const {
     if (f.ply == 0) return false;
-    if constexpr (G::kEjects) {
+    if constexpr (HasPushes<G>) {
       if (G::Pushes(move)) return false;
     }
     return IsFutile(options_, f.depth, standing, f.alpha - estimate);
@@ -230,7 +239,7 @@ class AlphaBeta final : public Searcher {
 
   // A move after the first: a reduced null-window search, repeated more fully while it beats alpha.
   template <bool Pv>
-  HWY_INLINE int Scout(const Node& child, const Frame& f, int reduction, int32_t* keys) {
+  HWY_INLINE int SearchLaterMove(const Node& child, const Frame& f, int reduction, int32_t* keys) {
     int score = 0;
     for (int depth = f.depth - 1 - reduction;; depth = f.depth - 1) {
       score = -Visit<false>(child, f.Child(depth, f.alpha, f.alpha + 1, keys));
@@ -260,14 +269,14 @@ class AlphaBeta final : public Searcher {
     for (Move move = first != kNoMove ? first : next(); move != kNoMove; move = next()) {
       const MoveStanding standing = {tried, generated ? top_score - picker.score() : 0,
                                      history_.At(f.ply)[move]};
-      if (best >= -kMaxEvaluation && IsHopeless(f, move, standing, estimate)) break;
+      if (best >= -kMaxEvaluation && ShouldPruneRest(f, move, standing, estimate)) break;
       const Node child = G::Play(node, move);
       if (f.depth > options_.table_depth) table_.Prefetch(G::Hash(child));
       const int depth = f.depth - 1 + (tried == 0 ? extension : 0);
       int score = 0;
       if (tried > 0 && (!Pv || depth > 0)) {
         const int reduction = LateMoveReduction(options_, f.depth, standing, Pv, worsening);
-        score = Scout<Pv>(child, f, reduction, picker.end());
+        score = SearchLaterMove<Pv>(child, f, reduction, picker.end());
       }
       if (tried == 0 || (Pv && (depth == 0 || score > f.alpha))) {
         score = -Visit<Pv>(child, f.Child(depth, f.alpha, f.beta, picker.end()));
@@ -279,7 +288,7 @@ class AlphaBeta final : public Searcher {
         best_move = move;
         if (Pv) NoteBestMove(f.ply, move, score);
         if (score >= f.beta) {
-          Reward(f, move, std::span(earlier).first(std::min<size_t>(tried, earlier.size())));
+          UpdateHistory(f, move, std::span(earlier).first(std::min<size_t>(tried, earlier.size())));
           break;
         }
       }
@@ -296,7 +305,7 @@ class AlphaBeta final : public Searcher {
     result_.score = score;
   }
 
-  HWY_INLINE void Reward(const Frame& f, Move move, std::span<const Move> failed) {
+  HWY_INLINE void UpdateHistory(const Frame& f, Move move, std::span<const Move> failed) {
     const int bonus = std::min(options_.history_bonus * f.depth, MoveHistory::kLimit / 2);
     history_.Add(f.ply, move, bonus, options_.history_limit);
     for (const Move other : failed) history_.Add(f.ply, other, -bonus, options_.history_limit);

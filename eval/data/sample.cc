@@ -12,7 +12,8 @@ namespace {
 // A game of Abalone that nobody finished still says who was ahead, and by how much.
 int ResultFor(const GameState& end, Winners winners, int side) {
   const Rules& rules = end.rules();
-  if (!rules.info().ejects || end.ending() == Ending::kRules || !end.over()) {
+  const int to_win = rules.info().material_to_win;
+  if (to_win == 0 || end.ending() == Ending::kRules || !end.over()) {
     return PointsOf(winners, side) * Sample::kWin / kGamePoints;
   }
   int rival = 0;
@@ -21,7 +22,7 @@ int ResultFor(const GameState& end, Winners winners, int side) {
   }
   const int lead = rules.Material(end.position(), side) - rival;
   const int level = Sample::kWin / rules.info().sides;
-  return level + lead * (lead > 0 ? Sample::kWin - level : level) / 6;
+  return level + lead * (lead > 0 ? Sample::kWin - level : level) / to_win;
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace {
 GameState BenchPosition(const Rules& rules, int index) {
   Random random(index);
   const std::span<const Layout> layouts = rules.info().layouts;
-  const size_t layout = rules.info().ejects ? index % layouts.size() : 0;
+  const size_t layout = rules.info().openings.all_layouts ? index % layouts.size() : 0;
   GameState state(rules, *rules.ParsePosition(layouts[layout].fen));
   for (int ply = 0; ply < 4 + index * 7 % 90; ++ply) {
     const MoveList moves = rules.LegalMoves(state.position());

@@ -14,13 +14,13 @@ absl::StatusOr<Variant> Variant::Of(const v1::RuleSet& rule_set) {
   if (!rule_set.blocked().empty()) {
     SUMITO_ASSIGN_OR_RETURN(variant.blocked_rule, ParseBlockedRule(rule_set.blocked()));
   }
-  if (variant.rules->info().ejects && variant.blocked_rule != BlockedRule::kPass) {
+  if (!variant.rules->info().has_blocked_rule && variant.blocked_rule != BlockedRule::kPass) {
     return BadInput("--blocked is for the cloning games, not {}", variant.rules->name());
   }
   if (rule_set.max_plies() > kMaxGamePlies)
     return BadInput("--max-plies is at most {}", kMaxGamePlies);
   if (rule_set.max_plies() > 0) variant.max_plies = static_cast<int>(rule_set.max_plies());
-  if (!variant.rules->info().ejects && variant.max_plies != kDefaultMaxPlies) {
+  if (!variant.rules->info().can_repeat && variant.max_plies != kDefaultMaxPlies) {
     return BadInput("--max-plies is for Abalone; --adjudicate-plies limits a game of {}",
                     variant.rules->name());
   }

@@ -78,7 +78,7 @@ inline std::vector<Position> RandomPositions(const Rules& rules, size_t games, u
   for (size_t game = 0; game < games; ++game) {
     Position position =
         *rules.ParsePosition(rules.info().layouts[game % rules.info().layouts.size()].fen);
-    if (!rules.info().ejects) position.blocked_rule = static_cast<BlockedRule>(game % 3);
+    if (rules.info().has_blocked_rule) position.blocked_rule = static_cast<BlockedRule>(game % 3);
     positions.push_back(position);
     const GameState played = RandomGame(rules, position, random);
     for (const Move move : played.moves()) {

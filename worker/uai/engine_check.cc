@@ -49,7 +49,7 @@ class EngineChecker {
 // A position from random play in which the only move is a pass, if one turns up.
 std::optional<Position> FindForcedPass(const Variant& variant, const Position& start) {
   Random random(1);
-  for (int game = 0; game < 200 && !variant.rules->info().ejects; ++game) {
+  for (int game = 0; game < 200 && variant.rules->info().has_blocked_rule; ++game) {
     for (GameState state = variant.Start(start); !state.over();) {
       const MoveList moves = variant.rules->LegalMoves(state.position());
       if (moves[0] == kPass) return state.position();

@@ -78,7 +78,7 @@ std::optional<int16_t> ParseInfoScore(std::string_view line) {
 std::string FormatRequest(const Turn& turn) {
   const Rules& rules = turn.state.rules();
   // An engine needs the moves only where repetition and the ply limit are rules.
-  const bool with_moves = rules.info().ejects && !turn.state.moves().empty();
+  const bool with_moves = rules.info().can_repeat && !turn.state.moves().empty();
   std::string text = "position fen " +
                      rules.FormatPosition(with_moves ? turn.state.start() : turn.state.position());
   if (with_moves) {

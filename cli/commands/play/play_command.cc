@@ -77,8 +77,7 @@ class TerminalGame {
     for (int side = 0; side < rules_.info().sides; ++side) {
       const int64_t clock_ms = history_.back().limits[side].clock_ms;
       fmt::print("{} ({}): {} {}{}   ", LetterOf(side), side == person_ ? "you" : "engine",
-                 rules_.Material(state().position(), side),
-                 rules_.info().ejects ? "ejected" : "stones",
+                 rules_.Material(state().position(), side), rules_.info().material_name,
                  clock_ms > 0 ? ", " + FormatSeconds(static_cast<double>(clock_ms) / 1000) : "");
     }
     fmt::print("\n");

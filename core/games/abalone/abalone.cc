@@ -20,8 +20,22 @@ class AbaloneRules final : public AbaloneText {
                      .summary = summary,
                      .seats = Seats,
                      .sides = Table::kSides,
-                     .ejects = true,
-                     .layouts = Layouts()}) {}
+                     .ejects = G::kEjects,
+                     .layouts = Layouts(),
+                     .can_repeat = G::kCanRepeat,
+                     .has_notations = true,
+                     .has_federation_scoring = Seats == 2,
+                     .material_name = "ejected",
+                     .material_to_win = abalone::kEjectionsToWin,
+                     .search_defaults = SearchDefaults::kAbalone,
+                     // From the standard layout, an engine that only counts marbles never meets
+                     // the other side.
+                     .openings = {.match_plies = 4 * Seats,
+                                  .min_self_play_rounds = 2,
+                                  .max_self_play_rounds = 11,
+                                  .plies_per_round = Seats,
+                                  .all_layouts = true},
+                     .training = {.starts_with_terms = true}}) {}
 
   Winners Judge(const Position& position) const override {
     const Table table = Table::Of(position);
@@ -50,6 +64,19 @@ class AbaloneRules final : public AbaloneText {
     std::ranges::copy(table.ejected, position.ejected.begin());
     position.seat = (position.seat + 1) % Seats;
     if (position.seat == 0) ++position.move_number;
+  }
+
+  std::vector<MoveStep> StepsOf(const Position& before, Move move) const override {
+    std::vector<MoveStep> steps;
+    if (move == kPass) return steps;
+    const abalone::Effect& effect = abalone::kEffects[move];
+    for (const int cell : Cells(effect.group | effect.pushed)) {
+      const Point from = grid().PointOf(cell);
+      const Point to = from + abalone::StepOf(abalone::DirectionOf(move));
+      const std::string_view kind = (effect.pushed & Bit(cell)) != 0 ? "push" : "move";
+      steps.push_back({HexBoard::Contains(to) ? kind : "eject", SeatOn(before, cell), from, to});
+    }
+    return steps;
   }
 
   uint64_t Hash(const Position& position) const override { return G::Hash(G::Root(position)); }

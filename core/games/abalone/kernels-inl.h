@@ -7,6 +7,8 @@
 #define SUMITO_CORE_GAMES_ABALONE_KERNELS_INL_H_
 #endif
 
+#include <concepts>
+
 #include "core/games/abalone/abalone.h"
 #include "core/games/abalone/team_abalone.h"
 #include "core/search/move_picker-inl.h"
@@ -31,7 +33,7 @@ HWY_INLINE void ScorePushes(const typename G::Node& node, MovePicker& picker) {
 }
 
 template <typename G>
-  requires(G::kEjects)
+  requires std::derived_from<G, AbaloneTerms>
 HWY_INLINE void ScoreMoves(const typename G::Node& node, const SearchOptions& /*options*/,
                            MovePicker& picker) {
   ScorePushes<G>(node, picker);

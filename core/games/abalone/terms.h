@@ -18,6 +18,7 @@ class AbaloneTerms {
   using Board = HexBoard;
 
   static constexpr bool kEjects = true;
+  static constexpr bool kCanRepeat = true;
   static constexpr int kWindows = 64;
 
   static bool Ejects(Move move) { return abalone::kEffects[move].Ejects(); }

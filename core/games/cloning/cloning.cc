@@ -13,7 +13,13 @@ template <typename G>
 class CloningRules final : public CloningText {
  public:
   CloningRules(std::string_view name, std::string_view summary, std::span<const Layout> layouts)
-      : CloningText({.name = name, .summary = summary, .layouts = layouts}, Grid::Of<Board>()) {}
+      : CloningText({.name = name,
+                     .summary = summary,
+                     .layouts = layouts,
+                     .can_repeat = G::kCanRepeat,
+                     .has_blocked_rule = true,
+                     .training = {.ends_with_network = !Board::kHexagonal}},
+                    Grid::Of<Board>()) {}
 
   Winners Judge(const Position& position) const override {
     const Verdict verdict = G::Judge(G::Root(position));
@@ -39,6 +45,13 @@ class CloningRules final : public CloningText {
     position.seat ^= 1;
     position.pieces[position.seat] = next.own;
     position.clock = next.clock;
+  }
+
+  std::vector<MoveStep> StepsOf(const Position& before, Move move) const override {
+    if (move == kPass) return {};
+    const Point to = grid().PointOf(MoveCell(move));
+    if (MoveRow(move) == kCloneRow) return {{"clone", before.seat, to, to}};
+    return {{"jump", before.seat, grid().PointOf(MoveRow(move)), to}};
   }
 
   uint64_t Hash(const Position& position) const override {

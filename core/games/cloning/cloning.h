@@ -24,6 +24,8 @@ struct Cloning : CloningTerms<GeometryType>, CloningTactics<GeometryType> {
   using Board = typename Geometry::Board;
 
   static constexpr bool kEjects = false;
+  // The clock ends a game in which nothing is cloned.
+  static constexpr bool kCanRepeat = false;
   static constexpr int kWindows = Board::kHexagonal ? 37 : (Board::kSize - 2) * (Board::kSize - 2);
   static constexpr auto kNear = StepTable<Board>(Board::kNeighbours);
   static constexpr auto kFar = StepTable<Board>(Geometry::kJumps);

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstdint>
 
 #include "core/games/cloning/cloning.h"
@@ -138,7 +139,7 @@ struct TargetMerits {
 // A clone adds a stone. A jump leaves a hole, which matters most where the opponent can reach it
 // and the stones beside it were safe.
 template <typename G>
-  requires(!G::kEjects)
+  requires std::derived_from<G, Cloning<typename G::Geometry>>
 HWY_INLINE void ScoreMoves(const typename G::Node& node, const SearchOptions& options,
                            MovePicker& picker) {
   using Board = typename G::Board;

@@ -1,10 +1,13 @@
 // The suite that every game passes.
 #include <map>
+#include <set>
 
+#include "core/games/game_types.h"
 #include "core/perft/perft.h"
 #include "core/records/pgn_writer.h"
 #include "core/records/transcript.h"
 #include "core/rules/canonical.h"
+#include "core/rules/self_play_start.h"
 #include "tests/unit/core/plain_rules.h"
 #include "tests/unit/support.h"
 
@@ -37,7 +40,7 @@ class Conformance : public testing::TestWithParam<const Rules*> {
 
 TEST_P(Conformance, FastRulesAgreeWithPlainOnes) {
   const PlainRules plain(rules_);
-  for (const Position& position : RandomPositions(rules_, rules_.info().ejects ? 8 : 24)) {
+  for (const Position& position : RandomPositions(rules_, rules_.info().can_repeat ? 8 : 24)) {
     ASSERT_EQ(rules_.Judge(position), plain.Judge(position)) << rules_.FormatPosition(position);
     ASSERT_TRUE(Sorted(Children(position)) == Sorted(plain.Children(position)))
         << rules_.FormatPosition(position);
@@ -55,6 +58,46 @@ TEST_P(Conformance, OnlyGeneratedMovesAreLegal) {
     for (const Move move : moves) ASSERT_TRUE(rules_.IsLegal(position, move));
     ASSERT_TRUE(rules_.IsLegal(position, rules_.GreedyMove(position)));
   }
+}
+
+TEST_P(Conformance, StepsShowWhereTheMoversPiecesGo) {
+  const Grid& grid = rules_.grid();
+  for (const Position& before : RandomPositions(rules_, 1)) {
+    for (const Move move : rules_.LegalMoves(before)) {
+      Position after = before;
+      rules_.Play(after, move);
+      const std::vector<MoveStep> steps = rules_.StepsOf(before, move);
+      ASSERT_EQ(steps.empty(), move == kPass);
+      for (const MoveStep& step : steps) {
+        ASSERT_EQ(SeatOn(before, *grid.CellAt(step.from)), step.kind == "clone" ? -1 : step.seat);
+        const std::optional<int> to = grid.CellAt(step.to);
+        ASSERT_EQ(to ? SeatOn(after, *to) : -1, step.kind == "eject" ? -1 : step.seat);
+      }
+    }
+  }
+}
+
+TEST_P(Conformance, WhatItStatesIsWhatItDoes) {
+  const GameInfo& info = rules_.info();
+  EXPECT_EQ(info.can_repeat,
+            WithGame(rules_, []<typename G>(std::type_identity<G>) { return CanRepeat<G>; }));
+  bool spellings_differ = false;
+  for (const Move move : rules_.LegalMoves(rules_.DefaultStart())) {
+    spellings_differ |=
+        rules_.FormatMove(move, Notation::kAbaPro) != rules_.FormatMove(move, Notation::kNacre);
+  }
+  EXPECT_EQ(info.has_notations, spellings_differ);
+  Random random(1);
+  std::set<uint32_t> plies;
+  std::set<std::string_view> layouts;
+  for (int i = 0; i < 2000; ++i) {
+    plies.insert(DrawSelfPlayPlies(info, random));
+    layouts.insert(DrawSelfPlayLayout(info, random).name);
+  }
+  const OpeningDefaults& openings = info.openings;
+  EXPECT_EQ(*plies.begin(), openings.min_self_play_rounds * openings.plies_per_round);
+  EXPECT_EQ(*plies.rbegin() + 1, (openings.max_self_play_rounds + 1) * openings.plies_per_round);
+  EXPECT_EQ(layouts.size(), openings.all_layouts ? info.layouts.size() : 1);
 }
 
 TEST_P(Conformance, EverySimdLevelCountsAlike) {
