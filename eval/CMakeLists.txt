@@ -3,6 +3,10 @@ add_library(sumito::eval ALIAS sumito_eval)
 sumito_add_sources(sumito_eval fit/kernels.cc)
 sumito_compile_for_each_level(engines/searchers.cc)
 target_compile_options(sumito_eval PRIVATE -fno-math-errno)
+# Eigen would otherwise order its sums by the size of the processor's caches, and take square roots
+# from an approximation that differs between Intel and AMD.
+set(same_on_every_processor EIGEN_NO_CPUID EIGEN_FAST_MATH=0)
+target_compile_definitions(sumito_eval PRIVATE ${same_on_every_processor})
 target_link_libraries(sumito_eval
   PUBLIC sumito_core sumito_proto
   PRIVATE "$<BUILD_INTERFACE:Eigen3::Eigen>" OpenSSL::Crypto ZLIB::ZLIB zstd::libzstd_shared)
@@ -15,11 +19,12 @@ function(sumito_add_fit_kernels level)
   add_library(sumito_fit_${level} OBJECT fit/kernels.cc)
   set_target_properties(sumito_fit_${level} PROPERTIES UNITY_BUILD OFF)
   sumito_set_warnings(sumito_fit_${level})
-  target_compile_options(sumito_fit_${level} PRIVATE -O2 -Wno-uninitialized ${ARGN})
+  target_compile_options(sumito_fit_${level} PRIVATE -O2 -fopenmp-simd -fno-trapping-math -Wno-uninitialized ${ARGN})
   target_compile_definitions(sumito_fit_${level} PRIVATE
-    NDEBUG Eigen=Eigen${level} EIGEN_UNROLLING_LIMIT=1000 SUMITO_FIT_KERNELS=k${level}FitKernels)
+    ${same_on_every_processor} NDEBUG Eigen=Eigen${level} EIGEN_UNROLLING_LIMIT=1000 SUMITO_FIT_KERNELS=k${level}FitKernels)
   target_link_libraries(sumito_fit_${level} PRIVATE sumito_core Eigen3::Eigen)
   target_sources(sumito_eval PRIVATE $<TARGET_OBJECTS:sumito_fit_${level}>)
+  set_property(GLOBAL APPEND PROPERTY SUMITO_FIT_KERNELS sumito_fit_${level})
 endfunction()
 
 sumito_add_fit_kernels(Baseline)

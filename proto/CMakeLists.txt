@@ -15,7 +15,7 @@ function(sumito_generate target suffix schemas)
 endfunction()
 
 set(messages "--cpp_out=${CMAKE_CURRENT_BINARY_DIR}")
-set(schemas control job play services store tuning worker)
+set(schemas checkpoint control job play services store tuning worker)
 list(TRANSFORM schemas PREPEND sumito/v1/)
 add_library(sumito_proto STATIC)
 sumito_generate(sumito_proto .pb "${schemas}" ${messages})

@@ -39,12 +39,12 @@ bool IsTermExport(const std::string& path) {
 absl::Status WriteWeightsAs(const std::string& path, const std::string& bytes) {
   if (!IsTermExport(path)) return WriteBytes(path, bytes);
   SUMITO_ASSIGN_OR_RETURN(const v1::WeightsFile file, DecodeWeights(bytes));
-  if (file.terms().empty())
+  if (file.terms().empty() || !v1::Model_IsValid(file.model()))
     return BadInput("cannot write {}: the {} model has no named terms", path,
                     ModelName(file.model()));
   if (!path.ends_with(".json")) return WriteBytes(path, AsHeader(file));
   Json json = {{"version", 1}, {"model", ModelName(file.model())}};
-  if (file.model() != v1::LINEAR) json["game"] = file.game();
+  if (InfoOf(file.model()).plays()) json["game"] = file.game();
   for (const v1::Term& term : file.terms())
     json["weights"].push_back(
         {{"name", term.name()}, {"value", term.value()}, {"error", term.error()}});

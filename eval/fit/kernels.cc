@@ -1,7 +1,9 @@
 #include "eval/fit/kernels.h"
 
 #include <Eigen/Core>
+#include <bit>
 #include <cmath>
+#include <type_traits>
 
 #include "eval/models/network_shape.h"
 
@@ -42,44 +44,85 @@ double LinearPass(const DenseRows& rows, const double* weights, float* residuals
   return loss.cast<double>().sum();
 }
 
-// Works through the hidden layer `Width` units at a time, which stay in registers.
-template <int Width>
-[[gnu::flatten]] float NetworkPassBy(const NetworkNumbers& network, const NetworkExample& example,
-                                     float* gradient) {
-  using Units = Eigen::Array<float, Width, 1>;
-  const auto read = [&](size_t at) { return Eigen::Map<const Units>(network.values + at); };
-  const size_t outputs = (network.rows + example.stage) * network.hidden;
-  const size_t bias = (network.rows + kNetworkStages) * network.hidden + example.stage;
-  Eigen::Array<float, kMaxHiddenUnits, 1> clipped;
-  float logit = network.values[bias];
-  for (size_t first = 0; first < network.hidden; first += Width) {
+// Calls work(type of the units, first) along the hidden layer, for as many units at a time as stay
+// in registers.
+template <typename Work>
+void ForEachStretch(size_t hidden, Work work) {
+  const auto by = [&]<int Width>(std::integral_constant<int, Width>) {
+    for (size_t first = 0; first < hidden; first += Width)
+      work(std::type_identity<Eigen::Array<float, Width, 1>>(), first);
+  };
+#ifdef __AVX512F__
+  if (hidden % 128 == 0) return by(std::integral_constant<int, 128>());
+#endif
+  if (hidden % 64 == 0) return by(std::integral_constant<int, 64>());
+  by(std::integral_constant<int, kHiddenMultiple>());
+}
+
+size_t OutputsAt(const NetworkNumbers& network, size_t stage) {
+  return (network.rows + stage) * network.hidden;
+}
+
+size_t BiasAt(const NetworkNumbers& network, size_t stage) {
+  return OutputsAt(network, kNetworkStages) + stage;
+}
+
+// Returns the logit, and writes the hidden units.
+[[gnu::flatten]] float Forward(const NetworkNumbers network, const NetworkExample example,
+                               float* units) {
+  const float* outputs = network.values + OutputsAt(network, example.stage);
+  float logit = network.values[BiasAt(network, example.stage)];
+  ForEachStretch(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
     Units sum = Units::Zero();
     for (size_t i = 0; i < example.row_count; ++i)
-      sum += read(example.rows[i] * network.hidden + first);
+      sum += Units::Map(network.values + example.rows[i] * network.hidden + first);
     sum = sum.max(0).min(1);
-    clipped.segment<Width>(static_cast<Index>(first)) = sum;
-    logit += (sum.square() * read(outputs + first)).sum();
-  }
-  if (gradient == nullptr) return logit;
-  const float error = 1 / (1 + expf(-logit)) - example.target;
-  gradient[bias] += error;
-  for (size_t first = 0; first < network.hidden; first += Width) {
-    const Units unit = clipped.segment<Width>(static_cast<Index>(first));
-    Eigen::Map<Units>(gradient + outputs + first) += error * unit.square();
-    // The slope is zero where the unit is clipped at 1, as it is at 0.
-    const Units back = 2 * error * (unit - unit.floor()) * read(outputs + first);
-    for (size_t i = 0; i < example.row_count; ++i)
-      Eigen::Map<Units>(gradient + example.rows[i] * network.hidden + first) += back;
-  }
+    Units::Map(units + first) = sum;
+    logit += (sum.square() * Units::Map(outputs + first)).sum();
+  });
   return logit;
 }
 
+[[gnu::flatten]] NetworkError FindNetworkError(const NetworkNumbers& network,
+                                               const NetworkExample& example, float* units,
+                                               float* slopes) {
+  const float error = 1 / (1 + expf(-Forward(network, example, units))) - example.target;
+  const float* outputs = network.values + OutputsAt(network, example.stage);
+  ForEachStretch(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
+    const Units unit = Units::Map(units + first);
+    // The slope is zero where the unit is clipped at 1, as it is at 0.
+    Units::Map(slopes + first) = 2 * error * (unit - unit.floor()) * Units::Map(outputs + first);
+  });
+  return {error, static_cast<uint32_t>(example.stage)};
+}
+
+[[gnu::flatten]] void AddToOutputs(const NetworkNumbers& network, NetworkError error,
+                                   const float* units, float* gradient) {
+  gradient[BiasAt(network, error.stage)] += error.error;
+  float* outputs = gradient + OutputsAt(network, error.stage);
+  ForEachStretch(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
+    Units::Map(outputs + first) += error.error * Units::Map(units + first).square();
+  });
+}
+
+[[gnu::flatten]] void AddToRows(const NetworkNumbers& network, const uint16_t* rows, size_t count,
+                                const float* slopes, float* gradient) {
+  const size_t hidden = network.hidden;
+  ForEachStretch(hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
+    const Units slope = Units::Map(slopes + first);
+    for (size_t i = 0; i < count; ++i) Units::Map(gradient + rows[i] * hidden + first) += slope;
+  });
+}
+
 float NetworkPass(const NetworkNumbers& network, const NetworkExample& example, float* gradient) {
-#ifdef __AVX512F__
-  if (network.hidden % 128 == 0) return NetworkPassBy<128>(network, example, gradient);
-#endif
-  return network.hidden % 64 == 0 ? NetworkPassBy<64>(network, example, gradient)
-                                  : NetworkPassBy<kHiddenMultiple>(network, example, gradient);
+  Eigen::Array<float, kMaxHiddenUnits, 1> units;
+  if (gradient != nullptr) {
+    Eigen::Array<float, kMaxHiddenUnits, 1> slopes;
+    const NetworkError error = FindNetworkError(network, example, units.data(), slopes.data());
+    AddToOutputs(network, error, units.data(), gradient);
+    AddToRows(network, example.rows, example.row_count, slopes.data(), gradient);
+  }
+  return Forward(network, example, units.data());
 }
 
 void Merge(float* from, float* to, size_t count) {
@@ -88,24 +131,35 @@ void Merge(float* from, float* to, size_t count) {
   source.setZero();
 }
 
+// 1/sqrt(x) to five digits: a guess from the exponent, and two of Newton's steps. The processor's
+// own approximation differs between Intel and AMD, and an exact root is slow.
+[[gnu::always_inline]] inline float InverseRoot(float x) {
+  float y = std::bit_cast<float>(0x5f375a86 - (std::bit_cast<uint32_t>(x) >> 1));
+  y *= 1.5F - 0.5F * x * y * y;
+  return y * (1.5F - 0.5F * x * y * y);
+}
+
 // Adam with decoupled weight decay (Loshchilov and Hutter, 2019). Rows are updated only when they
 // are used, so there is no bias correction; the caller warms the rate up instead.
 void Adam(const AdamStep& step, float* values, float* gradient, float* mean, float* square,
           size_t count) {
-  const auto size = static_cast<Index>(count);
-  Floats g(gradient, size);
-  Floats m(mean, size);
-  Floats v(square, size);
-  Floats w(values, size);
-  // The tiny additions keep dead units' moments from sinking into slow subnormal numbers.
-  m = 0.9F * m + (0.1F * step.gradient_scale) * g + 1e-20F;
-  v = 0.995F * v + 0.005F * (step.gradient_scale * g).square() + 1e-18F;
-  w = ((1 - step.decay) * w - step.rate * m * v.rsqrt()).max(-step.limit).min(step.limit);
-  g.setZero();
+  const AdamStep by = step;  // A copy, which the stores below cannot change.
+#pragma omp simd
+  for (size_t i = 0; i < count; ++i) {
+    const float slope = by.gradient_scale * gradient[i];
+    // The tiny additions keep dead units' moments from sinking into slow subnormal numbers.
+    mean[i] = 0.9F * mean[i] + 0.1F * slope + 1e-20F;
+    square[i] = 0.995F * square[i] + 0.005F * slope * slope + 1e-18F;
+    const float value = (1 - by.decay) * values[i] - by.rate * mean[i] * InverseRoot(square[i]);
+    const float floored = value > -by.limit ? value : -by.limit;
+    values[i] = floored < by.limit ? floored : by.limit;
+    gradient[i] = 0;
+  }
 }
 
 }  // namespace
 
-constinit const FitKernels SUMITO_FIT_KERNELS = {LinearPass, NetworkPass, Merge, Adam};
+constinit const FitKernels SUMITO_FIT_KERNELS = {LinearPass,       NetworkPass,  Merge,    Adam,
+                                                 FindNetworkError, AddToOutputs, AddToRows};
 
 }  // namespace sumito

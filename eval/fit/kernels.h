@@ -31,6 +31,12 @@ struct NetworkExample {
   float target;
 };
 
+// A network's prediction less its target.
+struct NetworkError {
+  float error;
+  uint32_t stage;
+};
+
 struct AdamStep {
   float rate;
   float gradient_scale;
@@ -55,6 +61,15 @@ struct FitKernels {
   // Updates `values` and their two moments, and zeroes `gradient`.
   void (*adam)(const AdamStep& step, float* values, float* gradient, float* mean, float* square,
                size_t count);
+
+  // network_pass in three parts, which different threads may run. The first writes each hidden
+  // unit's value, and the loss's slope at its input. The others add to `gradient`.
+  NetworkError (*network_error)(const NetworkNumbers& network, const NetworkExample& example,
+                                float* units, float* slopes);
+  void (*add_to_outputs)(const NetworkNumbers& network, NetworkError error, const float* units,
+                         float* gradient);
+  void (*add_to_rows)(const NetworkNumbers& network, const uint16_t* rows, size_t count,
+                      const float* slopes, float* gradient);
 };
 
 extern const FitKernels kBaselineFitKernels;

@@ -15,11 +15,12 @@ endif()
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ../../core/*.cc ../../eval/data/*.cc
-  ../../eval/models/*.cc ../../eval/records/*.cc)
-list(FILTER parsers EXCLUDE REGEX "/core/(perft|system/(child_process|machine))")
+  ../../eval/cluster/*.cc ../../eval/fit/*.cc ../../eval/models/*.cc ../../eval/records/*.cc
+  ../../eval/storage/*.cc)
+list(FILTER parsers EXCLUDE REGEX "/core/(perft|process/child_process)|/eval/fit/kernels")
 foreach(source cli/inputs/cuteataxx_settings cli/inputs/spsa_parameters cli/parsing/config_file
     coordinator/checking/verification coordinator/stats/pgn_results coordinator/stats/ratings
-    coordinator/stats/report eval/fit/linear/term_table worker/uai/protocol
+    coordinator/stats/report worker/uai/protocol
     coordinator/stats/cliques coordinator/stats/elo coordinator/stats/sprt)
   list(APPEND parsers "${PROJECT_SOURCE_DIR}/${source}.cc")
 endforeach()
@@ -29,5 +30,7 @@ target_link_libraries(sumito_fuzzed_parsers PUBLIC sumito_proto absl::flat_hash_
   zstd::libzstd_shared)
 add_executable(fuzzer ${parsers})
 set_target_properties(fuzzer PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
-target_link_libraries(fuzzer PRIVATE sumito_fuzzed_parsers sumito_fuzzer_main)
+# Weights load through the table of models, which also names each model's fit.
+get_property(fit_kernels GLOBAL PROPERTY SUMITO_FIT_KERNELS)
+target_link_libraries(fuzzer PRIVATE sumito_fuzzed_parsers sumito_fuzzer_main ${fit_kernels})
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer -Wl,--gc-sections)

@@ -1,7 +1,11 @@
 // The options of commands that read training data.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cli/parsing/command.h"
+#include "eval/models/model_table.h"
 #include "sumito/v1/tuning.pb.h"
 
 namespace sumito {
@@ -20,9 +24,10 @@ inline void AddFilterOptions(const Command& command, v1::DataFilter* filter) {
 inline void AddFitOptions(const Command& command, v1::FitSettings* fit) {
   using S = v1::FitSettings;
   command.Group("Fitting");
-  command.Choice("--model", {"patterns", "features", "nnue", "linear"},
-                 "Default: that of --from, or else patterns ",
-                 [fit](int choice) { fit->set_model(static_cast<v1::Model>(choice)); });
+  std::vector<std::string> models;
+  for (const ModelInfo& model : AllModels()) models.emplace_back(model.name);
+  command.Choice("--model", models, "Default: that of --from, or else patterns ",
+                 [fit](int choice) { fit->set_model(AllModels()[choice].model); });
   command.Number("--score-weight X",
                  "The score's share of the target, from 0 to 1; the result has the rest", fit,
                  &S::set_score_weight);

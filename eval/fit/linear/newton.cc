@@ -2,10 +2,14 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
+#include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "core/text/strings.h"
+#include "eval/fit/checkpoint.h"
 #include "eval/fit/kernels.h"
+#include "eval/storage/packing.h"
 
 namespace sumito {
 namespace {
@@ -19,6 +23,8 @@ constexpr double kDamping = 1e-7;
 // A variance inflation factor past which a term is called inseparable from the others.
 constexpr double kMaxInflation = 2e4;
 constexpr Index kMaxClusterNumbers = Index{1} << 28;
+constexpr size_t kMaxRuns = 64;
+constexpr uint32_t kMaxNewtonSteps = 200;
 
 enum class Wanted : uint8_t { kLoss, kGradient, kHessian };
 
@@ -72,28 +78,51 @@ void AddBlock(const FitKernels& kernels, const RowBlock& block, const VectorXd& 
   }
 }
 
-// Sums over every `stride`th block.
+// How many of `blocks` blocks make one run of SumRows(): enough to be worth a thread and a Hessian.
+size_t BlocksPerRun(size_t blocks, size_t terms) {
+  return std::max({size_t{16}, terms * terms / 16384, (blocks + kMaxRuns - 1) / kMaxRuns});
+}
+
+size_t ThreadsFor(size_t blocks, size_t terms, size_t threads) {
+  return std::max<size_t>(1, std::min(threads, blocks / BlocksPerRun(blocks, terms)));
+}
+
+// Sums over every `stride`th block. The blocks are summed in runs and the runs in order, so
+// rounding does not depend on the number of threads.
 Sums SumRows(const FitContext& context, const RowSet& rows, const VectorXd& weights, Wanted wanted,
              size_t stride = 1) {
-  const size_t threads =
-      std::clamp<size_t>(rows.blocks() / stride / 4, 1, std::max(1U, context.settings.threads()));
-  std::vector<Sums> parts(threads, Sums(weights.size(), wanted));
-  InParallel(threads, [&](size_t thread) {
-    std::vector<std::byte> buffer;
-    std::vector<float> residuals;
-    for (size_t block = thread * stride; block < rows.blocks(); block += threads * stride) {
-      AddBlock(FitKernelsFor(context.level), rows.Read(block, buffer), weights, parts[thread],
-               residuals);
+  const size_t blocks = (rows.blocks() + stride - 1) / stride;
+  const size_t run = BlocksPerRun(blocks, weights.size());
+  const size_t threads = ThreadsFor(blocks, weights.size(), context.settings.threads());
+  Sums total(weights.size(), wanted);
+  for (size_t first = 0; first < blocks; first += threads * run) {
+    std::vector<Sums> parts;
+    for (size_t i = 0; i < threads && first + i * run < blocks; ++i)
+      parts.emplace_back(weights.size(), wanted);
+    InParallel(parts.size(), [&](size_t thread) {
+      std::vector<std::byte> buffer;
+      std::vector<float> residuals;
+      const size_t begin = first + thread * run;
+      for (size_t block = begin; block < std::min(blocks, begin + run); ++block) {
+        AddBlock(FitKernelsFor(context.level), rows.Read(block * stride, buffer), weights,
+                 parts[thread], residuals);
+      }
+    });
+    for (const Sums& part : parts) {
+      total.rows += part.rows;
+      total.loss += part.loss;
+      total.gradient += part.gradient;
+      total.hessian += part.hessian;
     }
-  });
-  Sums& total = parts[0];
-  for (const Sums& part : std::span(parts).subspan(1)) {
-    total.rows += part.rows;
-    total.loss += part.loss;
-    total.gradient += part.gradient;
-    total.hessian += part.hessian;
   }
   return total;
+}
+
+// The targets and each term's sum of squares tell data apart, at little cost.
+void HashRows(const RowSet& rows, Sha256& hash) {
+  hash.Add(AsBytes(rows.squares()));
+  std::vector<std::byte> buffer;
+  for (size_t i = 0; i < rows.blocks(); ++i) hash.Add(AsBytes(rows.Read(i, buffer).targets));
 }
 
 // Solves with a Hessian scaled to a unit diagonal, since terms come in any units.
@@ -128,23 +157,32 @@ class NewtonFit {
     }
   }
 
-  // Steps until the mean loss on every `stride`th block is within `tolerance` of its least.
-  absl::Status Minimize(size_t stride, double tolerance, v1::FitReport& report) {
+  // Returns the seconds that it took, with those before the context's checkpoint.
+  absl::StatusOr<double> Minimize(v1::FitReport& report) {
+    // Most of the way is found on a sample, which leaves two or three passes over everything.
+    const size_t sample = rows_.size() / (4000 * weights_.size());
+    size_t stride = sample >= 4 ? sample : 1;
+    const Checkpoints checkpoints(
+        context_,
+        {std::as_writable_bytes(std::span(weights_.data(), weights_.size())), StateOf(stride)},
+        [&](Sha256& hash) { HashRows(rows_, hash); });
+    FitProgress done = checkpoints.Restore(report);
+    const auto seconds = [before = done.seconds, start = std::chrono::steady_clock::now()] {
+      return before +
+             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    };
     sums_ = SumRows(context_, rows_, weights_, Wanted::kHessian, stride);
-    for (int step = 0; step < 200 && std::isfinite(sums_.loss); ++step) {
+    while (done.steps < kMaxNewtonSteps && std::isfinite(sums_.loss)) {
       if (stride == 1) report.add_curve(loss());
-      const VectorXd gradient = sums_.gradient + penalty_.cwiseProduct(weights_);
-      VectorXd move = -Curvature(PenalizedHessian()).Solve(gradient);
-      const double gain = -gradient.dot(move) / 2 / sums_.rows;
-      if (gain < tolerance) return absl::OkStatus();
-      // A full step can overshoot far from the optimum. Near it, rounding hides the gain.
-      const double before = Objective(sums_, weights_) + 1e-7;
-      for (int halvings = 0; halvings < 30; ++halvings, move /= 2) {
-        sums_ = SumRows(context_, rows_, weights_ + move, Wanted::kHessian, stride);
-        if (Objective(sums_, weights_ + move) <= before) break;
+      if (Step(stride)) {
+        context_.progress(1 - 1.0 / (2 + done.steps++));
+        SUMITO_RETURN_IF_ERROR(checkpoints.Save({done.steps, seconds()}, report));
+      } else if (std::exchange(stride, 1) > 1) {
+        done.steps = 0;
+        sums_ = SumRows(context_, rows_, weights_, Wanted::kHessian);
+      } else {
+        return seconds();
       }
-      weights_ += move;
-      context_.progress(1 - 1.0 / (2 + step));
     }
     return Failure(
         "the fit diverged: the weights keep growing; raise --regularization, or look for huge "
@@ -159,11 +197,11 @@ class NewtonFit {
     const VectorXd loose =
         Curvature(sums_.hessian).Solve(MatrixXd::Identity(terms, terms)).diagonal();
     std::vector<std::string> unused;
-    std::vector<std::string> tangled;
+    std::vector<std::string> inseparable;
     for (Index i = 0; i < terms; ++i) {
       const bool used = sums_.hessian(i, i) > 0;
       const bool separate = std::abs(loose[i]) * sums_.hessian(i, i) < kMaxInflation;
-      if (!used || !separate) (used ? tangled : unused).push_back(names[i]);
+      if (!used || !separate) (used ? inseparable : unused).push_back(names[i]);
       v1::Term& term = *report.add_terms();
       term.set_name(names[i]);
       term.set_value(weights_[i] * context_.settings.scale());
@@ -174,15 +212,32 @@ class NewtonFit {
     if (!unused.empty())
       report.add_warnings("these terms are always zero, so their weights are 0: " +
                           Join(unused, ", "));
-    if (!tangled.empty())
+    if (!inseparable.empty())
       report.add_warnings("the data cannot separate these terms from each other: " +
-                          Join(tangled, ", "));
+                          Join(inseparable, ", "));
   }
 
   const VectorXd& weights() const { return weights_; }
   double loss() const { return sums_.loss / sums_.rows; }
 
  private:
+  // One step on every `stride`th block. Returns false, and takes none, if the loss is near its
+  // least.
+  bool Step(size_t stride) {
+    const VectorXd gradient = sums_.gradient + penalty_.cwiseProduct(weights_);
+    VectorXd move = -Curvature(PenalizedHessian()).Solve(gradient);
+    const double gain = -gradient.dot(move) / 2 / sums_.rows;
+    if (gain < (stride > 1 ? 1e-6 : 1e-9)) return false;
+    // A full step can overshoot far from the optimum. Near it, rounding hides the gain.
+    const double before = Objective(sums_, weights_) + 1e-7;
+    for (int halvings = 0;; ++halvings, move /= 2) {
+      sums_ = SumRows(context_, rows_, weights_ + move, Wanted::kHessian, stride);
+      if (Objective(sums_, weights_ + move) <= before || halvings == 30) break;
+    }
+    weights_ += move;
+    return true;
+  }
+
   double Objective(const Sums& sums, const VectorXd& weights) const {
     return (sums.loss + penalty_.dot(weights.cwiseAbs2()) / 2) / sums.rows;
   }
@@ -249,6 +304,19 @@ class NewtonFit {
 
 }  // namespace
 
+uint64_t NewtonMemory(uint64_t terms, uint64_t games, uint64_t rows, size_t threads) {
+  const uint64_t matrix = terms * terms * sizeof(double);
+  // A thread has a Hessian, another in floats, and a block of rows in up to three forms.
+  const uint64_t summing = ThreadsFor(rows / 1024 + 1, terms, threads) *
+                           (3 * matrix / 2 + 3 * 1024 * terms * sizeof(double));
+  // The standard errors take each game's gradient, and widen 4,096 of them at a time.
+  const uint64_t clusters = terms * games <= kMaxClusterNumbers ? games : 0;
+  const uint64_t errors =
+      6 * matrix +
+      terms * (clusters * sizeof(float) + 2 * std::min<uint64_t>(clusters, 4096) * sizeof(double));
+  return 2 * matrix + summing + errors;
+}
+
 double LinearLoss(const FitContext& context, const RowSet& rows, std::span<const double> logits,
                   std::span<double> gradient) {
   const Sums sums =
@@ -260,15 +328,10 @@ double LinearLoss(const FitContext& context, const RowSet& rows, std::span<const
 
 absl::StatusOr<Fitted> FitLinear(const FitContext& context, std::span<const std::string> names,
                                  const RowSet& training, const RowSet& validation) {
-  const auto start = std::chrono::steady_clock::now();
   Fitted fitted;
   NewtonFit fit(context, training, std::ssize(names));
-  // Most of the way is found on a sample, which leaves two or three passes over everything.
-  const size_t stride = training.size() / (4000 * names.size());
-  if (stride >= 4) SUMITO_RETURN_IF_ERROR(fit.Minimize(stride, 1e-6, fitted.report));
-  SUMITO_RETURN_IF_ERROR(fit.Minimize(1, 1e-9, fitted.report));
-  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-  fitted.report.set_positions_per_second(static_cast<double>(training.size()) / spent.count());
+  SUMITO_ASSIGN_OR_RETURN(const double seconds, fit.Minimize(fitted.report));
+  fitted.report.set_positions_per_second(static_cast<double>(training.size()) / seconds);
   fitted.report.set_loss(fit.loss());
   if (validation.size() > 0) {
     fitted.report.set_validation_loss(

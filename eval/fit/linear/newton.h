@@ -20,4 +20,7 @@ double LinearLoss(const FitContext& context, const RowSet& rows, std::span<const
 absl::StatusOr<Fitted> FitLinear(const FitContext& context, std::span<const std::string> names,
                                  const RowSet& training, const RowSet& validation);
 
+// The most bytes that FitLinear() takes.
+uint64_t NewtonMemory(uint64_t terms, uint64_t games, uint64_t rows, size_t threads);
+
 }  // namespace sumito

@@ -4,6 +4,7 @@
 
 #include "core/games/game_types.h"
 #include "core/search/searcher.h"
+#include "eval/models/loading.h"
 
 namespace sumito {
 namespace {
@@ -28,9 +29,8 @@ NetworkExample DescribeIn(const View& view, NetworkModel::Rows& rows) {
 
 NetworkModel::NetworkModel(const Rules& rules, size_t hidden_units, uint64_t seed)
     : rules_(rules),
-      tactic_rows_(
-          WithGame(rules, []<typename G>(std::type_identity<G>) { return kTacticRows<G>.back(); })),
-      shape_(NetworkShape::Of(rules, hidden_units, tactic_rows_)),
+      tactic_rows_(TacticRowsOf(rules)),
+      shape_(ShapeFor(rules, hidden_units)),
       describe_(WithGame(rules, []<typename G>(std::type_identity<G>) { return &DescribeIn<G>; })),
       values_(shape_.size()) {
   Random random(seed);
@@ -59,6 +59,10 @@ NetworkModel::NetworkModel(const Rules& rules, size_t hidden_units, uint64_t see
   }
 }
 
+NetworkShape NetworkModel::ShapeFor(const Rules& rules, size_t hidden_units) {
+  return NetworkShape::Of(rules, hidden_units, TacticRowsOf(rules));
+}
+
 size_t NetworkModel::Scattered(size_t row) const {
   return rules_.grid().hexagonal() ? row : NetworkTiles<true>::Scattered(static_cast<int>(row));
 }
@@ -78,6 +82,8 @@ void NetworkModel::ForEachStored(const NetworkShape& file,
 }
 
 void NetworkModel::Import(const v1::WeightsFile& file) {
+  // Units that the file lacks know nothing of blocks.
+  ReadUnknownBlocksAsEmpty(std::vector<uint8_t>(shape_.rows));
   std::fill(&values_[shape_.outputs_at()], &values_[shape_.biases_at()], 0.0F);
   ForEachStored(NetworkShape::Of(rules_, file.hidden_units(), file.tactic_rows()),
                 [&](size_t at, size_t file_at, float unit) {
@@ -125,6 +131,14 @@ void NetworkModel::RestoreBlocks(const NetworkModel& before, std::span<const uin
   ForEachUnknownBlock(learnt, [&](size_t at, size_t open_at) {
     values_[at] += before.values_[at] - before.values_[open_at];
   });
+}
+
+std::vector<uint8_t> NetworkModel::RowsThatKnowBlocks() const {
+  std::vector<uint8_t> known(shape_.rows);
+  ForEachUnknownBlock(std::vector<uint8_t>(shape_.rows), [&](size_t at, size_t open_at) {
+    if (values_[at] != values_[open_at]) known[at / shape_.hidden] = 1;
+  });
+  return known;
 }
 
 NetworkExample NetworkModel::Describe(const View& view, Rows& rows) const {

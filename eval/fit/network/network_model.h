@@ -3,6 +3,9 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
 
 #include "core/memory/aligned.h"
 #include "eval/fit/fitting.h"
@@ -21,6 +24,8 @@ class NetworkModel {
   // Starts from random weights.
   NetworkModel(const Rules& rules, size_t hidden_units, uint64_t seed);
 
+  static NetworkShape ShapeFor(const Rules& rules, size_t hidden_units);
+
   // The file must have passed LoadWeights(), and have no more hidden units. Units and inputs that
   // it lacks start with no effect.
   void Import(const v1::WeightsFile& file);
@@ -32,6 +37,9 @@ class NetworkModel {
 
   // Call after that, to give those rows back what their blocks added in `before`.
   void RestoreBlocks(const NetworkModel& before, std::span<const uint8_t> learnt);
+
+  // By row: 1 if it has blocked cells and does not read them as empty.
+  std::vector<uint8_t> RowsThatKnowBlocks() const;
 
   // The example points into `rows`.
   NetworkExample Describe(const View& view, Rows& rows) const;

@@ -5,6 +5,7 @@
 
 #include "core/games/game_types.h"
 #include "core/search/searcher.h"
+#include "eval/fit/checkpoint.h"
 
 namespace sumito {
 namespace {
@@ -122,7 +123,6 @@ absl::StatusOr<Fitted> FitPatterns(const FitContext& context, const SampleSet& t
   const auto prior = static_cast<float>(std::max(1e-3, settings.regularization()));
   const double total = static_cast<double>(training.size()) * settings.epochs();
   double seen = 0;
-  Random random(context.seed);
   PatternModel::Features features{};
   const auto learn = [&](std::span<const Sample> samples) {
     for (const Sample& sample : samples) {
@@ -136,11 +136,18 @@ absl::StatusOr<Fitted> FitPatterns(const FitContext& context, const SampleSet& t
     model.Find(view, features);
     return model.Logit(features);
   };
-  SUMITO_ASSIGN_OR_RETURN(
-      v1::FitReport report,
-      RunEpochs(
-          context, training, validation, [&] { training.ForEachShuffled(random, learn); }, logit));
+  const EpochLearner learner = {
+      learn, logit, {std::as_writable_bytes(model.parameters()), StateOf(seen)}};
+  SUMITO_ASSIGN_OR_RETURN(v1::FitReport report, RunEpochs(context, training, validation, learner));
   return Fitted{model.Export(), std::move(report)};
+}
+
+uint64_t PatternFitMemory(const Rules& rules, const v1::FitSettings& /*settings*/,
+                          const FitSize& size) {
+  // There are fewer parameters than entries. Exporting and loading take as much again, twice.
+  const uint64_t parameters =
+      PatternLayout::WindowsOf(rules).entries() * sizeof(PatternModel::Parameter);
+  return 3 * parameters + CheckpointMemory(parameters) + ShuffleMemory(size.positions);
 }
 
 }  // namespace sumito

@@ -56,4 +56,6 @@ class PatternModel {
 absl::StatusOr<Fitted> FitPatterns(const FitContext& context, const SampleSet& training,
                                    const SampleSet& validation);
 
+uint64_t PatternFitMemory(const Rules& rules, const v1::FitSettings& settings, const FitSize& size);
+
 }  // namespace sumito

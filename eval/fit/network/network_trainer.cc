@@ -1,0 +1,156 @@
+#include "eval/fit/network/network_trainer.h"
+
+#include <algorithm>
+#include <barrier>
+#include <cmath>
+#include <numbers>
+
+#include "eval/fit/checkpoint.h"
+
+namespace sumito {
+namespace {
+
+constexpr size_t kMinBatch = 256;
+constexpr size_t kMaxBatch = 8192;
+// With less than this each, threads would spend their time waiting for one another.
+constexpr size_t kMinPositionsPerThread = 256;
+// A batch is worked through in chunks, so that what the first phase writes is still in the cache
+// for the second. Their size has no effect on the result.
+constexpr size_t kChunkPerThread = 2048;
+
+size_t CountInputs(const NetworkModel& model) {
+  NetworkModel::Rows rows{};
+  return model.Describe({}, rows).row_count;
+}
+
+}  // namespace
+
+NetworkTrainer::SymmetryTable::SymmetryTable(const Symmetry& symmetry) {
+  for (size_t i = 0; i < images_.size(); ++i)
+    images_[i] = Transform(symmetry, (i & 255) << (8 * (i >> 8)));
+}
+
+Bitboard NetworkTrainer::SymmetryTable::operator()(Bitboard cells) const {
+  Bitboard image = 0;
+  for (size_t byte = 0; byte < 8; ++byte) image |= images_[byte << 8 | (cells >> (8 * byte) & 255)];
+  return image;
+}
+
+NetworkTrainer::NetworkTrainer(const FitContext& context, NetworkModel& model, uint64_t positions,
+                               std::vector<uint8_t> only_rows)
+    : context_(context),
+      kernels_(FitKernelsFor(context.level)),
+      model_(model),
+      only_rows_(std::move(only_rows)),
+      inputs_(CountInputs(model)),
+      batch_size_(std::clamp<size_t>(positions / 200, kMinBatch, kMaxBatch)),
+      threads_(
+          std::clamp<size_t>(context.settings.threads(), 1, batch_size_ / kMinPositionsPerThread)),
+      chunk_size_(std::min(batch_size_, kChunkPerThread * threads_)),
+      total_(static_cast<double>(positions) * context.settings.epochs()),
+      random_(Mix(context.seed, 0)),
+      mean_(model.shape().size()),
+      square_(model.shape().size()),
+      learnt_(model.shape().rows),
+      gradient_(model.shape().size()),
+      used_(threads_, std::vector<uint8_t>(model.shape().rows)),
+      rows_(chunk_size_),
+      errors_(chunk_size_),
+      units_(chunk_size_ * model.shape().hidden),
+      slopes_(units_.size()) {
+  for (const Symmetry& symmetry : context.rules->grid().symmetries())
+    symmetries_.emplace_back(symmetry);
+}
+
+uint64_t NetworkTrainer::Memory(const NetworkShape& shape) {
+  return sizeof(float) * (3 * shape.size() + 2 * kMaxBatch * shape.hidden) +
+         kMaxBatch * sizeof(NetworkModel::Rows);
+}
+
+FitState NetworkTrainer::State() {
+  return {std::as_writable_bytes(std::span(model_.values(), model_.shape().size())),
+          std::as_writable_bytes(std::span(mean_)),
+          std::as_writable_bytes(std::span(square_)),
+          std::as_writable_bytes(std::span(learnt_)),
+          StateOf(seen_),
+          StateOf(random_)};
+}
+
+void NetworkTrainer::Learn(std::span<const Sample> samples) {
+  std::vector<uint8_t> turns(samples.size());
+  for (uint8_t& turn : turns) turn = static_cast<uint8_t>(random_.Below(symmetries_.size()));
+  std::barrier barrier(static_cast<std::ptrdiff_t>(threads_));
+  InParallel(threads_, [&](size_t thread) {
+    for (size_t batch = 0; batch < samples.size(); batch += batch_size_) {
+      const size_t end = std::min(batch + batch_size_, samples.size());
+      for (size_t first = batch; first < end; first += chunk_size_) {
+        const size_t count = std::min(chunk_size_, end - first);
+        for (size_t i = count * thread / threads_; i < count * (thread + 1) / threads_; ++i)
+          FindError(samples[first + i], symmetries_[turns[first + i]], i);
+        barrier.arrive_and_wait();
+        AddGradients(thread, count);
+        if (first + count == end) Step(thread, seen_ + static_cast<double>(batch));
+        barrier.arrive_and_wait();
+      }
+    }
+  });
+  seen_ += static_cast<double>(samples.size());
+  context_.progress(seen_ / total_);
+}
+
+void NetworkTrainer::FindError(const Sample& sample, const SymmetryTable& turn, size_t slot) {
+  const View view = {turn(sample.own), turn(sample.other),
+                     sample.blocked != 0 ? turn(sample.blocked) : 0, sample.own_ejected,
+                     sample.other_ejected};
+  NetworkExample example = model_.Describe(view, rows_[slot]);
+  example.target = sample.Target(static_cast<float>(context_.settings.score_weight()));
+  const size_t at = slot * model_.shape().hidden;
+  errors_[slot] = kernels_.network_error(model_.numbers(), example, &units_[at], &slopes_[at]);
+}
+
+void NetworkTrainer::AddGradients(size_t thread, size_t count) {
+  // The output layer costs about as much as two inputs, and goes to the first thread.
+  const auto first_input = [&](size_t i) {
+    return std::max<size_t>((inputs_ + 2) * i / threads_, 2) - 2;
+  };
+  const size_t begin = first_input(thread);
+  const size_t inputs = first_input(thread + 1) - begin;
+  const NetworkNumbers network = model_.numbers();
+  uint8_t* used = used_[thread].data();
+  for (size_t slot = 0; slot < count; ++slot) {
+    const uint16_t* rows = rows_[slot].data() + begin;
+    const size_t at = slot * network.hidden;
+    if (thread == 0) kernels_.add_to_outputs(network, errors_[slot], &units_[at], gradient_.data());
+    kernels_.add_to_rows(network, rows, inputs, &slopes_[at], gradient_.data());
+    for (size_t i = 0; i < inputs; ++i) used[rows[i]] = 1;
+  }
+}
+
+// The rate warms up, then falls along a cosine.
+void NetworkTrainer::Step(size_t thread, double seen) {
+  const double warm_up = std::min(1.0, (1 + seen / static_cast<double>(batch_size_)) / 100);
+  const double rate = context_.settings.learning_rate() * warm_up *
+                      (0.505 + 0.495 * std::cos(std::numbers::pi * seen / total_));
+  const AdamStep step = {static_cast<float>(rate), 1 / static_cast<float>(batch_size_),
+                         static_cast<float>(rate * context_.settings.regularization()),
+                         NetworkModel::kWeightLimit};
+  const auto update = [&](size_t at, size_t count, bool changes) {
+    if (changes) {
+      kernels_.adam(step, model_.values() + at, &gradient_[at], &mean_[at], &square_[at], count);
+    } else {
+      std::fill_n(&gradient_[at], count, 0.0F);
+    }
+  };
+  const NetworkShape& shape = model_.shape();
+  std::vector<uint8_t>& used = used_[thread];
+  for (size_t row = 0; row < shape.rows; ++row) {
+    if (used[row] == 0) continue;
+    update(row * shape.hidden, shape.hidden, only_rows_.empty() || only_rows_[row] != 0);
+    used[row] = 0;
+    if (learnt_[row] == 0) learnt_[row] = 1;  // Other threads share the cache line.
+  }
+  if (thread == 0)
+    update(shape.outputs_at(), shape.size() - shape.outputs_at(), only_rows_.empty());
+}
+
+}  // namespace sumito

@@ -1,0 +1,80 @@
+// Adam on mini-batches of positions, each in a random orientation.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/memory/aligned.h"
+#include "eval/fit/network/network_model.h"
+
+namespace sumito {
+
+// Every input of a position (a tile, the tally or a tactical count) picks a row from a range of its
+// own. So the threads first share out a batch's positions, to find their errors, and then the
+// inputs, to add those errors to the rows. Each row's gradient is summed by one thread in the order
+// of the positions, and the result is the same on any number of threads.
+class NetworkTrainer {
+ public:
+  // For `context.settings.epochs()` passes over `positions`. Changes only the rows that `only_rows`
+  // marks, or the whole model if that is empty.
+  NetworkTrainer(const FitContext& context, NetworkModel& model, uint64_t positions,
+                 std::vector<uint8_t> only_rows = {});
+
+  void Learn(std::span<const Sample> samples);
+
+  // By row: whether any position has used it.
+  std::span<const uint8_t> learnt() const { return learnt_; }
+  // The model's weights, and everything of the trainer's that lasts from one batch to the next.
+  FitState State();
+
+  // The bytes that a trainer takes, besides the model's.
+  static uint64_t Memory(const NetworkShape& shape);
+
+ private:
+  // Applies a symmetry a byte at a time.
+  class SymmetryTable {
+   public:
+    explicit SymmetryTable(const Symmetry& symmetry);
+    Bitboard operator()(Bitboard cells) const;
+
+   private:
+    std::array<Bitboard, size_t{8} * 256> images_{};
+  };
+
+  // The first phase, for the chunk's `slot`th position.
+  void FindError(const Sample& sample, const SymmetryTable& turn, size_t slot);
+  // The second, for this thread's inputs and the chunk's first `count` positions.
+  void AddGradients(size_t thread, size_t count);
+  // Updates the rows that this thread has added to.
+  void Step(size_t thread, double seen);
+
+  const FitContext& context_;
+  const FitKernels& kernels_;
+  NetworkModel& model_;
+  std::vector<uint8_t> only_rows_;
+  std::vector<SymmetryTable> symmetries_;
+  size_t inputs_;
+  size_t batch_size_;
+  size_t threads_;
+  size_t chunk_size_;
+  double total_;
+
+  double seen_ = 0;
+  Random random_;
+  AlignedVector<float> mean_;
+  AlignedVector<float> square_;
+  std::vector<uint8_t> learnt_;
+
+  AlignedVector<float> gradient_;           // Zero between batches.
+  std::vector<std::vector<uint8_t>> used_;  // By thread and row, in this batch.
+
+  // For each position of a chunk.
+  std::vector<NetworkModel::Rows> rows_;
+  std::vector<NetworkError> errors_;
+  AlignedVector<float> units_;
+  AlignedVector<float> slopes_;
+};
+
+}  // namespace sumito
