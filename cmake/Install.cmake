@@ -19,8 +19,11 @@ foreach(library core eval proto)
   set_target_properties(sumito_${library} PROPERTIES EXPORT_NAME ${library})
   install(TARGETS sumito_${library} EXPORT SumitoTargets COMPONENT dev INCLUDES DESTINATION "${headers}")
 endforeach()
-install(DIRECTORY core eval "${PROJECT_BINARY_DIR}/proto/sumito" DESTINATION "${headers}" COMPONENT dev
-  FILES_MATCHING PATTERN *.h PATTERN *.grpc.pb.h EXCLUDE PATTERN weights EXCLUDE)
+install(CODE "
+  set(listing [[${PROJECT_SOURCE_DIR}/cmake/public_headers.txt]])
+  set(roots [[${PROJECT_SOURCE_DIR}]] [[${PROJECT_BINARY_DIR}/proto]])
+  cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${headers}]] OUTPUT_VARIABLE destination)
+  include([[${PROJECT_SOURCE_DIR}/cmake/InstallHeaders.cmake]])" COMPONENT dev)
 install(EXPORT SumitoTargets NAMESPACE sumito:: DESTINATION "${package}" COMPONENT dev)
 write_basic_package_version_file(SumitoConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/SumitoConfig.cmake "${PROJECT_BINARY_DIR}/SumitoConfigVersion.cmake"

@@ -1,11 +1,13 @@
 """What `cmake --install` leaves, used from outside the checkout."""
 
 import os
+import re
+import signal
 import subprocess
 import sys
 
 import pytest
-from harness import BUILD
+from harness import BUILD, ROOT
 
 
 def run(*command, **options):
@@ -27,6 +29,38 @@ def test_the_program_carries_its_weights_and_completes_its_commands(prefix, tmp_
                 $(complete -p sumito | grep -o '_[a-z_]*'); echo "${COMPREPLY[@]}" """
     completion = prefix / "share/bash-completion/completions/sumito"
     assert run("bash", "-c", script, "-", completion, env=env) == "tournament\n"
+
+
+def test_every_released_header_compiles_at_its_path(prefix):
+    released = (ROOT / "tests/fixtures/v1/headers.txt").read_text().split()
+    # Highway's convention has a header for each SIMD level follow all the ordinary ones.
+    ordered = sorted(released, key=lambda header: header.endswith("-inl.h"))
+    run("c++", "-std=c++20", "-fsyntax-only", f"-I{prefix}/include/sumito", "-xc++", "-",
+        input="".join(f'#include "{header}"\n' for header in ordered), cwd=prefix)
+
+
+def test_internal_headers_are_not_installed(prefix):
+    for header in ("eval/fit/checkpoint.h", "sumito/v1/checkpoint.pb.h"):
+        assert (ROOT / header).exists() or (BUILD / "proto" / header).exists()
+        assert not (prefix / "include/sumito" / header).exists()
+
+
+def test_kubernetes_runs_the_image_of_this_version(sumito):
+    version = re.search(r"\d+\.\d+\.\d+", sumito.run("--version").stdout)[0]
+    text = "".join(path.read_text() for path in (ROOT / "docker/kubernetes").iterdir())
+    assert set(re.findall(r" image: (\S+)", text)) == {f"sumito:{version}"}
+    assert re.findall(r"newTag: ([^\s}]+)", text) == [version]
+
+
+@pytest.mark.parametrize("cause", [signal.SIGSEGV, signal.SIGABRT, signal.SIGILL, signal.SIGTERM])
+def test_a_crash_leaves_a_message_and_a_request_to_stop_does_not(sumito, cause):
+    engine = sumito.start("uai", "material")
+    print("isready", file=engine.stdin, flush=True)
+    assert engine.stdout.readline() == "readyok\n"
+    engine.send_signal(cause)
+    assert engine.wait() != 0
+    assert (f"{cause.name} received" in engine.log.read_text()) == (cause != signal.SIGTERM)
+    engine.log.write_text("")  # A sanitizer reports these crashes too.
 
 
 def test_a_cmake_project_links_the_libraries(prefix, tmp_path):
