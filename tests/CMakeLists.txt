@@ -6,7 +6,6 @@ add_subdirectory(unit)
 # Apart from the others, so that the thread-sanitizer preset builds only this.
 add_executable(concurrency_test concurrency_test.cc)
 set_target_properties(concurrency_test PROPERTIES UNITY_BUILD OFF)
-target_compile_definitions(concurrency_test PRIVATE SUMITO_REFERENCE="")
 target_link_libraries(concurrency_test PRIVATE sumito_coordinator sumito_worker GTest::gmock_main)
 add_test(NAME concurrency COMMAND concurrency_test)
 

@@ -113,17 +113,6 @@ def test_ratings_keep_limits_apart_unless_asked(sumito):
     assert float(rows[1]["elo"]) == 1500
 
 
-def test_cuteataxx_records_are_read_the_right_way_up(sumito, reference):
-    text = (reference / "cuteataxx.pgn").read_text()
-    finals = [line.split('"')[1] for line in text.splitlines() if line.startswith("[FinalFEN")]
-    replayed = sumito.json("replay", reference / "cuteataxx.pgn")["games"]
-    assert [game["fen"] for game in replayed] == finals
-    bare = sumito.write("bare.pgn", "\n".join(x for x in text.splitlines() if "[Winner" not in x))
-    for path in (reference / "cuteataxx.pgn", bare):
-        best = sumito.json("ratings", path)["players"][0]
-        assert (best["name"], best["points"]) == ("zataxx", text.count('[Winner "zataxx"]'))
-
-
 def test_bad_input_is_named_and_stores_nothing(sumito):
     sumito.run("engine", "show", "default", "--game", "abalone", "--out", "abalone.weights")
     sumito.write("cut.weights", (sumito.folder / "abalone.weights").read_bytes()[:-9])

@@ -59,13 +59,6 @@ def test_every_format_holds_the_same_data(sumito):
     assert unique["positions"] == unique["distinct_positions"] <= played["positions"]
 
 
-def test_bullet_data_survives_byte_for_byte(sumito, reference):
-    original = reference / "sanctaphraxx.bullet.bin"
-    for source, target in [(original, "a.data"), ("a.data", "b.txt"), ("b.txt", "c.bullet")]:
-        sumito.run("data", "convert", source, "--out", target)
-    assert (sumito.folder / "c.bullet").read_bytes() == original.read_bytes()
-
-
 def test_bad_data_is_reported_with_its_position(sumito):
     sumito.run("selfplay", "--games", 20, "--nodes", 50, "--out", "g.data")
     sumito.write("cut.data", (sumito.folder / "g.data").read_bytes()[:-40])

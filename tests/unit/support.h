@@ -17,26 +17,6 @@
 
 namespace sumito {
 
-using Row = std::vector<std::string>;
-
-inline std::string ReferencePath(const std::string& name) { return SUMITO_REFERENCE "/" + name; }
-
-#define SUMITO_NEEDS_REFERENCE()                  \
-  if (!std::filesystem::exists(SUMITO_REFERENCE)) \
-  GTEST_SKIP() << "the reference data is not beside this checkout"
-
-// Without the header.
-inline std::vector<Row> ReferenceRows(const std::string& name) {
-  std::ifstream file(ReferencePath(name));
-  std::vector<Row> rows;
-  std::string line;
-  for (std::getline(file, line); std::getline(file, line);) {
-    const std::vector<std::string_view> fields = Split(line, '\t');
-    rows.emplace_back(fields.begin(), fields.end());
-  }
-  return rows;
-}
-
 class TempFolder {
  public:
   TempFolder() { std::filesystem::create_directories(path_); }

@@ -165,17 +165,29 @@ TEST(Federation, ScoresMarblesAndTheTimeBonus) {
 }
 
 TEST(Spsa, StepsMatchTheReference) {
-  SUMITO_NEEDS_REFERENCE();
+  // By fishtest b8eecff2, over 30,000 pairs, each from a value of 100.
+  struct Step {
+    uint64_t pairs_done;
+    int flip;
+    double wins_less_losses, c, r, value_after;
+  };
+  const std::vector<Step> steps = {{0, 1, 4, 28.3262606267, 0.00105555961189, 100.119600227},
+                                   {1, -1, 4, 26.4110226196, 0.00121395816089, 99.8717524942},
+                                   {99, 1, -3, 17.7905447605, 0.00262420134851, 99.8599420853},
+                                   {2999, -1, -8, 12.6182753459, 0.00350532535907, 100.353849284},
+                                   {14999, 1, 1, 10.7251661682, 0.00250433994257, 100.026859462},
+                                   {29999, 1, 6, 10, 0.002, 100.12},
+                                   {0, 1, 5000, 28.3262606267, 0.00105555961189, 200}};
   v1::SpsaParameter parameter;
   parameter.set_max(200);
   parameter.set_c_end(10);
   parameter.set_r_end(0.002);
-  for (const Row& row : ReferenceRows("spsa.tsv")) {
-    const SpsaGains gains = GainsAt(parameter, std::stoull(row[0]) + 1, 30'000);
-    EXPECT_NEAR(gains.c, std::stod(row[3]), 1e-8);
-    EXPECT_NEAR(gains.r, std::stod(row[4]), 1e-12);
-    EXPECT_NEAR(SpsaStep(parameter, gains, 100, std::stoi(row[1]), std::stod(row[2])),
-                std::stod(row[5]), 1e-8);
+  for (const Step& step : steps) {
+    const SpsaGains gains = GainsAt(parameter, step.pairs_done + 1, 30'000);
+    EXPECT_NEAR(gains.c, step.c, 1e-8);
+    EXPECT_NEAR(gains.r, step.r, 1e-12);
+    EXPECT_NEAR(SpsaStep(parameter, gains, 100, step.flip, step.wins_less_losses), step.value_after,
+                1e-8);
   }
 }
 

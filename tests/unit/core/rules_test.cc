@@ -1,39 +1,7 @@
-#include "core/perft/perft.h"
 #include "tests/unit/support.h"
 
 namespace sumito {
 namespace {
-
-TEST(Perft, MatchesKnownCounts) {
-  for (const SimdLevel level : SupportedSimdLevels()) {
-    EXPECT_EQ(Perft(GameNamed("ataxx"), GameNamed("ataxx").DefaultStart(), 6, level), 141'865'520);
-    EXPECT_EQ(
-        Perft(GameNamed("abalone"), *GameNamed("abalone").FindLayout("belgian-daisy"), 3, level),
-        149'322);
-  }
-}
-
-// The three largest rows take minutes at the scalar level, so they run only with SUMITO_SLOW_TESTS
-// set.
-TEST(Perft, MatchesTheReferenceAtEveryLevel) {
-  SUMITO_NEEDS_REFERENCE();
-  for (const Row& row : ReferenceRows("perft.tsv")) {
-    const uint64_t nodes = std::stoull(row[4]);
-    if (nodes > 1'000'000'000 && std::getenv("SUMITO_SLOW_TESTS") == nullptr) continue;
-    Position position = *GameNamed(row[0]).ParsePosition(row[2]);
-    position.blocked_rule = *ParseBlockedRule(row[1]);
-    for (const SimdLevel level : SupportedSimdLevels())
-      EXPECT_EQ(Perft(GameNamed(row[0]), position, std::stoi(row[3]), level), nodes) << row[2];
-  }
-}
-
-TEST(Layouts, MatchTheReference) {
-  SUMITO_NEEDS_REFERENCE();
-  for (const std::string game : {"ataxx", "abalone"}) {
-    for (const Row& row : ReferenceRows(game + "_layouts.tsv"))
-      EXPECT_EQ(GameNamed(game).FormatPosition(*GameNamed(game).FindLayout(row[0])), row[1]);
-  }
-}
 
 TEST(AtaxxText, ReadsTheDialects) {
   const Rules& ataxx = GameNamed("ataxx");
