@@ -6,6 +6,7 @@ option(SUMITO_BUILD_PROGRAM "Build the sumito program as well as core and eval" 
 option(SUMITO_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SUMITO_BUILD_FUZZER "Build the libFuzzer program, which needs Clang" OFF)
 option(SUMITO_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+option(SUMITO_SYNTAX_ONLY "Check source files and make no objects, for scripts/check-files" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
@@ -45,6 +46,10 @@ if(SUMITO_BUILD_PROGRAM)
   find_package(SQLite3 REQUIRED)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+endif()
+
+if(SUMITO_SYNTAX_ONLY)
+  add_compile_options(-fsyntax-only -Wno-unused-command-line-argument -Werror=thread-safety)
 endif()
 
 add_subdirectory(proto)
