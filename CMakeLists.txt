@@ -50,9 +50,14 @@ endif()
 
 if(SUMITO_SYNTAX_ONLY)
   add_compile_options(-fsyntax-only -Wno-unused-command-line-argument -Werror=thread-safety)
+  # Generated headers depend on libraries, and there is nothing to put in those.
+  set(CMAKE_CXX_CREATE_STATIC_LIBRARY true)
 endif()
 
 add_subdirectory(proto)
+if(SUMITO_SYNTAX_ONLY)
+  set_target_properties(sumito_proto PROPERTIES CXX_COMPILER_LAUNCHER true)
+endif()
 add_subdirectory(core)
 add_subdirectory(eval)
 if(SUMITO_BUILD_PROGRAM)
