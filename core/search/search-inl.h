@@ -46,17 +46,17 @@ class AlphaBeta final : public Searcher {
     if constexpr (CanRepeat<G>) path_.Reset(state.recent());
     const Node root = G::Root(state.position());
     result_ = {};
-    for (int depth = 1, steady = 0;; ++depth) {
+    for (int depth = 1, stable_depths = 0;; ++depth) {
       const Move previous = result_.move;
       SearchRoot(root, depth);
       result_.nodes = budget_.nodes();
       if (budget_.exhausted()) break;
       result_.depth = depth;
       if (control.on_depth) control.on_depth(result_, lines_.FromRoot());
-      steady = result_.move == previous ? steady + 1 : 0;
+      stable_depths = result_.move == previous ? stable_depths + 1 : 0;
       // Pruning can hide a defence at first, so a forced end is trusted only well past its length.
       const bool solved = depth >= 2 * (kWinScore - std::abs(result_.score)) + 2;
-      if (solved || !budget_.AllowsDepthAfter(depth, steady)) break;
+      if (solved || !budget_.AllowsDepthAfter(depth, stable_depths)) break;
     }
     return result_;
   }

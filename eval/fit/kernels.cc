@@ -47,7 +47,7 @@ double LinearPass(const DenseRows& rows, const double* weights, float* residuals
 // Calls work(type of the units, first) along the hidden layer, for as many units at a time as stay
 // in registers.
 template <typename Work>
-void ForEachStretch(size_t hidden, Work work) {
+void ForEachUnitGroup(size_t hidden, Work work) {
   const auto by = [&]<int Width>(std::integral_constant<int, Width>) {
     for (size_t first = 0; first < hidden; first += Width)
       work(std::type_identity<Eigen::Array<float, Width, 1>>(), first);
@@ -72,7 +72,7 @@ size_t BiasAt(const NetworkNumbers& network, size_t stage) {
                                float* units) {
   const float* outputs = network.values + OutputsAt(network, example.stage);
   float logit = network.values[BiasAt(network, example.stage)];
-  ForEachStretch(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
+  ForEachUnitGroup(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
     Units sum = Units::Zero();
     for (size_t i = 0; i < example.row_count; ++i)
       sum += Units::Map(network.values + example.rows[i] * network.hidden + first);
@@ -88,7 +88,7 @@ size_t BiasAt(const NetworkNumbers& network, size_t stage) {
                                                float* slopes) {
   const float error = 1 / (1 + expf(-Forward(network, example, units))) - example.target;
   const float* outputs = network.values + OutputsAt(network, example.stage);
-  ForEachStretch(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
+  ForEachUnitGroup(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
     const Units unit = Units::Map(units + first);
     // The slope is zero where the unit is clipped at 1, as it is at 0.
     Units::Map(slopes + first) = 2 * error * (unit - unit.floor()) * Units::Map(outputs + first);
@@ -100,7 +100,7 @@ size_t BiasAt(const NetworkNumbers& network, size_t stage) {
                                    const float* units, float* gradient) {
   gradient[BiasAt(network, error.stage)] += error.error;
   float* outputs = gradient + OutputsAt(network, error.stage);
-  ForEachStretch(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
+  ForEachUnitGroup(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
     Units::Map(outputs + first) += error.error * Units::Map(units + first).square();
   });
 }
@@ -108,7 +108,7 @@ size_t BiasAt(const NetworkNumbers& network, size_t stage) {
 [[gnu::flatten]] void AddToRows(const NetworkNumbers& network, const uint16_t* rows, size_t count,
                                 const float* slopes, float* gradient) {
   const size_t hidden = network.hidden;
-  ForEachStretch(hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
+  ForEachUnitGroup(hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
     const Units slope = Units::Map(slopes + first);
     for (size_t i = 0; i < count; ++i) Units::Map(gradient + rows[i] * hidden + first) += slope;
   });

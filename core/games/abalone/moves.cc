@@ -54,13 +54,13 @@ bool HasMoveWhenHemmedIn(const Marbles& marbles) {
 }
 
 Bitboard Advance(Bitboard marbles, int direction) {
-  static constexpr std::array<Bitboard, kDirections> kStays = [] {
+  static constexpr std::array<Bitboard, kDirections> kStaysOnBoard = [] {
     std::array<Bitboard, kDirections> stays{};
     Unroll<kDirections>([&](auto d) { stays[d] = kCanStep<HexBoard, StepOf(d)>; });
     return stays;
   }();
   const int offset = HexBoard::Offset(StepOf(direction));
-  marbles &= kStays[direction];
+  marbles &= kStaysOnBoard[direction];
   return (marbles << offset | marbles >> (HexBoard::kWrap - offset)) & kAllCells<HexBoard>;
 }
 

@@ -29,12 +29,12 @@ class AbaloneMoveCounter {
     if (Passes) own_[queued_] = marbles.own;
     friends_[queued_] = marbles.friends;
     enemies_[queued_] = marbles.enemies;
-    if (++queued_ == kQueueSize) Drain();
+    if (++queued_ == kQueueSize) CountQueued();
   }
 
   // Adds the position after each move of a two-player game, unless the move wins.
   HWY_INLINE void AddChildren(const Abalone::Node& node) {
-    if (queued_ + kMaxMoves > kQueueSize) Drain();
+    if (queued_ + kMaxMoves > kQueueSize) CountQueued();
     size_t queued = queued_;
     const abalone::Marbles marbles = {node.own, node.own, node.other};
     abalone::ForEachPushRow(marbles, Children<true>{*this, node, queued});
@@ -45,7 +45,7 @@ class AbaloneMoveCounter {
   uint64_t Finish() {
     const size_t padding = -queued_ % kBoardLanes;
     for (size_t i = 0; i < padding; ++i) Add({});
-    Drain();
+    CountQueued();
     return moves_ - (Passes ? padding : 0);
   }
 
@@ -151,7 +151,7 @@ class AbaloneMoveCounter {
     return counter.Total();
   }
 
-  HWY_NOINLINE void Drain() {
+  HWY_NOINLINE void CountQueued() {
     const BoardTag tag;
     Boards total = hn::Zero(tag);
     const size_t kept = queued_ % kBoardLanes;  // Too few to fill a vector.

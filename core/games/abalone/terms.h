@@ -56,10 +56,10 @@ class AbaloneTerms {
     const Threats own = FindPushes(view.own, view.other);
     const Threats other = FindPushes(view.other, view.own);
     *terms++ = kTermUnit;
-    for (const int count : Survey(view.own, view.other, view.own_ejected, own, other)) {
+    for (const int count : CountTerms(view.own, view.other, view.own_ejected, own, other)) {
       *terms++ = count * kTermUnit;
     }
-    for (const int count : Survey(view.other, view.own, view.other_ejected, other, own)) {
+    for (const int count : CountTerms(view.other, view.own, view.other_ejected, other, own)) {
       *terms++ = count * kTermUnit;
     }
   }
@@ -107,8 +107,8 @@ class AbaloneTerms {
     return pushes;
   }
 
-  static std::array<int, kNames.size()> Survey(Bitboard own, Bitboard other, int ejected,
-                                               const Threats& ours, const Threats& theirs) {
+  static std::array<int, kNames.size()> CountTerms(Bitboard own, Bitboard other, int ejected,
+                                                   const Threats& ours, const Threats& theirs) {
     using abalone::Behind;
     constexpr auto& kRing = kRings<HexBoard>;
     const Bitboard empty = kAllCells<HexBoard> & ~(own | other);

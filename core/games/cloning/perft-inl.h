@@ -25,7 +25,7 @@ class CloningPerft {
   static uint64_t Run(const Position& position, int depth) {
     CloningPerft perft(position.blocked_rule, kAllCells<Board> & ~position.blocked);
     perft.Descend(G::Root(position), depth);
-    perft.Drain();
+    perft.CountQueued();
     return perft.nodes_;
   }
 
@@ -55,7 +55,7 @@ class CloningPerft {
   HWY_INLINE void Enqueue(const Node& node) {
     own_[queued_] = node.own;
     other_[queued_] = node.other;
-    if (++queued_ == kQueueSize) Drain();
+    if (++queued_ == kQueueSize) CountQueued();
   }
 
   // For the rare position that is finished or must pass.
@@ -70,12 +70,12 @@ class CloningPerft {
     }
   }
 
-  HWY_NOINLINE void Drain() {
+  HWY_NOINLINE void CountQueued() {
     for (; queued_ % kBoardLanes != 0; ++queued_) own_[queued_] = other_[queued_] = 0;
     for (size_t i = 0; i < queued_; i += kBoardLanes) {
       const Boards own = hn::Load(BoardTag(), &own_[i]);
       const Boards other = hn::Load(BoardTag(), &other_[i]);
-      if (JumpsByStone few; few.Prepare(other)) {
+      if (JumpsByStone few; few.SetStones(other)) {
         CountGrandchildren(own, other, few);
       } else {
         CountGrandchildren(own, other, JumpsByDirection());
@@ -122,7 +122,7 @@ class CloningPerft {
   class JumpsByStone {
    public:
     // Returns false if going by direction would be cheaper.
-    HWY_INLINE bool Prepare(Boards stones) {
+    HWY_INLINE bool SetStones(Boards stones) {
       for (size_ = 0; !hn::AllTrue(BoardTag(), IsEmpty(stones)); ++size_) {
         if (size_ == kCapacity) return false;
         stones_[size_] = LowestCell(stones);

@@ -13,44 +13,55 @@ namespace sumito {
 
 template <typename Geometry>
 class CloningTactics {
-  using Shape = typename Geometry::Board;
+  using BoardShape = typename Geometry::Board;
   // A move's gain is the change in the lead: two for each stone converted, and one for a clone.
-  static constexpr int kGains = 18;
-  static constexpr int kCounts = kCells + 1;
+  static constexpr int kGainValues = 18;
+  static constexpr int kCountValues = kCells + 1;
 
  public:
   // How many values each input has. Stored weights depend on these, and on what Tactics() returns.
-  static constexpr std::array<int, 12> kTacticSizes = {
-      kGains * kGains, kGains* kGains, 9 * kGains, 9 * kGains, kGains* kGains, 16 * 16,
-      kCounts,         kCounts,        kCounts,    kCounts,    kCounts,        kCounts};
+  static constexpr std::array<int, 12> kTacticSizes = {kGainValues * kGainValues,
+                                                       kGainValues* kGainValues,
+                                                       9 * kGainValues,
+                                                       9 * kGainValues,
+                                                       kGainValues* kGainValues,
+                                                       16 * 16,
+                                                       kCountValues,
+                                                       kCountValues,
+                                                       kCountValues,
+                                                       kCountValues,
+                                                       kCountValues,
+                                                       kCountValues};
 
   static constexpr std::array<int, kTacticSizes.size()> Tactics(const View& view) {
-    const Bitboard empty = kAllCells<Shape> & ~(view.own | view.other | view.blocked);
+    const Bitboard empty = kAllCells<BoardShape> & ~(view.own | view.other | view.blocked);
     const Side own(view.own, empty);
     const Side other(view.other, empty);
-    const Best move(own, other, own.targets);
-    const Best threat(other, own, other.targets);
+    const GreediestMove move(own, other, own.targets);
+    const GreediestMove threat(other, own, other.targets);
 
     // The position after the mover's greediest move.
-    const Bitboard converted = Grow<Shape>(move.target) & view.other;
-    const Bitboard moved = move.target | (move.gain % 2 == 0 ? Source(own, other, move.target) : 0);
+    const Bitboard converted = Grow<BoardShape>(move.target) & view.other;
+    const Bitboard moved =
+        move.target | (move.gain % 2 == 0 ? JumpSource(own, other, move.target) : 0);
     const Side own_after(view.own ^ moved ^ converted, empty ^ moved);
     const Side other_after(view.other ^ converted, empty ^ moved);
 
-    const Bitboard enclosed = ~Grow<Shape>(empty);
+    const Bitboard enclosed = ~Grow<BoardShape>(empty);
     const auto clones = [&](const Side& side) { return std::min(15, Count(side.near & empty)); };
-    return {move.gain * kGains + Best(own, other, own.targets ^ move.target).gain,
-            threat.gain * kGains + Best(other, own, other.targets ^ threat.target).gain,
-            Count(Grow<Shape>(move.target) & view.own) * kGains + move.gain,
-            Count(Grow<Shape>(threat.target) & view.other) * kGains + threat.gain,
-            move.gain * kGains + Best(other_after, own_after, other_after.targets).gain,
-            clones(own) * 16 + clones(other),
-            Count(view.own & enclosed),
-            Count(view.other & enclosed),
-            Count(view.own & Grow<Shape>(other.targets)),
-            Count(view.other & Grow<Shape>(own.targets)),
-            Count(own_after.stones & ~Grow<Shape>(other_after.targets)),
-            Count(other_after.stones & ~Grow<Shape>(own_after.targets))};
+    return {
+        move.gain * kGainValues + GreediestMove(own, other, own.targets ^ move.target).gain,
+        threat.gain * kGainValues + GreediestMove(other, own, other.targets ^ threat.target).gain,
+        Count(Grow<BoardShape>(move.target) & view.own) * kGainValues + move.gain,
+        Count(Grow<BoardShape>(threat.target) & view.other) * kGainValues + threat.gain,
+        move.gain * kGainValues + GreediestMove(other_after, own_after, other_after.targets).gain,
+        clones(own) * 16 + clones(other),
+        Count(view.own & enclosed),
+        Count(view.other & enclosed),
+        Count(view.own & Grow<BoardShape>(other.targets)),
+        Count(view.other & Grow<BoardShape>(own.targets)),
+        Count(own_after.stones & ~Grow<BoardShape>(other_after.targets)),
+        Count(other_after.stones & ~Grow<BoardShape>(own_after.targets))};
   }
 
  private:
@@ -63,36 +74,37 @@ class CloningTactics {
 
     constexpr Side(Bitboard cells, Bitboard empty)
         : stones(cells),
-          near(Grow<Shape>(cells)),
+          near(Grow<BoardShape>(cells)),
           reach(Reach<Geometry>(cells)),
           targets(reach & empty),
-          counts(CountNeighbours<Shape>(cells)) {}
+          counts(CountNeighbours<BoardShape>(cells)) {}
   };
 
   // Narrows `cells` to those in `wanted`, if there are any, and returns whether there were.
-  static constexpr bool Prefer(Bitboard& cells, Bitboard wanted) {
+  static constexpr bool NarrowTo(Bitboard& cells, Bitboard wanted) {
     const Bitboard both = cells & wanted;
     cells = both != 0 ? both : cells;
     return both != 0;
   }
 
   // The greatest gain among some targets, and the lowest cell that has it. Zeros if there is none.
-  struct Best {
+  struct GreediestMove {
     int gain = 0;
     Bitboard target;
 
-    constexpr Best(const Side& mover, const Side& victim, Bitboard targets) : target(targets) {
-      Unroll<4>([&](auto i) { gain = 2 * gain + Prefer(target, victim.counts.digits[3 - i]); });
-      gain = 2 * gain + Prefer(target, mover.near);
+    constexpr GreediestMove(const Side& mover, const Side& victim, Bitboard targets)
+        : target(targets) {
+      Unroll<4>([&](auto i) { gain = 2 * gain + NarrowTo(target, victim.counts.digits[3 - i]); });
+      gain = 2 * gain + NarrowTo(target, mover.near);
       target &= -target;
     }
   };
 
   // The stone that a jump to `target` would miss least: out of reach, and with fewest neighbours.
-  static constexpr Bitboard Source(const Side& mover, const Side& victim, Bitboard target) {
+  static constexpr Bitboard JumpSource(const Side& mover, const Side& victim, Bitboard target) {
     Bitboard sources = Reach<Geometry>(target) & mover.stones;
-    Prefer(sources, ~victim.reach);
-    Unroll<4>([&](auto i) { Prefer(sources, ~mover.counts.digits[3 - i]); });
+    NarrowTo(sources, ~victim.reach);
+    Unroll<4>([&](auto i) { NarrowTo(sources, ~mover.counts.digits[3 - i]); });
     return sources & -sources;
   }
 };

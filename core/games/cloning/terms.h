@@ -33,8 +33,8 @@ class CloningTerms {
   static void Terms(const View& view, int32_t* terms) {
     const Bitboard empty = kAllCells<Shape> & ~(view.own | view.other | view.blocked);
     const Bitboard open = Grow<Shape>(empty);
-    const Side own = Survey(view.own, empty);
-    const Side other = Survey(view.other, empty);
+    const Side own = MeasureSide(view.own, empty);
+    const Side other = MeasureSide(view.other, empty);
     const auto lead = [&](Bitboard cells) {
       return Count(view.own & cells) - Count(view.other & cells);
     };
@@ -106,7 +106,7 @@ class CloningTerms {
 
   static constexpr Bitboard kCorners = ~CountNeighbours<Shape>(kAllCells<Shape>).AtLeast(4);
 
-  static Side Survey(Bitboard stones, Bitboard empty) {
+  static Side MeasureSide(Bitboard stones, Bitboard empty) {
     return {CountNeighbours<Shape>(stones), Grow<Shape>(stones) & empty,
             Reach<Geometry>(stones) & empty};
   }

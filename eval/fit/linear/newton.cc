@@ -194,20 +194,21 @@ class NewtonFit {
     const MatrixXd inverse = Curvature(PenalizedHessian()).Solve(MatrixXd::Identity(terms, terms));
     const MatrixXd spread = GradientSpread(report).selfadjointView<Eigen::Lower>();
     const VectorXd variance = (inverse * spread).cwiseProduct(inverse).rowwise().sum();
-    const VectorXd loose =
+    const VectorXd unpenalized_variance =
         Curvature(sums_.hessian).Solve(MatrixXd::Identity(terms, terms)).diagonal();
     std::vector<std::string> unused;
     std::vector<std::string> inseparable;
     for (Index i = 0; i < terms; ++i) {
       const bool used = sums_.hessian(i, i) > 0;
-      const bool separate = std::abs(loose[i]) * sums_.hessian(i, i) < kMaxInflation;
+      const bool separate = std::abs(unpenalized_variance[i]) * sums_.hessian(i, i) < kMaxInflation;
       if (!used || !separate) (used ? inseparable : unused).push_back(names[i]);
       v1::Term& term = *report.add_terms();
       term.set_name(names[i]);
       term.set_value(weights_[i] * context_.settings.scale());
       // Where only the penalty holds a weight in place, the sandwich would call it well known.
-      const double held = used && !separate ? inverse(i, i) : 0;
-      term.set_error(std::sqrt(std::max(used ? variance[i] : 0, held)) * context_.settings.scale());
+      const double penalty_variance = used && !separate ? inverse(i, i) : 0;
+      term.set_error(std::sqrt(std::max(used ? variance[i] : 0, penalty_variance)) *
+                     context_.settings.scale());
     }
     if (!unused.empty())
       report.add_warnings("these terms are always zero, so their weights are 0: " +
