@@ -41,6 +41,6 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The program, its manual and its gRPC schem
 set(CPACK_DEBIAN_DEV_PACKAGE_NAME libsumito-dev)
 set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS
-  "libabsl-dev, libfmt-dev, libhwy-dev, libprotobuf-dev, libssl-dev, libzstd-dev, zlib1g-dev")
+  "libabsl-dev, libcsv-dev, libfmt-dev, libhwy-dev, libicu-dev, libprotobuf-dev, libssl-dev, libzstd-dev, zlib1g-dev")
 set(CPACK_DEBIAN_DEV_DESCRIPTION "The rules, search and evaluation as static libraries, for CMake.")
 include(CPack)

@@ -7,4 +7,4 @@ target_include_directories(sumito_core PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURC
 # Highway is used as headers alone; core/simd/level.cc says why.
 target_link_libraries(sumito_core
   PUBLIC absl::flat_hash_map absl::flat_hash_set absl::statusor fmt::fmt Threads::Threads
-  PRIVATE ZLIB::ZLIB)
+  PRIVATE csv ICU::uc ZLIB::ZLIB)

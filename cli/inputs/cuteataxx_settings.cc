@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "coordinator/stats/report.h"
 #include "core/text/line_reader.h"
@@ -10,6 +11,13 @@
 
 namespace sumito {
 namespace {
+
+// cuteataxx keeps a value for every kind of limit, and plays by the kind that was named last. An
+// engine starts with the tournament's, so it can change the increment alone.
+struct TimeControl {
+  std::string kind = "movetime";
+  std::map<std::string, uint32_t> values = {{"movetime", 10}};
+};
 
 // Each key is removed as it is read, so what is left at the end is what was not used.
 class SettingsReader {
@@ -28,16 +36,18 @@ class SettingsReader {
     settings_.concurrency = Take<uint16_t>(root, "concurrency", 0);
     settings_.book = Locate(Take<std::string>(Section(root, "openings"), "path", ""));
     spec.mutable_openings()->set_in_order(!Take<bool>(Section(root, "openings"), "shuffle", false));
-    *spec.mutable_conditions()->mutable_limit() = TakeLimit(Section(root, "timecontrol"));
+    TakeTimeControl(Section(root, "timecontrol"), shared_time_);
+    *spec.mutable_conditions()->mutable_limit() = LimitOf(shared_time_);
     Json& adjudicate = Section(root, "adjudicate");
-    spec.mutable_conditions()->mutable_adjudication()->set_plies(
-        Take<uint32_t>(adjudicate, "gamelength", 0));
-    spec.mutable_conditions()->mutable_adjudication()->set_material(
-        Take<uint32_t>(adjudicate, "material", 0));
+    v1::Adjudication& adjudication = *spec.mutable_conditions()->mutable_adjudication();
+    adjudication.set_move_number(Take<uint32_t>(adjudicate, "gamelength", 0));
+    adjudication.set_material(Take<uint32_t>(adjudicate, "material", 0));
+    adjudication.set_material_on_move(adjudication.material() > 0);
     if (adjudicate.contains("timeout_buffer"))
       spec.mutable_conditions()->set_margin_ms(Take<uint32_t>(adjudicate, "timeout_buffer", 0));
     if (Json& pgn = Section(root, "pgn"); Take<bool>(pgn, "enabled", pgn.contains("path"))) {
       settings_.pgn = Take<std::string>(pgn, "path", "games.pgn");
+      settings_.append_pgn = !Take<bool>(pgn, "override", false);
       spec.set_title(Take<std::string>(pgn, "event", ""));
     }
     TakeOptions(Section(root, "options"), "", settings_.shared_options);
@@ -85,14 +95,32 @@ class SettingsReader {
                : beside.string();
   }
 
-  v1::Limit TakeLimit(Json& section) {
+  // Returns whether the section names any limit.
+  bool TakeTimeControl(Json& section, TimeControl& time) {
+    const Json written = section;
+    for (const auto& [key, value] : written.items()) {
+      std::string name = key == "inc" ? "increment" : key;
+      if (name == "ply") name = "depth";
+      if (name != "time" && name != "increment" && name != "movetime" && name != "depth" &&
+          name != "nodes")
+        continue;
+      time.values[name] = Take<uint32_t>(section, key.c_str(), 0);
+      time.kind = name == "increment" ? "time" : name;
+    }
+    return section.size() < written.size();
+  }
+
+  v1::Limit LimitOf(TimeControl time) {
     v1::Limit limit;
-    limit.set_base_ms(Take<uint32_t>(section, "time", 0));
-    limit.set_increment_ms(Take<uint32_t>(section, "increment", Take<uint32_t>(section, "inc", 0)));
-    limit.set_movetime_ms(Take<uint32_t>(section, "movetime", 0));
-    limit.set_depth(Take<uint32_t>(section, "depth", Take<uint32_t>(section, "ply", 0)));
-    limit.set_nodes(Take<uint64_t>(section, "nodes", 0));
-    if (IsSet(limit)) error_.Update(Within(path_ + ": timecontrol", CheckLimit(limit)));
+    if (time.kind == "movetime") limit.set_movetime_ms(time.values["movetime"]);
+    if (time.kind == "depth") limit.set_depth(time.values["depth"]);
+    if (time.kind == "nodes") limit.set_nodes(time.values["nodes"]);
+    if (time.kind == "time") {
+      limit.set_base_ms(time.values["time"]);
+      limit.set_increment_ms(time.values["increment"]);
+    }
+    if (!IsSet(limit)) Fail(fmt::format("the timecontrol's {} must be above 0", time.kind));
+    error_.Update(Within(path_ + ": timecontrol", CheckLimit(limit)));
     return limit;
   }
 
@@ -107,8 +135,8 @@ class SettingsReader {
     CuteataxxSettings::Engine& engine = settings_.engines.emplace_back();
     if (const auto name = Take<std::string>(entry, "name", ""); !name.empty())
       AddSetting(engine.overrides, "name", name);
-    if (const v1::Limit limit = TakeLimit(Section(entry, "timecontrol")); IsSet(limit)) {
-      const std::string text = DescribeLimit(limit);
+    if (TimeControl time = shared_time_; TakeTimeControl(Section(entry, "timecontrol"), time)) {
+      const std::string text = DescribeLimit(LimitOf(time));
       AddSetting(engine.overrides, text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
     }
     if (const std::string built_in = Lower(Take<std::string>(entry, "builtin", ""));
@@ -119,8 +147,8 @@ class SettingsReader {
       return;
     }
     if (const auto protocol = Take<std::string>(entry, "protocol", "UAI");
-        !EqualsIgnoreCase(protocol, "uai"))
-      Fail(fmt::format("Sumito speaks UAI, not {}", Quote(protocol)));
+        !EqualsIgnoreCase(protocol, "uai") && !EqualsIgnoreCase(protocol, "fsf"))
+      Fail(fmt::format("Sumito speaks UAI and FSF, not {}", Quote(protocol)));
     engine.base = Locate(Take<std::string>(entry, "path", ""));
     if (engine.base.empty()) Fail("an engine has neither a path nor a builtin");
     if (engine.base.find('/') == std::string::npos) engine.base.insert(0, "./");
@@ -152,6 +180,7 @@ class SettingsReader {
 
   std::string path_;
   CuteataxxSettings settings_;
+  TimeControl shared_time_;
   absl::Status error_;
   Json nothing_ = Json::object();
 };
@@ -159,19 +188,11 @@ class SettingsReader {
 // Titles and # comments on top become empty lines, so that the parser's line numbers stay true.
 absl::StatusOr<std::string> ReadBelowTitles(const std::string& path,
                                             std::vector<std::string>& notes) {
-  constexpr size_t kMaxBytes = 1 << 20;
   SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
-  std::string text;
-  bool on_top = true;
-  while (const auto line = lines.Next()) {
-    if (on_top && !line->empty() && !line->starts_with('#')) {
-      on_top = notes.size() < 3 && line->find_first_of("{[\"/") != 0;
-      if (on_top) notes.push_back(lines.TitleNote());
-    }
-    text.append(on_top ? "" : *line) += '\n';
-    if (text.size() > kMaxBytes)
-      return BadInput("{}: the file is larger than the limit of 1 MiB", path);
-  }
+  lines.LimitTo(kMaxSettingsBytes);
+  lines.SkipTitles([](std::string_view line) { return line.find_first_of("{[\"/") == 0; }, notes);
+  std::string text(std::max<int64_t>(0, lines.line_number() - 1), '\n');
+  while (const auto line = lines.Next()) text.append(*line) += '\n';
   SUMITO_RETURN_IF_ERROR(lines.status());
   return text;
 }

@@ -22,6 +22,7 @@ struct CuteataxxSettings {
   Settings shared_options;
   std::string book;
   std::string pgn;
+  bool append_pgn = true;
   int concurrency = 0;
   // As in "adjudicate.easyfill".
   std::vector<std::string> unused_keys;

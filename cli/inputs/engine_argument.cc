@@ -3,13 +3,16 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 
 #include "cli/inputs/engine_snapshot.h"
+#include "cli/output/table.h"
 #include "core/files/files.h"
 #include "eval/engines/built_in.h"
 #include "eval/engines/engine_files.h"
 #include "eval/models/weights.h"
+#include "eval/records/limits.h"
 
 namespace sumito {
 namespace {
@@ -19,10 +22,35 @@ bool IsFile(const std::string& path) {
   return std::filesystem::is_regular_file(path, ignored);
 }
 
-bool NamesAFile(const std::string& base, const EngineSources& sources) {
-  if (base.find('/') != std::string::npos) return true;
-  return base != "default" && base != "material" && base != "greedy" && base != "random" &&
-         IsFile(base) && !sources.is_registered(base);
+// As a shell finds a command. Empty if there is none.
+std::string FindOnPath(const std::string& name) {
+  const char* folders = std::getenv("PATH");
+  for (const std::string_view folder : Split(folders != nullptr ? folders : "", ':')) {
+    std::string path = std::filesystem::path(folder) / name;
+    if (IsFile(path) && access(path.c_str(), X_OK) == 0) return path;
+  }
+  return "";
+}
+
+// The file that `base` names, or nothing if it is an engine's name.
+std::string FileNamedBy(const std::string& base, const EngineSources& sources) {
+  if (base.find('/') != std::string::npos) return base;
+  if (base == "default" || base == "material" || base == "greedy" || base == "random") return "";
+  std::string path = IsFile(base) ? base : FindOnPath(base);
+  return path.empty() || sources.is_registered(base) ? "" : path;
+}
+
+// `tc=inf` adds nothing to a limit of nodes or depth. Alone it stays, to be refused.
+Settings WithoutEndlessClock(const Settings& overrides) {
+  const bool limited = std::ranges::any_of(overrides, [](const v1::Setting& setting) {
+    return setting.name() == "nodes" || setting.name() == "depth";
+  });
+  Settings kept;
+  for (const v1::Setting& setting : overrides) {
+    if (!limited || setting.name() != "tc" || !IsEndlessClock(setting.value()))
+      *kept.Add() = setting;
+  }
+  return kept;
 }
 
 }  // namespace
@@ -31,20 +59,27 @@ absl::StatusOr<v1::EngineRequest> MakeEngineRequest(const std::string& base,
                                                     const Settings& overrides,
                                                     const EngineSources& sources) {
   v1::EngineRequest request;
-  *request.mutable_overrides() = overrides;
-  if (!NamesAFile(base, sources)) {
+  *request.mutable_overrides() = WithoutEndlessClock(overrides);
+  std::string executable = FileNamedBy(base, sources);
+  if (executable.empty()) {
     request.set_name(ToUtf8(base));
     return request;
   }
-  SUMITO_ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(base, kMaxFileBytes));
+  if (executable != base) {
+    Note(fmt::format("{} is {}, found on PATH", base, executable));
+    // Its files are beside the program, and not beside a link to it.
+    std::error_code ignored;
+    executable = std::filesystem::weakly_canonical(executable, ignored);
+  }
+  SUMITO_ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(executable, kMaxFileBytes));
   request.set_label(ToUtf8(std::filesystem::path(base).filename().string()));
   if (LooksLikeWeights(bytes)) {
     SUMITO_ASSIGN_OR_RETURN(*request.mutable_weights(), sources.upload(bytes));
     return request;
   }
-  if (access(base.c_str(), X_OK) != 0)
+  if (access(executable.c_str(), X_OK) != 0)
     return BadInput("{}: this is neither a Sumito weights file nor an executable", base);
-  SUMITO_ASSIGN_OR_RETURN(const EngineSnapshot files, SnapshotEngine(base, bytes, overrides));
+  SUMITO_ASSIGN_OR_RETURN(const EngineSnapshot files, SnapshotEngine(executable, bytes, overrides));
   for (const auto& [path, content] : files) {
     v1::EngineFile& file = *request.mutable_external()->add_files();
     file.set_path(path);
@@ -76,7 +111,8 @@ absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text,
   }
   // "./engine --fast" is a program and its arguments, unless a file has that whole name.
   if (const std::vector<std::string_view> words = Words(base);
-      words.size() > 1 && !IsFile(base) && IsFile(std::string(words[0]))) {
+      words.size() > 1 && !IsFile(base) && !sources.is_registered(base) &&
+      !FileNamedBy(std::string(words[0]), sources).empty()) {
     Settings with_arguments;
     for (const std::string_view word : std::span(words).subspan(1))
       AddSetting(with_arguments, "arg", word);

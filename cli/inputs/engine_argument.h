@@ -12,12 +12,13 @@ namespace sumito {
 struct EngineSources {
   // Takes a file's bytes and returns their hash.
   std::function<absl::StatusOr<std::string>(std::string_view bytes)> upload;
-  // A registered name wins over a file of the same name in the working directory.
+  // A registered name wins over a file of the same name in the working directory or on PATH.
   std::function<bool(const std::string& name)> is_registered;
 };
 
 // Uploads the weights, or the executable and the files that it needs, which are those named by
-// `file=`, those named by its arguments and options, and those beside it that it mentions.
+// `file=`, those named by its arguments and options, and those beside it that it mentions
+// or imports.
 absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text,
                                                       const EngineSources& sources);
 

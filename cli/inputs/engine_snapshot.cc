@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
+#include <optional>
 #include <set>
 
+#include "cli/inputs/python_imports.h"
 #include "cli/output/table.h"
 #include "core/files/files.h"
 #include "eval/engines/engine_files.h"
@@ -56,10 +58,17 @@ std::set<std::string> MentionedFiles(const fs::path& folder, std::string_view ex
   return found;
 }
 
+// Where a program's neighbours are other programs, and not its own files.
+bool IsSystemFolder(const fs::path& folder) {
+  return folder == "/bin" || folder == "/usr/bin" || folder == "/usr/games" ||
+         folder == "/usr/local/bin";
+}
+
 class SnapshotBuilder {
  public:
   SnapshotBuilder(const fs::path& path, const std::string& executable)
       : folder_(fs::absolute(path).lexically_normal().parent_path()),
+        sources_{path},
         files_{{path.filename(), executable}} {}
 
   const fs::path& folder() const { return folder_; }
@@ -71,6 +80,7 @@ class SnapshotBuilder {
     if (files_.size() == kMaxEngineFiles)
       return BadInput("an engine has at most {} files", kMaxEngineFiles);
     SUMITO_ASSIGN_OR_RETURN(std::string bytes, ReadBytes(source, kMaxFileBytes));
+    sources_.push_back(source);
     files_.emplace_back(inside, std::move(bytes));
     return absl::OkStatus();
   }
@@ -83,11 +93,18 @@ class SnapshotBuilder {
     fs::path inside = source.lexically_relative(folder_);
     if (inside.string().starts_with(".."))
       inside = (source.has_filename() ? source : source.parent_path()).filename();
+    return AddTree(source, inside, /*with_caches=*/true);
+  }
+
+  absl::Status AddTree(const fs::path& source, const fs::path& inside, bool with_caches) {
+    std::error_code error;
     if (!fs::is_directory(source, error)) return Add(source, inside);
     std::set<fs::path> members;
     for (fs::recursive_directory_iterator entry(source, error);
          !error && entry != fs::recursive_directory_iterator() && members.size() <= kMaxEngineFiles;
          entry.increment(error)) {
+      if (!with_caches && entry->path().filename() == "__pycache__")
+        entry.disable_recursion_pending();
       if (entry->is_regular_file(error)) members.insert(entry->path());
     }
     for (const fs::path& member : members)
@@ -108,8 +125,41 @@ class SnapshotBuilder {
     return absl::OkStatus();
   }
 
+  // Takes what each Python file imports from the folder of the script that is run, and the files
+  // that it mentions there. With `only_warn`, it says what is missing instead.
+  absl::Status AddImports(bool only_warn) {
+    std::optional<size_t> script;
+    // The list grows meanwhile.
+    for (size_t i = 0; i < files_.size(); ++i) {
+      if (!IsPython(files_[i].first, files_[i].second)) continue;
+      script = script.value_or(i);
+      const fs::path folder = fs::absolute(sources_[*script]).parent_path();
+      const fs::path inside = fs::path(files_[*script].first).parent_path();
+      std::set<std::string> names = ImportedFrom(folder, files_[i].second);
+      if (i > 0 && !only_warn) names.merge(MentionedFiles(folder, files_[i].second));
+      for (const std::string& name : names) {
+        if (Holds(inside / name)) continue;
+        Note(only_warn ? fmt::format("warning: {} imports {}, which is not among its files; add "
+                                     "--file {} or ,file={}",
+                                     files_[i].first, name, (folder / name).string(), name)
+                       : fmt::format("{} uses {}, which goes with it", files_[i].first, name));
+        if (!only_warn)
+          SUMITO_RETURN_IF_ERROR(AddTree(folder / name, inside / name, /*with_caches=*/false));
+      }
+    }
+    return absl::OkStatus();
+  }
+
  private:
+  // Whether it has this file, or any file of this folder.
+  bool Holds(const std::string& inside) const {
+    return std::ranges::any_of(files_, [&](const auto& file) {
+      return file.first == inside || file.first.starts_with(inside + "/");
+    });
+  }
+
   fs::path folder_;
+  std::vector<fs::path> sources_;  // Where each file came from.
   EngineSnapshot files_;
 };
 
@@ -124,16 +174,19 @@ absl::StatusOr<EngineSnapshot> SnapshotEngine(const std::string& path,
     listed = listed || setting.name() == "file";
     if (setting.name() == "file" && !setting.value().empty())
       SUMITO_RETURN_IF_ERROR(builder.AddNamed(setting.value()));
-    if (setting.name() == "arg" || setting.name().starts_with("option."))
+    if (setting.name() == "arg" || setting.name().starts_with("option.") ||
+        setting.name().starts_with("force."))
       SUMITO_RETURN_IF_ERROR(builder.AddIfFile(setting.value()));
   }
-  for (const std::string& name :
-       listed ? std::set<std::string>() : MentionedFiles(builder.folder(), executable)) {
+  for (const std::string& name : listed || IsSystemFolder(builder.folder())
+                                     ? std::set<std::string>()
+                                     : MentionedFiles(builder.folder(), executable)) {
     if (name != fs::path(path).filename())
       Note(fmt::format("{} mentions {}, which goes with it; file= names its files instead", path,
                        name));
     SUMITO_RETURN_IF_ERROR(builder.Add(builder.folder() / name, name));
   }
+  SUMITO_RETURN_IF_ERROR(builder.AddImports(/*only_warn=*/listed));
   return builder.Finish();
 }
 

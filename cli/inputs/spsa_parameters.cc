@@ -3,24 +3,24 @@
 #include <algorithm>
 #include <array>
 
-#include "core/text/line_reader.h"
+#include "core/text/csv.h"
 #include "core/text/strings.h"
 
 namespace sumito {
 namespace {
 
 // Where the separator is not a comma, a comma is a decimal point.
-std::vector<std::string> ParameterFields(std::string_view line) {
+std::vector<std::string> ParameterFields(CsvSplitter& csv, std::string_view line) {
+  line = line.substr(0, line.find(" #"));
   const size_t other = line.find_first_of(";|");
   const char tab_or_comma =
-      std::ranges::count(line, '\t') >= 5 && std::ranges::count(line, ',') < 5 ? '\t' : ',';
+      std::ranges::count(line, '\t') >= 5 && csv.Split(line, ',').size() < 6 ? '\t' : ',';
   std::vector<std::string> fields;
   for (const std::string_view field :
-       Split(line, other != std::string_view::npos ? line[other] : tab_or_comma)) {
-    fields.emplace_back(Unquote(field));
+       csv.Split(line, other != std::string_view::npos ? line[other] : tab_or_comma)) {
+    fields.emplace_back(field);
     if (fields.size() > 1) std::ranges::replace(fields.back(), ',', '.');
   }
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
   return fields;
 }
 
@@ -42,7 +42,7 @@ absl::StatusOr<v1::SpsaParameter> ParseParameter(const std::vector<std::string>&
     return BadInput("start is {} but must lie between min {} and max {}", start, min, max);
   if (c_end <= 0 || r_end <= 0) return BadInput("c_end and r_end must be above 0");
   v1::SpsaParameter parameter;
-  parameter.set_name(ToUtf8(fields[0]));
+  parameter.set_name(fields[0]);
   parameter.set_integer(type != "float");
   parameter.set_start(start);
   parameter.set_min(min);
@@ -58,20 +58,21 @@ absl::StatusOr<std::vector<v1::SpsaParameter>> ReadSpsaParameters(const std::str
                                                                   std::vector<std::string>& notes) {
   SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
   std::vector<v1::SpsaParameter> parameters;
-  int titles = 0;
+  CsvSplitter csv;
+  lines.LimitTo(kMaxSettingsBytes);
+  lines.SkipTitles(
+      [&](std::string_view line) {
+        return std::ranges::any_of(ParameterFields(csv, line), [](const std::string& field) {
+          return ParseNumber<double>(field).has_value();
+        });
+      },
+      notes);
   while (const auto line = lines.Next()) {
     if (IsEmptyRow(*line)) continue;
-    const std::vector<std::string> fields = ParameterFields(line->substr(0, line->find(" #")));
-    const auto numbers = std::ranges::count_if(
-        fields, [](const std::string& field) { return ParseNumber<double>(field).has_value(); });
-    if (parameters.empty() && numbers == 0 && ++titles <= 3) {
-      notes.push_back(lines.TitleNote());
-      continue;
-    }
     if (parameters.size() == 10'000)
       return BadInput("{}: there are more than the limit of 10000 parameters", lines.Where());
     SUMITO_ASSIGN_OR_RETURN(parameters.emplace_back(),
-                            Within(lines.Where(), ParseParameter(fields)));
+                            Within(lines.Where(), ParseParameter(ParameterFields(csv, *line))));
   }
   SUMITO_RETURN_IF_ERROR(lines.status());
   if (parameters.empty())

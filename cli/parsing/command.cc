@@ -6,6 +6,7 @@
 #include "cli/output/table.h"
 #include "cli/parsing/completion.h"
 #include "cli/parsing/config_file.h"
+#include "cli/parsing/output_files.h"
 
 namespace sumito {
 
@@ -33,15 +34,21 @@ OptionHandle Command::Option(const std::string& usage, const std::string& help,
                              Parser parse) const {
   const size_t space = std::min(usage.find(' '), usage.size());
   const std::string name = usage.substr(0, space);
-  const auto parse_all = [name, parse = std::move(parse)](const CLI::results_t& values) {
+  const std::string type(Trim(usage.substr(space)));
+  // An empty value, as from a variable that was never set, would read as if it were not given.
+  const bool needs_value =
+      type == "FILE" || type == "DIR" || name == "--fen" || name == "--layout" || name == "--game";
+  const auto parse_all = [name, needs_value,
+                          parse = std::move(parse)](const CLI::results_t& values) {
     for (const std::string& value : values) {
+      if (needs_value && value.empty())
+        throw CLI::ValidationError(name, "the value is empty; give one, or leave the option out");
       if (const absl::Status status = parse(value); !status.ok())
         throw CLI::ValidationError(name, MessageOf(status));
     }
     return true;
   };
-  return OptionHandle(
-      app_->add_option(name, parse_all, help)->type_name(std::string(Trim(usage.substr(space)))));
+  return OptionHandle(app_->add_option(name, parse_all, help)->type_name(type));
 }
 
 void Command::Flag(const std::string& name, const std::string& help,
@@ -105,6 +112,7 @@ CommandResult RunCommandLine(std::vector<std::string> arguments,
         fmt::print("{}", BashCompletion(app));
         return kExitOk;
       });
+  ProtectInputsAndStores();
   std::vector<std::string> notes;
   SUMITO_RETURN_IF_ERROR(ApplyConfigFile(app, arguments, notes));
   for (const std::string& note : notes) Note(note);
@@ -123,7 +131,9 @@ CommandResult RunCommandLine(std::vector<std::string> arguments,
     return BadInput("{}\nRun with --help to see the {}.", error.what(),
                     deepest() == &app ? "commands" : "options");
   }
-  return chosen ? chosen() : BadInput("a command is needed\n\n{}", Trim(app.help()));
+  if (!chosen) return BadInput("a command is needed\n\n{}", Trim(app.help()));
+  SUMITO_RETURN_IF_ERROR(PrepareOutputFiles(*deepest()));
+  return chosen();
 }
 
 }  // namespace sumito

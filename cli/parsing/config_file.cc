@@ -3,8 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 #include "core/text/line_reader.h"
+#include "eval/records/limits.h"
 
 namespace sumito {
 namespace {
@@ -29,14 +31,28 @@ std::string SlotOf(std::string_view flag) {
              : std::string(flag);
 }
 
-std::string ValueIn(std::string_view text) {
+// A comment starts at a # after a space and after any quoted value. CLI11 would start one at any #.
+std::string WithoutComment(std::string_view line) {
+  const size_t value = line.find_first_not_of(" \t", line.find('=') + 1);
+  const bool quoted =
+      value != std::string_view::npos && (line[value] == '"' || line[value] == '\'');
+  const size_t close = quoted ? line.find(line[value], value + 1) : std::string_view::npos;
+  return std::string(line.substr(0, close != std::string_view::npos ? close + 1 : line.find(" #")));
+}
+
+// CLI11's reader knows no line numbers, so it is given a line at a time. The item's `parents` are
+// the commands that a section or a dotted name gives.
+std::optional<CLI::ConfigItem> ParseConfigLine(std::string_view line) {
+  CLI::ConfigBase format;
+  // No option takes a list from a file, so commas and spaces are part of a value.
+  format.comment('\0')->arrayBounds('\1', '\2');
   constexpr std::string_view kNoBreakSpace = "\xc2\xa0";  // As pasted from a web page.
-  while (text.starts_with(kNoBreakSpace)) text = Trim(text.substr(kNoBreakSpace.size()));
-  if (const size_t close = text.empty() ? 0 : text.find(text[0], 1);
-      close != std::string_view::npos && (text.starts_with('"') || text.starts_with('\''))) {
-    return std::string(text.substr(1, close - 1));
-  }
-  return std::string(Trim(text.substr(0, text.find(" #"))));
+  std::istringstream text(WithoutComment(
+      CLI::detail::find_and_replace(std::string(line), std::string(kNoBreakSpace), " ")));
+  std::vector<CLI::ConfigItem> items = format.from_config(text);
+  if (items.empty()) return std::nullopt;
+  return std::move(*std::ranges::max_element(
+      items, {}, [](const CLI::ConfigItem& item) { return item.parents.size(); }));
 }
 
 std::string FlagNamed(std::string_view name) {
@@ -47,7 +63,7 @@ std::string FlagNamed(std::string_view name) {
 
 // In a number, a comma is a decimal point, unless it could be setting thousands apart.
 std::string WithDecimalPoints(const CLI::Option& option, std::string value) {
-  if (option.get_type_name() != "X" && option.get_type_name() != "BASE+INC" &&
+  if (option.get_type_name() != "X" && option.get_type_name() != "CLOCK" &&
       option.get_type_name() != "TIME") {
     return value;
   }
@@ -59,44 +75,48 @@ std::string WithDecimalPoints(const CLI::Option& option, std::string value) {
   return value;
 }
 
-// From each option's slot to its argument.
-absl::StatusOr<std::map<std::string, std::string>> ReadConfig(const std::string& path,
-                                                              const CLI::App& root,
-                                                              const CLI::App& command,
-                                                              std::vector<std::string>& notes) {
+// From each option's slot to its flag and value.
+using ConfigOptions = std::map<std::string, std::pair<std::string, std::string>>;
+
+absl::StatusOr<ConfigOptions> ReadConfig(const std::string& path, const CLI::App& root,
+                                         const CLI::App& command, std::vector<std::string>& notes) {
   SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
-  std::map<std::string, std::string> options;
+  lines.LimitTo(kMaxSettingsBytes);
+  // A line that starts with an option's name is a mistake, and not a title.
+  lines.SkipTitles(
+      [&](std::string_view line) {
+        return line.starts_with(';') || line.find_first_of("=[") != std::string_view::npos ||
+               AnyCommandHas(root, FlagNamed(line.substr(0, line.find_first_of(" \t:"))));
+      },
+      notes);
+  ConfigOptions options;
   const CLI::App* section = &root;
-  int titles_allowed = 3;
   while (const auto line = lines.Next()) {
-    if (line->empty() || line->starts_with('#') || line->starts_with(';')) continue;
-    // A line that starts with an option's name is a mistake, and not a title.
-    if (titles_allowed-- > 0 && line->find_first_of("=[") == std::string_view::npos &&
-        !AnyCommandHas(root, FlagNamed(line->substr(0, line->find_first_of(" \t:"))))) {
-      notes.push_back(lines.TitleNote());
-      continue;
-    }
-    titles_allowed = 0;
-    if (line->starts_with('[') && line->ends_with(']')) {
-      section = &root;
-      for (const std::string_view name : Split(line->substr(1, line->size() - 2), '.'))
-        section = section != nullptr ? FindChild(*section, Lower(name)) : nullptr;
-      if (section == nullptr)
-        return BadInput("{}: {} is not a command", lines.Where(), Quote(*line));
-      continue;
-    }
-    const size_t equals = line->find('=');
-    if (equals == std::string_view::npos)
+    if (IsEmptyRow(*line) || line->starts_with(';')) continue;
+    const std::optional<CLI::ConfigItem> item = ParseConfigLine(*line);
+    const bool heading = item && line->starts_with('[') && item->inputs.empty();
+    if (!item || (!heading && line->find('=') == std::string_view::npos))
       return BadInput("{}: expected name = value but found {}; a comment starts with #",
                       lines.Where(), Quote(*line));
-    const std::string flag = FlagNamed(line->substr(0, equals));
-    if (!AnyCommandHas(*section, flag))
-      return BadInput("{}: there is no option {}", lines.Where(), Quote(flag));
+    const CLI::App* owner = heading ? &root : section;
+    for (const std::string& name : item->parents) {
+      owner = FindChild(*owner, Lower(Trim(name)));
+      if (owner == nullptr) return BadInput("{}: {} is not a command", lines.Where(), Quote(name));
+    }
+    if (heading) {
+      section = owner;
+      continue;
+    }
+    const std::string flag = FlagNamed(item->name);
     const CLI::Option* option = command.get_option_no_throw(flag);
     if (option != nullptr &&
-        (section == &root || section == &command || section == command.get_parent())) {
-      options[SlotOf(flag)] =
-          flag + "=" + WithDecimalPoints(*option, ValueIn(Trim(line->substr(equals + 1))));
+        (owner == &root || owner == &command || owner == command.get_parent())) {
+      const std::string value = WithDecimalPoints(*option, Join(item->inputs, ","));
+      // `tc = inf` goes with another limit, and does not replace it.
+      if (flag != "--tc" || !IsEndlessClock(value) || !options.contains(SlotOf(flag)))
+        options[SlotOf(flag)] = {flag, value};
+    } else if (!AnyCommandHas(*owner, flag)) {
+      return BadInput("{}: there is no option {}", lines.Where(), Quote(flag));
     }
   }
   SUMITO_RETURN_IF_ERROR(lines.status());
@@ -119,8 +139,13 @@ absl::Status ApplyConfigFile(const CLI::App& root, std::vector<std::string>& arg
   }
   SUMITO_ASSIGN_OR_RETURN(auto options, ReadConfig(path, root, *command, notes));
   for (const std::string& argument : arguments) options.erase(SlotOf(argument));
-  for (const auto& [slot, argument] : options)
-    arguments.insert(std::ranges::find(arguments, "--"), argument);
+  for (const auto& [slot, option] : options) {
+    const auto& [name, value] = option;
+    const auto end = std::ranges::find(arguments, "--");
+    // After "--name=" CLI11 would take the next argument as the value.
+    value.empty() ? arguments.insert(end, {name, ""})
+                  : arguments.insert(end, fmt::format("{}={}", name, value));
+  }
   return absl::OkStatus();
 }
 

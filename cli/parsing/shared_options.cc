@@ -1,6 +1,13 @@
 #include "cli/parsing/shared_options.h"
 
+#include <sys/mman.h>
+
+#include <filesystem>
+
 #include "cli/output/logging.h"
+#include "core/games/games.h"
+#include "core/records/apgn.h"
+#include "eval/cluster/join_file.h"
 #include "eval/records/limits.h"
 
 namespace sumito {
@@ -15,7 +22,16 @@ void GlobalOptions::AddData(const Command& command) {
 
 void GlobalOptions::AddAll(const Command& command) {
   AddData(command);
-  command.Text("--join FILE", "Use the coordinator that this join file names", join);
+  command.Option("--join FILE", "Use the coordinator that this join file names",
+                 [this](const std::string& path) -> absl::Status {
+                   join = path;
+                   if (std::error_code ignored; !std::filesystem::is_other(path, ignored))
+                     return absl::OkStatus();
+                   // It is read again at each connection, so a pipe's is kept in memory.
+                   SUMITO_ASSIGN_OR_RETURN(const v1::JoinFile file, ReadJoinFile(path));
+                   join = fmt::format("/proc/self/fd/{}", memfd_create("join", MFD_CLOEXEC));
+                   return WriteJoinFile(join, file);
+                 });
   AddJson(command);
 }
 
@@ -40,22 +56,37 @@ void GameOptions::AddNotation(const Command& command) {
 absl::StatusOr<Position> GameOptions::Start(const Variant& variant) const {
   if (!layout.empty() && !fen.empty()) return BadInput("give --layout or --fen, not both");
   if (layout.empty()) return variant.Parse(fen);
-  SUMITO_ASSIGN_OR_RETURN(Position position, variant.rules->FindLayout(layout));
+  SUMITO_ASSIGN_OR_RETURN(Position position, FindRecordedLayout(*variant.rules, layout));
   position.blocked_rule = variant.blocked_rule;
   return position;
 }
 
 absl::StatusOr<RecordDefaults> GameOptions::ToRecordDefaults() const {
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, ToVariant());
-  SUMITO_ASSIGN_OR_RETURN(const Position start, Start(variant));
-  return RecordDefaults{rules.game().empty() && !HasStart() ? nullptr : variant.rules,
-                        variant.rules->FormatPosition(start), variant.blocked_rule, notation};
+  RecordDefaults defaults = {.rules = rules.game().empty() ? nullptr : variant.rules,
+                             .fen = fen,
+                             .blocked_rule = variant.blocked_rule,
+                             .notation = notation,
+                             .layout = layout};
+  const absl::Status start = Start(variant).status();
+  if (start.ok() && !fen.empty()) defaults.rules = variant.rules;
+  if (start.ok()) return defaults;
+  // Without --game, the start may be any game's.
+  for (const Rules* other : rules.game().empty() ? AllGames() : std::span<const Rules* const>()) {
+    if (fen.empty() && FindRecordedLayout(*other, layout).ok()) return defaults;
+    defaults.rules = layout.empty() && other->ParsePosition(fen).ok() ? other : nullptr;
+    if (defaults.rules != nullptr) return defaults;
+  }
+  return start;
 }
 
 void AddLimitOptions(const Command& command, v1::Limit& limit, const std::string& usual) {
   const auto add = [&](const std::string& key, const std::string& value, const std::string& help) {
     command.Option(fmt::format("--{} {}", key, value), help,
                    [&limit, key](const std::string& text) -> absl::Status {
+                     // The options are read in the order in which they are declared.
+                     if (key == "tc" && IsEndlessClock(text) && IsSet(limit) && !IsTimed(limit))
+                       return absl::OkStatus();
                      if (IsSet(limit))
                        return BadInput("give only one of --nodes, --depth, --movetime and --tc");
                      SUMITO_ASSIGN_OR_RETURN(limit, ParseLimit(key, text));
@@ -65,7 +96,7 @@ void AddLimitOptions(const Command& command, v1::Limit& limit, const std::string
   add("nodes", "N", fmt::format("Nodes for each move (the default limit is {})", usual));
   add("depth", "N", "Plies for each move");
   add("movetime", "MS", "Milliseconds for each move");
-  add("tc", "BASE+INC", "A clock in seconds, as in 8+0.08");
+  add("tc", "CLOCK", "[MOVES/]TIME[+INCREMENT] in seconds, as in 8+0.08 or 40/1:30");
 }
 
 void AddLogOptions(const Command& command) {

@@ -24,22 +24,24 @@ bool HasOurMoves(const GameText& game, const Rules* rules) {
   return true;
 }
 
+// Whether a record shows that it is of chess or its like, by a position or a piece's move.
+bool IsChess(const GameText& game) {
+  for (size_t ply = 0; ply < game.move_count(); ++ply) {
+    if (std::string_view("KQRNO").find(game.move(ply)[0]) != std::string_view::npos) return true;
+  }
+  return game.Tag("FEN").find('K') != std::string_view::npos;
+}
+
 class ResultReader {
  public:
   ResultReader(FirstPlayer first_player, bool pool) : first_player_(first_player), pool_(pool) {}
 
   absl::Status Read(const std::string& path) {
-    SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
-    PgnReader reader(std::move(lines));
+    SUMITO_ASSIGN_OR_RETURN(PgnReader reader, PgnReader::Open(path, results_.notes));
     counts_ = {};
     ours_ = nullptr;
     last_fen_.clear();
-    int titles = 0;
     for (GameText game; reader.Next(game);) {
-      if (game.IsTitle() && counts_ == decltype(counts_){} && ++titles <= 3) {
-        results_.notes.push_back(fmt::format("{}:{}: skipped a title", path, game.line()));
-        continue;
-      }
       Add(game);
       if (table_ != nullptr && table_->names().size() > kMaxRatedPlayers) {
         return BadInput("{}:{}: there are more than the limit of {} players", path, game.line(),
@@ -47,28 +49,47 @@ class ResultReader {
       }
     }
     SUMITO_RETURN_IF_ERROR(reader.status());
-    if (counts_[kByWinner] + counts_[kBlackFirst] + counts_[kWhiteFirst] == 0) {
-      return BadInput("{}: found no finished game with two named players", path);
-    }
     constexpr std::array<std::string_view, kKinds> kNotes = {
-        "read by their Winner tag", "read with 1-0 as a win for Black, the first player",
+        "read by their Winner tag",
+        "read with 1-0 as a win for Black, the first player",
         "read with 1-0 as a win for White, the first player",
-        "left out: unfinished, damaged, or without two different named players",
+        "do not say who moved first, so 1-0 is read as a win for White, as in chess; if they are "
+        "Ataxx or Abalone, these ratings are backwards: give --first-player black or white",
+        "left out: unfinished or cut off",
+        "left out: without two different named players",
+        "left out: the Result tag and the result after the moves disagree",
+        "left out: they have more than two sides",
         "with a result that contradicts the final position, rated as recorded"};
+    std::string reasons;
     for (size_t kind = 0; kind < kKinds; ++kind) {
+      if (counts_[kind] == 0) continue;
       const std::string where =
-          kind >= kSkipped ? fmt::format(" (the first is at line {})", first_lines_[kind]) : "";
-      if (counts_[kind] > 0)
-        results_.notes.push_back(
-            fmt::format("{}: {} games {}{}", path, counts_[kind], kNotes[kind], where));
+          kind >= kUnfinished ? fmt::format(" (the first is at line {})", first_lines_[kind]) : "";
+      const std::string note = fmt::format("{} games {}{}", counts_[kind], kNotes[kind], where);
+      results_.notes.push_back(fmt::format("{}: {}", path, note));
+      if (kind == kUnsaid) results_.warnings.push_back(results_.notes.back());
+      reasons.append("; ").append(note);
     }
+    if (counts_[kByWinner] + counts_[kBlackFirst] + counts_[kWhiteFirst] == 0)
+      return BadInput("{}: found no finished game with two named players{}", path, reasons);
     return absl::OkStatus();
   }
 
   PgnResults Finish() { return std::move(results_); }
 
  private:
-  enum Kind : uint8_t { kByWinner, kBlackFirst, kWhiteFirst, kSkipped, kContradicted, kKinds };
+  enum Kind : uint8_t {
+    kByWinner,
+    kBlackFirst,
+    kWhiteFirst,
+    kUnsaid,
+    kUnfinished,
+    kUnnamed,
+    kDisagreeing,
+    kManySides,
+    kContradicted,
+    kKinds
+  };
 
   void Count(Kind kind, const GameText& game) {
     if (counts_[kind]++ == 0) first_lines_[kind] = game.line();
@@ -79,12 +100,10 @@ class ResultReader {
   const Rules* Identify(const GameText& game) {
     const std::string_view fen = game.Tag("FEN");
     const bool named = !game.Tag("Variant").empty();
-    if (!named && fen.empty()) {
-      if (game.move_count() == 0 || (ours_ != nullptr && HasOurMoves(game, ours_))) return ours_;
-      return ours_ = IdentifyByMoves(game);
-    }
-    if (named || fen != last_fen_) ours_ = IdentifyGame(game);
-    return ours_;
+    if (!fen.empty()) return named || fen != last_fen_ ? ours_ = IdentifyGame(game) : ours_;
+    if (const Rules* rules = IdentifyGame(game)) return ours_ = rules;
+    if (game.move_count() == 0) return named ? ours_ = nullptr : ours_;
+    return ours_ != nullptr && HasOurMoves(game, ours_) ? ours_ : ours_ = IdentifyByMoves(game);
   }
 
   const Rules* IdentifyByMoves(const GameText& game) {
@@ -101,8 +120,8 @@ class ResultReader {
 
   void Add(const GameText& game) {
     const Rules* rules = Identify(game);
-    const std::string_view said = game.Tag("FirstPlayer");
-    bool black_first = said.empty() ? rules != nullptr : EqualsIgnoreCase(said, "black");
+    const bool said = rules != nullptr || !game.Tag("FirstPlayer").empty();
+    bool black_first = said && !WhiteMovesFirst(game);
     if (first_player_ != FirstPlayer::kUnknown) black_first = first_player_ == FirstPlayer::kBlack;
     std::string_view first = game.Tag(black_first ? "Black" : "White");
     std::string_view second = game.Tag(black_first ? "White" : "Black");
@@ -110,17 +129,18 @@ class ResultReader {
     const std::string_view winner = game.Tag("Winner");
     const bool by_winner = !winner.empty() && (winner == first || winner == second);
     const auto unnamed = [](std::string_view name) { return name.empty() || name == "?"; };
-    if (unnamed(first) || unnamed(second) || first == second ||
-        (!by_winner && (result.empty() || result == "*")) ||
-        (rules != nullptr && rules->info().sides > 2)) {
-      return Count(kSkipped, game);
-    }
+    if (unnamed(first) || unnamed(second) || first == second) return Count(kUnnamed, game);
+    if (!by_winner && game.ResultsDisagree()) return Count(kDisagreeing, game);
+    if (!by_winner && (result.empty() || result == "*")) return Count(kUnfinished, game);
+    if (rules != nullptr && rules->info().sides > 2) return Count(kManySides, game);
     double score = result == "1/2-1/2" ? 0.5 : static_cast<double>(result == "1-0");
     if (by_winner && (result == "1-0" || result == "0-1") && (winner == first) != (score == 1))
       std::swap(first, second);
     if (by_winner) score = winner == first ? 1 : 0;
     const Kind by_colour = black_first ? kBlackFirst : kWhiteFirst;
     Count(by_winner ? kByWinner : by_colour, game);
+    if (!by_winner && !said && first_player_ == FirstPlayer::kUnknown && !IsChess(game))
+      Count(kUnsaid, game);
     if (rules != nullptr && Contradicts(game, *rules, score)) Count(kContradicted, game);
     Record(game, rules, first, second, score);
   }

@@ -16,6 +16,8 @@ struct PgnResults {
   Pools pools;
   // Which reading of "1-0" was used, and what was left out or looked wrong.
   std::vector<std::string> notes;
+  // The notes that could mean that every result is backwards.
+  std::vector<std::string> warnings;
 };
 
 // "1-0" is a win for the first player. A Winner tag is trusted. Without one, the first player is

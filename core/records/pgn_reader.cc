@@ -1,6 +1,7 @@
 #include "core/records/pgn_reader.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/text/strings.h"
 
@@ -19,13 +20,29 @@ bool IsTagLine(std::string_view line) {
   return line.size() > 1 && line[0] == '[' && line[1] != '%';
 }
 
+bool IsLikeAMove(std::string_view word) { return word.size() > 1 && IsDigit(word[1]); }
+
+bool StartsARecord(std::string_view line) {
+  if (std::string_view("[{;%").find(line[0]) != std::string_view::npos) return true;
+  return std::ranges::any_of(Words(line), [](std::string_view word) {
+    const std::string_view move = word.substr(word.rfind('.') + 1);
+    return !AsResult(word).empty() || (IsLikeAMove(move) && !IsDigit(move[0])) || move == "0000";
+  });
+}
+
+std::string_view TagName(std::string_view line, size_t open) {
+  return Trim(line.substr(1, open - 1));
+}
+
 }  // namespace
 
-std::string_view GameText::Tag(std::string_view name) const {
+const GameText::Piece* GameText::SearchTags(std::string_view name) const {
   for (const auto& [key, value] : tags_) {
-    if (key.size == name.size() && EqualsIgnoreCase(TextOf(key), name)) return TextOf(value);
+    if (key.size == name.size() && (name.empty() || Lower(text_[key.begin]) == Lower(name[0])) &&
+        (TextOf(key) == name || EqualsIgnoreCase(TextOf(key), name)))
+      return &value;
   }
-  return {};
+  return nullptr;
 }
 
 std::string_view GameText::Result() const {
@@ -33,11 +50,16 @@ std::string_view GameText::Result() const {
   return tagged.empty() ? terminator_ : tagged;
 }
 
+bool GameText::ResultsDisagree() const {
+  if (terminator_.empty()) return false;
+  const std::string_view result = Result();
+  if (result == terminator_) return false;
+  return (result != "*" && terminator_ != "*") || !Tag("Notation").empty();
+}
+
 bool GameText::IsTitle() const {
-  const auto like_a_move = [&](Piece piece) {
-    return TextOf(piece).size() > 1 && IsDigit(TextOf(piece)[1]);
-  };
-  return tags_.empty() && terminator_.empty() && std::ranges::none_of(moves_, like_a_move);
+  return tags_.empty() && terminator_.empty() &&
+         std::ranges::none_of(moves_, [&](Piece move) { return IsLikeAMove(TextOf(move)); });
 }
 
 GameText::Piece GameText::Keep(std::string_view text) {
@@ -46,9 +68,24 @@ GameText::Piece GameText::Keep(std::string_view text) {
   return piece;
 }
 
+absl::StatusOr<PgnReader> PgnReader::Open(const std::string& path,
+                                          std::vector<std::string>& notes) {
+  SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
+  lines.SkipTitles(StartsARecord, notes);
+  return PgnReader(std::move(lines));
+}
+
+absl::Status PgnReader::TooLarge(const GameText& game) const {
+  if (game.tags_.size() > kMaxTags)
+    return BadInput("{}: the game has more than the limit of {} tags", lines_.Where(), kMaxTags);
+  return BadInput("{}: the game is longer than the limit of {} MiB", lines_.Where(),
+                  kMaxGameBytes >> 20);
+}
+
 bool PgnReader::Next(GameText& game) {
   game.text_.clear();
   game.tags_.clear();
+  game.tag_shapes_ = 0;
   game.moves_.clear();
   game.problem_.clear();
   game.terminator_ = {};
@@ -56,25 +93,30 @@ bool PgnReader::Next(GameText& game) {
   in_comment_ = false;
   variations_ = 0;
   bool past_tags = false;
+  size_t bytes = 0;
   while (const auto next = lines_.Next()) {
     std::string_view line = *next;
-    if (line.empty() || (!in_comment_ && (line[0] == '#' || line[0] == '%' || line[0] == ';')))
-      continue;
-    // A game that was cut off ends where the next one's tags begin, even inside a comment.
+    // A game that was cut off ends where the next one's tags begin, even inside a comment. One
+    // with nothing but tags ends where a tag repeats.
     const bool tags = IsTagLine(line) && (!in_comment_ || line.ends_with("\"]"));
-    if (tags && (past_tags || (line.starts_with("[Event ") && !game.Tag("Event").empty()))) {
+    const size_t open = tags ? line.find('"') : 0;
+    if (tags && (past_tags || game.FindTag(TagName(line, open)) != nullptr)) {
       lines_.Unread();
       break;
     }
-    if (game.line_ == 0) game.line_ = lines_.line_number();
-    while (tags && line.starts_with('[')) line = Trim(ReadTag(line, game));
-    past_tags = past_tags || !line.empty();
-    while (!line.empty() && game.terminator_.empty()) line = ReadMoves(line, game);
-    if (game.text_.size() > kMaxGameBytes) {
-      status_ = BadInput("{}: the game is longer than the limit of {} MiB", lines_.Where(),
-                         kMaxGameBytes >> 20);
+    bytes = (game.line_ == 0 ? 0 : bytes) + line.size() + 1;
+    if (bytes > kMaxGameBytes || game.tags_.size() > kMaxTags) {
+      status_ = TooLarge(game);
       return false;
     }
+    if (line.empty() || (!in_comment_ && (line[0] == '#' || line[0] == '%' || line[0] == ';')))
+      continue;
+    if (game.line_ == 0) game.line_ = lines_.line_number();
+    if (tags) line = ReadTag(line, open, game);
+    if (line.empty()) continue;
+    while (tags && line.starts_with('[')) line = ReadTag(line, line.find('"'), game);
+    past_tags = past_tags || !line.empty();
+    while (!line.empty() && game.terminator_.empty()) line = ReadMoves(line, game);
     const std::string_view rest = Trim(line);
     if (!rest.empty() && rest[0] != '{' && rest[0] != ';') {
       game.problem_ = fmt::format("{} follows the result", Quote(rest, 30));
@@ -89,8 +131,22 @@ bool PgnReader::Next(GameText& game) {
   return game.line_ != 0 && lines_.status().ok();
 }
 
-std::string_view PgnReader::ReadTag(std::string_view line, GameText& game) {
-  const size_t open = line.find('"');
+std::string_view PgnReader::ReadTag(std::string_view line, size_t open, GameText& game) {
+  // Nearly every tag fills its line and has nothing to unescape.
+  if (line.ends_with("\"]") && open < line.size() - 2 &&
+      line.find('"', open + 1) == line.size() - 2 &&
+      line.find('\\', open) == std::string_view::npos) {
+    const uint32_t begin = game.Keep(line).begin;
+    const auto piece = [&](std::string_view part) {
+      return GameText::Piece{static_cast<uint32_t>(begin + (part.data() - line.data())),
+                             static_cast<uint32_t>(part.size())};
+    };
+    const std::string_view name = TagName(line, open);
+    game.tag_shapes_ |= GameText::ShapeOf(name);
+    game.tags_.emplace_back(piece(name),
+                            piece(Trim(line.substr(open + 1, line.size() - open - 3))));
+    return {};
+  }
   size_t close = open;
   // The value ends at a quote before the bracket: some programs do not escape the quotes inside it.
   while (close != std::string_view::npos) {
@@ -105,7 +161,8 @@ std::string_view PgnReader::ReadTag(std::string_view line, GameText& game) {
     game.tags_.emplace_back();
     return {};
   }
-  const GameText::Piece name = game.Keep(Trim(line.substr(1, open - 1)));
+  const GameText::Piece name = game.Keep(TagName(line, open));
+  game.tag_shapes_ |= GameText::ShapeOf(game.TextOf(name));
   std::string_view value = Trim(line.substr(open + 1, close - open - 1));
   GameText::Piece kept = game.Keep({});
   for (size_t slash = value.find('\\'); slash != std::string_view::npos && slash + 1 < value.size();
@@ -117,7 +174,7 @@ std::string_view PgnReader::ReadTag(std::string_view line, GameText& game) {
   game.text_ += value;
   kept.size = static_cast<uint32_t>(game.text_.size()) - kept.begin;
   game.tags_.emplace_back(name, kept);
-  return line.substr(line.find(']', close) + 1);
+  return Trim(line.substr(line.find(']', close) + 1));
 }
 
 std::string_view PgnReader::ReadMoves(std::string_view line, GameText& game) {
@@ -126,9 +183,13 @@ std::string_view PgnReader::ReadMoves(std::string_view line, GameText& game) {
     in_comment_ = close == std::string_view::npos;
     return in_comment_ ? std::string_view() : line.substr(close + 1);
   }
-  const auto ends_word = [](char c) {
-    return IsSpace(c) || c == '{' || c == '(' || c == ')' || c == ';' || c == ',';
-  };
+  static constexpr auto kEndsWord = [] {
+    std::array<bool, 256> ends{};
+    for (const char c : std::string_view(" \t\n\v\f\r{();,")) ends[c] = true;
+    return ends;
+  }();
+  const auto ends_word = [](char c) { return kEndsWord[static_cast<uint8_t>(c)]; };
+  if (line[0] == ' ' && line.size() > 1) line.remove_prefix(1);
   if (ends_word(line[0])) {
     in_comment_ = line[0] == '{';
     if (line[0] == '(') ++variations_;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/text/line_reader.h"
@@ -14,7 +15,16 @@ namespace sumito {
 class GameText {
  public:
   // Tag names match in any case. Empty if there is no such tag.
-  std::string_view Tag(std::string_view name) const;
+  std::string_view Tag(std::string_view name) const {
+    const Piece* value = FindTag(name);
+    return value != nullptr ? TextOf(*value) : std::string_view();
+  }
+
+  size_t tag_count() const { return tags_.size(); }
+  // Its name and value.
+  std::pair<std::string_view, std::string_view> tag(size_t i) const {
+    return {TextOf(tags_[i].first), TextOf(tags_[i].second)};
+  }
 
   size_t move_count() const { return moves_.size(); }
   // Without move numbers, comments, variations or annotations.
@@ -22,6 +32,9 @@ class GameText {
 
   // From the Result tag, or else the end of the moves: "1-0", "0-1", "1/2-1/2", "*" or empty.
   std::string_view Result() const;
+  // Whether those two differ. One may be "*" beside a result, except where a Notation tag shows
+  // that the record is APGN.
+  bool ResultsDisagree() const;
   // Whether it is a line of words with nothing like a move among them, and so no game at all.
   bool IsTitle() const;
   // Where the game starts in its file.
@@ -39,9 +52,23 @@ class GameText {
 
   std::string_view TextOf(Piece piece) const { return {text_.data() + piece.begin, piece.size}; }
   Piece Keep(std::string_view text);
+  // Null if there is none.
+  const Piece* FindTag(std::string_view name) const {
+    return (tag_shapes_ & ShapeOf(name)) != 0 ? SearchTags(name) : nullptr;
+  }
+  const Piece* SearchTags(std::string_view name) const;
+  // One bit, chosen so that the usual tags differ.
+  static constexpr uint64_t ShapeOf(std::string_view name) {
+    if (name.empty()) return 1;
+    return uint64_t{1} << (name.size() * 1 + size_t{name.front() & 31U} * 2 +
+                           size_t{name.back() & 31U} * 2) %
+                              64;
+  }
 
   std::string text_;
   std::vector<std::pair<Piece, Piece>> tags_;
+  // A bit for the shape of each tag's name, which settles most searches for one that is absent.
+  uint64_t tag_shapes_ = 0;
   std::vector<Piece> moves_;
   std::string_view terminator_;
   int64_t line_ = 0;
@@ -50,7 +77,11 @@ class GameText {
 
 class PgnReader {
  public:
-  static constexpr size_t kMaxGameBytes = 4 << 20;
+  static constexpr size_t kMaxGameBytes = 4 << 20;  // Comments included.
+  static constexpr size_t kMaxTags = 1000;
+
+  // Adds the titles that it skips to `notes`.
+  static absl::StatusOr<PgnReader> Open(const std::string& path, std::vector<std::string>& notes);
 
   explicit PgnReader(LineReader lines) : lines_(std::move(lines)) {}
 
@@ -60,8 +91,9 @@ class PgnReader {
   const std::string& path() const { return lines_.path(); }
 
  private:
-  // Each returns what is left of the line.
-  static std::string_view ReadTag(std::string_view line, GameText& game);
+  absl::Status TooLarge(const GameText& game) const;
+  // Each returns what is left of the line. `open` is where the first quote is.
+  static std::string_view ReadTag(std::string_view line, size_t open, GameText& game);
   std::string_view ReadMoves(std::string_view line, GameText& game);
   static void ReadWord(std::string_view word, GameText& game);
 

@@ -1,12 +1,14 @@
 #include "core/records/pgn_writer.h"
 
+#include <algorithm>
+
 #include "core/records/transcript.h"
 #include "core/text/strings.h"
 
 namespace sumito {
 namespace {
 
-constexpr size_t kPgnLineWidth = 100;
+constexpr size_t kPgnLineWidth = 79;
 
 void AppendTag(std::string& out, std::string_view name, std::string_view value) {
   out.append("[").append(name).append(" \"");
@@ -17,12 +19,44 @@ void AppendTag(std::string& out, std::string_view name, std::string_view value) 
   out += "\"]\n";
 }
 
-std::string AsComment(std::string text) {
-  for (char& c : text) {
-    if (c == '}' || c == '{' || static_cast<unsigned char>(c) < ' ') c = ' ';
+// The moves and comments of a game, in lines.
+class MoveText {
+ public:
+  explicit MoveText(std::string& out) : out_(out), line_start_(out.size()) {}
+
+  void Add(std::string_view word) {
+    if (out_.size() > line_start_) {
+      const bool wrap = out_.size() - line_start_ + word.size() >= kPgnLineWidth;
+      out_ += wrap ? '\n' : ' ';
+      if (wrap) line_start_ = out_.size();
+    }
+    // A reader takes a line that starts with one of these for a tag or an escape.
+    if (out_.size() == line_start_ && (word[0] == '[' || word[0] == '%')) out_ += ' ';
+    out_ += word;
   }
-  return "{" + text + "}";
-}
+
+  void AddComment(std::string text) {
+    for (char& c : text) {
+      if (c == '}' || c == '{' || static_cast<unsigned char>(c) < ' ') c = ' ';
+    }
+    text = "{" + text + "}";
+    if (text.size() < kPgnLineWidth) return Add(text);
+    // Spread over lines, text such as [Event "x"] could pass for the start of the next game.
+    std::ranges::replace(text, '"', '\'');
+    for (std::string_view word : Words(text)) {
+      while (!word.empty()) {
+        size_t size = std::min(word.size(), kPgnLineWidth - 1);
+        while (size > 1 && size < word.size() && (word[size] & 0xc0) == 0x80) --size;
+        Add(word.substr(0, size));
+        word.remove_prefix(size);
+      }
+    }
+  }
+
+ private:
+  std::string& out_;
+  size_t line_start_;
+};
 
 void AppendPlayers(std::string& out, int sides, const PgnDetails& details, const PgnStyle& style) {
   const auto player = [&](size_t side) {
@@ -47,7 +81,7 @@ std::string FormatPgn(const GameState& game, const PgnDetails& details, const Pg
   const Rules& rules = game.rules();
   std::string out;
   AppendTag(out, "Event", details.event);
-  AppendTag(out, "Site", "Sumito");
+  AppendTag(out, "Site", details.site);
   AppendTag(out, "Date", details.date);
   AppendTag(out, "Round", details.round);
   AppendPlayers(out, rules.info().sides, details, style);
@@ -62,26 +96,18 @@ std::string FormatPgn(const GameState& game, const PgnDetails& details, const Pg
   for (const auto& [name, value] : details.tags) AppendTag(out, name, value);
   out += '\n';
 
-  size_t line_start = out.size();
-  const auto append = [&](std::string_view word) {
-    if (out.size() > line_start) {
-      const bool wrap = out.size() - line_start + word.size() >= kPgnLineWidth;
-      out += wrap ? '\n' : ' ';
-      if (wrap) line_start = out.size();
-    }
-    out += word;
-  };
+  MoveText text(out);
   Position position = game.start();
   for (size_t ply = 0; ply < game.moves().size(); ++ply) {
     if (position.seat == 0 || ply == 0)
-      append(fmt::format("{}{}", position.move_number, position.seat == 0 ? "." : "..."));
-    append(rules.FormatMove(game.moves()[ply], style.notation));
+      text.Add(fmt::format("{}{}", position.move_number, position.seat == 0 ? "." : "..."));
+    text.Add(rules.FormatMove(game.moves()[ply], style.notation));
     if (ply < details.comments.size() && !details.comments[ply].empty())
-      append(AsComment(details.comments[ply]));
+      text.AddComment(details.comments[ply]);
     rules.Play(position, game.moves()[ply]);
   }
-  if (!details.last_comment.empty()) append(AsComment(details.last_comment));
-  append(ResultText(details.winners));
+  if (!details.last_comment.empty()) text.AddComment(details.last_comment);
+  text.Add(ResultText(details.winners));
   return out + "\n\n";
 }
 

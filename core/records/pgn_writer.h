@@ -21,12 +21,14 @@ struct PgnDetails {
   std::string round = "?";
   std::vector<std::string> players;  // By side. Missing ones are "?".
   Winners winners = 0;
-  std::vector<std::pair<std::string, std::string>> tags;  // Any others.
+  std::vector<std::pair<std::string, std::string>> tags;  // Any others, each named once.
   std::vector<std::string> comments;                      // By ply; may be short.
   std::string last_comment;
+  std::string site = "Sumito";
 };
 
-// Ends with a blank line.
+// Ends with a blank line. No line of moves is longer than 79 characters; a tag has one line however
+// long it is.
 std::string FormatPgn(const GameState& game, const PgnDetails& details, const PgnStyle& style);
 
 }  // namespace sumito

@@ -1,54 +1,102 @@
 #include "core/records/transcript.h"
 
+#include <algorithm>
+
 #include "core/games/games.h"
+#include "core/records/apgn.h"
 #include "core/text/strings.h"
 
 namespace sumito {
 namespace {
 
-absl::StatusOr<const Rules*> ChooseRules(const GameText& game, const Rules* assumed) {
-  if (const std::string_view variant = game.Tag("Variant"); !variant.empty()) {
-    if (const auto named = FindGame(variant); named.ok() || IdentifyGame(game) == nullptr)
-      return named;
+// Empty if the record gives no position.
+std::string_view StartText(const GameText& game) {
+  const std::string_view fen = game.Tag("FEN");
+  return fen.empty() ? game.Tag("Position") : fen;
+}
+
+const Rules* GameNamedBy(std::string_view variant) {
+  if (variant.empty()) return nullptr;
+  for (const Rules* rules : AllGames()) {
+    if (EqualsIgnoreCase(variant, rules->name())) return rules;
   }
-  if (assumed != nullptr) return assumed;
-  const Rules* found = IdentifyGame(game);
-  return found != nullptr ? found : AllGames().front();
+  return nullptr;
+}
+
+absl::StatusOr<const Rules*> ChooseRules(const GameText& game, const RecordDefaults& defaults) {
+  const Rules* named = IdentifyGame(game);
+  if (defaults.rules != nullptr &&
+      (named == nullptr || named == defaults.rules || StartText(game).empty() ||
+       defaults.rules->ParsePosition(StartText(game)).ok())) {
+    return defaults.rules;
+  }
+  if (named != nullptr) return named;
+  for (const Rules* rules : AllGames()) {
+    if (!defaults.layout.empty() && FindRecordedLayout(*rules, defaults.layout).ok()) return rules;
+  }
+  if (game.Tag("Variant").empty()) return AllGames().front();
+  return BadInput("the Variant {} is no game or layout that Sumito knows; --game says what it is",
+                  Quote(game.Tag("Variant")));
+}
+
+absl::StatusOr<Position> ChooseStart(const GameText& game, const Rules& rules,
+                                     const RecordDefaults& defaults) {
+  if (const std::string_view text = StartText(game); !text.empty())
+    return rules.ParsePosition(text);
+  if (!defaults.layout.empty()) return FindRecordedLayout(rules, defaults.layout);
+  if (!defaults.fen.empty() && defaults.rules == &rules) return rules.ParsePosition(defaults.fen);
+  const std::string_view variant = game.Tag("Variant");
+  if (variant.empty() || GameNamedBy(variant) != nullptr) return rules.DefaultStart();
+  absl::StatusOr<Position> layout = FindRecordedLayout(rules, variant);
+  if (layout.ok()) return layout;
+  if (!IsApgn(game)) return rules.DefaultStart();
+  return BadInput("the layout {} needs a Position tag, or --fen or --layout", Quote(variant));
 }
 
 }  // namespace
 
 const Rules* IdentifyGame(const GameText& game) {
-  const std::string_view variant = game.Tag("Variant");
+  if (const Rules* named = GameNamedBy(game.Tag("Variant"))) return named;
   const std::string_view fen = game.Tag("FEN");
-  for (const Rules* rules : AllGames()) {
-    if (EqualsIgnoreCase(variant, rules->name())) return rules;
+  if (!fen.empty()) {
+    for (const Rules* rules : AllGames()) {
+      if (rules->ParsePosition(fen).ok()) return rules;
+    }
   }
-  for (const Rules* rules : AllGames()) {
-    if (!fen.empty() && rules->ParsePosition(fen).ok()) return rules;
-  }
-  return nullptr;
+  return IsApgn(game) ? &ApgnRules() : nullptr;
+}
+
+bool WhiteMovesFirst(const GameText& game) {
+  if (const std::string_view said = game.Tag("FirstPlayer"); !said.empty())
+    return !EqualsIgnoreCase(said, "black");
+  const std::string_view fen = game.Tag("FEN");
+  return fen.find('P') != std::string_view::npos;
+}
+
+absl::Status CheckRecordedPlies(size_t plies) {
+  constexpr size_t kMaxPlies = 20'000;
+  return plies <= kMaxPlies ? absl::OkStatus()
+                            : BadInput("the game has more than the limit of {} plies", kMaxPlies);
 }
 
 absl::StatusOr<GameState> ReplayText(const GameText& game, const RecordDefaults& defaults) {
   if (!game.problem().empty()) return BadInput("{}", game.problem());
-  SUMITO_ASSIGN_OR_RETURN(const Rules* rules, ChooseRules(game, defaults.rules));
+  if (game.ResultsDisagree())
+    return BadInput("the Result tag and the result after the moves disagree");
+  SUMITO_ASSIGN_OR_RETURN(const Rules* rules, ChooseRules(game, defaults));
   const auto tag_or = [&](std::string_view tag, std::string_view otherwise) {
     return game.Tag(tag).empty() ? otherwise : game.Tag(tag);
   };
-  const bool assumed = defaults.rules == rules && !defaults.fen.empty();
-  SUMITO_ASSIGN_OR_RETURN(
-      Position start,
-      rules->ParsePosition(tag_or("FEN", assumed ? defaults.fen : rules->info().layouts[0].fen)));
+  SUMITO_ASSIGN_OR_RETURN(Position start, ChooseStart(game, *rules, defaults));
   SUMITO_ASSIGN_OR_RETURN(
       start.blocked_rule,
       ParseBlockedRule(tag_or("Blocked", BlockedRuleName(defaults.blocked_rule))));
   SUMITO_ASSIGN_OR_RETURN(const Notation notation,
                           ParseNotation(tag_or("Notation", NotationName(defaults.notation))));
-  if (game.move_count() > 20'000)
-    return BadInput("the game has more than the limit of 20000 plies");
+  const size_t plies = std::min(game.move_count(), defaults.max_plies);
+  SUMITO_RETURN_IF_ERROR(CheckRecordedPlies(plies));
   GameState state(*rules, start, /*max_plies=*/0);
-  for (size_t ply = 0; ply < game.move_count(); ++ply) {
+  for (size_t ply = 0; ply < plies; ++ply) {
     const absl::StatusOr<Move> move = rules->ParseMove(state.position(), game.move(ply), notation);
     if (!move.ok()) {
       return Within(fmt::format("move {} (ply {})", state.position().move_number, ply + 1),

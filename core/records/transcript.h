@@ -1,6 +1,7 @@
 // From a game's text to its checked moves.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,18 +11,28 @@
 
 namespace sumito {
 
-// What to assume where a record does not say.
+// What the user says about records. It comes before their Variant tags, and after all others.
 struct RecordDefaults {
-  // Null: the game whose position the FEN tag holds, or else Ataxx.
+  // Null: the game that the tags name, or else the first that has `layout`, or else Ataxx.
   const Rules* rules = nullptr;
-  // Empty: the game's first layout.
+  // With neither this nor `layout`, the layout that the record names, or the game's first.
   std::string fen;
   BlockedRule blocked_rule = BlockedRule::kPass;
   Notation notation = Notation::kAbaPro;
+  std::string layout;
+  // The moves after this many are not looked at.
+  size_t max_plies = SIZE_MAX;
 };
 
-// The game that a record's Variant or FEN tag names, or null if it is not one of ours.
+// The game that a record's Variant, FEN or APGN tags name, or null if it is not one of ours.
 const Rules* IdentifyGame(const GameText& game);
+
+// Whether a record of one of our games calls the first player White: its FirstPlayer tag says so,
+// or its FEN is in the letters of Fairy-Stockfish.
+bool WhiteMovesFirst(const GameText& game);
+
+// Refuses a game that is longer than any real one.
+absl::Status CheckRecordedPlies(size_t plies);
 
 // Plays every move, with no ply limit and on through repetitions. An error names the move number.
 absl::StatusOr<GameState> ReplayText(const GameText& game, const RecordDefaults& defaults);

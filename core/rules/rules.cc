@@ -16,10 +16,50 @@ constexpr size_t kMaxPositionBytes = 1000;
 template <typename Enum>
 absl::StatusOr<Enum> ParseName(const std::array<std::string_view, 3>& names, std::string_view what,
                                std::string_view name) {
-  const auto* found = std::ranges::find(names, Lower(name));
+  std::string plain = Lower(name);
+  std::erase(plain, '-');  // As in Aba-Pro.
+  const auto* found = std::ranges::find(names, plain);
   if (found != names.end()) return static_cast<Enum>(found - names.begin());
   return BadInput("unknown {} {}; use {}, {} or {}", what, Quote(name), names[0], names[1],
                   names[2]);
+}
+
+// The words of a position. An EPD line has each semicolon as a word, and no quoted text.
+std::vector<std::string_view> PositionWords(std::string_view text) {
+  if (text.find(';') == std::string_view::npos) return Words(text);
+  std::vector<std::string_view> words;
+  while (!text.empty()) {
+    const size_t mark = std::min(text.find_first_of(";\""), text.size());
+    for (const std::string_view word : Words(text.substr(0, mark))) words.push_back(word);
+    text.remove_prefix(mark);
+    if (text.starts_with(';')) words.emplace_back(";");
+    const size_t last = text.starts_with('"') ? text.find('"', 1) : 0;
+    text.remove_prefix(last < text.size() ? last + 1 : text.size());
+  }
+  return words;
+}
+
+absl::Status ParseCounter(std::string_view text, std::string_view what, uint32_t& counter) {
+  const auto value = ParseNumber<uint32_t>(text);
+  if (!value || *value > kMaxCounter) {
+    return BadInput("the {} is {} but must be a whole number up to {}", what, Quote(text),
+                    kMaxCounter);
+  }
+  counter = *value;
+  return absl::OkStatus();
+}
+
+// Of EPD's operations, only the two counters mean anything here.
+absl::Status ParseOperations(std::span<const std::string_view> words, Position& position) {
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (i > 0 && words[i - 1] != ";") continue;
+    const std::string_view operand = i + 1 < words.size() ? words[i + 1] : "";
+    if (EqualsIgnoreCase(words[i], "hmvc"))
+      SUMITO_RETURN_IF_ERROR(ParseCounter(operand, "clock", position.clock));
+    if (EqualsIgnoreCase(words[i], "fmvn"))
+      SUMITO_RETURN_IF_ERROR(ParseCounter(operand, "move number", position.move_number));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -41,8 +81,9 @@ std::string_view BlockedRuleName(BlockedRule rule) {
 }
 
 absl::StatusOr<Position> Rules::ParsePosition(std::string_view text) const {
-  absl::StatusOr<Position> position =
-      text.size() > kMaxPositionBytes ? BadInput("it is far too long") : ParseFields(Words(text));
+  absl::StatusOr<Position> position = std::min(text.size(), text.find(';')) > kMaxPositionBytes
+                                          ? BadInput("it is far too long")
+                                          : ParseFields(PositionWords(text));
   if (position.ok()) return position;
   return Within(fmt::format("bad {} position {}", name(), Quote(text)), position.status());
 }
@@ -79,16 +120,19 @@ Winners Rules::Leaders(const Position& position) const {
 }
 
 absl::Status Rules::ParseCounters(std::span<const std::string_view> fields, Position& position) {
-  if (fields.size() > 2) return BadInput("unexpected {} after the move number", Quote(fields[2]));
-  for (size_t i = 0; i < fields.size(); ++i) {
-    const auto value = ParseNumber<uint32_t>(fields[i]);
-    if (!value || *value > kMaxCounter) {
-      return BadInput("the {} is {} but must be a whole number up to {}",
-                      i == 0 ? "clock" : "move number", Quote(fields[i]), kMaxCounter);
-    }
-    (i == 0 ? position.clock : position.move_number) = *value;
+  // Chess has castling and en passant here.
+  for (int i = 0; i < 2 && !fields.empty() && fields[0] == "-"; ++i) fields = fields.subspan(1);
+  const auto at_operations = [&] {
+    if (fields.empty() || fields[0] == ";") return true;
+    return !IsDigit(fields[0][0]) && fields[0][0] != '-' &&
+           (std::ranges::count(fields, ";") > 0 || fields[0] == "hmvc" || fields[0] == "fmvn");
+  };
+  for (int i = 0; i < 2 && !at_operations(); ++i, fields = fields.subspan(1)) {
+    SUMITO_RETURN_IF_ERROR(ParseCounter(fields[0], i == 0 ? "clock" : "move number",
+                                        i == 0 ? position.clock : position.move_number));
   }
-  return absl::OkStatus();
+  if (!at_operations()) return BadInput("unexpected {} after the move number", Quote(fields[0]));
+  return ParseOperations(fields, position);
 }
 
 Position Transform(const Symmetry& symmetry, Position position) {

@@ -1,42 +1,106 @@
 #include "core/text/line_reader.h"
 
-#include <zlib.h>
+#include <unicode/ucnv.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
+#include <array>
 #include <utility>
 
 #include "core/text/strings.h"
 
 namespace sumito {
+
 namespace {
 
-constexpr unsigned kReadBytes = 1 << 17;
-
-void AppendCodePoint(uint32_t code, std::string& out) {
-  if (code < 0x80) {
-    out += static_cast<char>(code);
-    return;
-  }
-  const int tail = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  out += static_cast<char>((0xff80 >> tail) | code >> (6 * tail));
-  for (int i = tail - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3f));
+size_t AsciiPrefixSize(std::string_view text) {
+  constexpr size_t kStride = 64;
+  const auto is_ascii = [](std::string_view part) {
+    uint8_t bits = 0;
+    for (const char c : part) bits |= static_cast<uint8_t>(c);
+    return bits < 0x80;
+  };
+  size_t size = 0;
+  while (size + kStride <= text.size() && is_ascii({text.data() + size, kStride})) size += kStride;
+  while (size < text.size() && static_cast<uint8_t>(text[size]) < 0x80) ++size;
+  return size;
 }
 
 }  // namespace
 
-LineReader::LineReader(std::string path, gzFile_s* file)
-    : path_(std::move(path)), file_(file, gzclose) {}
+// ICU's conversion to UTF-8, a block at a time.
+class LineReader::Decoder {
+ public:
+  // Without a byte-order mark ICU opens its default converter, which is UTF-8 in any locale.
+  explicit Decoder(std::string_view start)
+      : from_(ucnv_open(ucnv_detectUnicodeSignature(
+                            start.data(), static_cast<int32_t>(start.size()), nullptr, &error_),
+                        &error_)),
+        to_(ucnv_open("UTF-8", &error_)) {
+    static_assert(U_CHARSET_IS_UTF8);
+    // Escaping a bad byte, where the default is to replace it, keeps different names different.
+    ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_ESCAPE, UCNV_ESCAPE_C, nullptr,
+                        nullptr, &error_);
+  }
+
+  // An empty block ends the text.
+  absl::Status Decode(std::string_view block, std::string& text) {
+    if (block.empty() || U_FAILURE(error_) != 0 || ucnv_getType(from_.getAlias()) != UCNV_UTF8) {
+      Convert(block, text);
+      block = {};
+    }
+    // ASCII is copied as it is. Through ICU it adds a fifth to the instructions that rating a PGN
+    // file takes (tests/benchmarks/readers.py).
+    while (!block.empty()) {
+      const size_t ascii = within_line_ ? 0 : AsciiPrefixSize(block);
+      text += block.substr(0, ascii);
+      block.remove_prefix(ascii);
+      if (block.empty()) break;
+      const std::string_view rest =
+          block.substr(0, std::min(block.find('\n'), block.size() - 1) + 1);
+      Convert(rest, text);
+      within_line_ = !rest.ends_with('\n');
+      block.remove_prefix(rest.size());
+    }
+    return U_SUCCESS(error_) != 0 ? absl::OkStatus()
+                                  : BadInput("cannot decode it: {}", u_errorName(error_));
+  }
+
+ private:
+  void Convert(std::string_view block, std::string& text) {
+    const char* next = block.data();
+    while (U_SUCCESS(error_) != 0) {
+      char* end = output_.data();
+      ucnv_convertEx(to_.getAlias(), from_.getAlias(), &end, output_.data() + output_.size(), &next,
+                     block.data() + block.size(), pivot_.data(), &pivot_read_, &pivot_written_,
+                     pivot_.data() + pivot_.size(), /*reset=*/0,
+                     /*flush=*/static_cast<UBool>(block.empty()), &error_);
+      text.append(output_.data(), end);
+      if (error_ != U_BUFFER_OVERFLOW_ERROR) break;
+      error_ = U_ZERO_ERROR;
+    }
+  }
+
+  UErrorCode error_ = U_ZERO_ERROR;
+  icu::LocalUConverterPointer from_;
+  icu::LocalUConverterPointer to_;
+  bool within_line_ = false;  // ICU may hold the start of a character.
+  std::array<UChar, 1024> pivot_{};
+  UChar* pivot_read_ = pivot_.data();
+  UChar* pivot_written_ = pivot_.data();
+  std::array<char, 1 << 14> output_{};
+};
+
+LineReader::LineReader(ByteStream bytes) : bytes_(std::move(bytes)) {}
+LineReader::LineReader(LineReader&&) noexcept = default;
+LineReader& LineReader::operator=(LineReader&&) noexcept = default;
+LineReader::~LineReader() = default;
 
 absl::StatusOr<LineReader> LineReader::Open(const std::string& path) {
-  // zlib passes a file through unchanged unless it starts as gzip does.
-  gzFile file = gzopen(path.c_str(), "rbe");
-  if (file == nullptr) return BadInput("cannot read {}: {}", path, std::strerror(errno));
-  return LineReader(path, file);
+  SUMITO_ASSIGN_OR_RETURN(ByteStream bytes, ByteStream::Open(path));
+  return LineReader(std::move(bytes));
 }
 
-std::string LineReader::Where() const { return fmt::format("{}:{}", path_, line_number_); }
+std::string LineReader::Where() const { return fmt::format("{}:{}", path(), line_number_); }
 
 std::string LineReader::TitleNote() const {
   return fmt::format("{}: skipped the title {}", Where(), Quote(line_));
@@ -49,7 +113,7 @@ std::optional<std::string_view> LineReader::Next() {
     buffer_.erase(0, std::exchange(offset_, 0));
     const size_t searched = buffer_.size();
     if (searched > kMaxLineBytes) {
-      status_ = BadInput("{}:{}: the line is longer than the limit of {} MiB", path_,
+      status_ = BadInput("{}:{}: the line is longer than the limit of {} MiB", path(),
                          line_number_ + 1, kMaxLineBytes >> 20);
     }
     if (!status_.ok() || !Fill()) {
@@ -66,69 +130,38 @@ std::optional<std::string_view> LineReader::Next() {
   return line_ = Trim(line_);
 }
 
+void LineReader::SkipTitles(const std::function<bool(std::string_view)>& is_content,
+                            std::vector<std::string>& notes) {
+  constexpr int kMaxTitles = 3;
+  int titles = 0;
+  while (const auto line = Next()) {
+    if (IsEmptyRow(*line)) continue;
+    if (is_content(*line) || ++titles > kMaxTitles) return Unread();
+    notes.push_back(TitleNote());
+  }
+}
+
 bool LineReader::Fill() {
-  const size_t kept = raw_.size();
-  raw_.resize(kept + kReadBytes);
-  const int count = gzread(file_.get(), raw_.data() + kept, kReadBytes);
-  raw_.resize(kept + std::max(count, 0));
-  if (count <= 0) {
-    int code = Z_OK;
-    gzerror(file_.get(), &code);
-    if (code == Z_ERRNO) {
-      status_ = BadInput("cannot read {}: {}", path_, std::strerror(errno));
-    } else if (code != Z_OK || !raw_.empty()) {
-      status_ = BadInput("{}:{}: the {} data is damaged or cut off", path_, line_number_ + 1,
-                         code != Z_OK ? "gzip" : "UTF-16");
-    }
-    return false;
-  }
-  if (encoding_ == Encoding::kUnknown) DetectEncoding();
+  constexpr size_t kBlockBytes = 1 << 16;
   const size_t from = buffer_.size();
-  if (encoding_ == Encoding::kBytes) {
-    buffer_ += raw_;
-    raw_.clear();
-  } else {
-    DecodeUtf16();
-  }
-  NormalizeLineEnds(from);
-  if (const size_t nul = buffer_.find('\0', from); nul != std::string::npos) {
-    const std::string_view before = std::string_view(buffer_).substr(0, nul);
-    status_ = BadInput("{}:{}: found a NUL byte; this is not a text file", path_,
-                       line_number_ + 1 + std::ranges::count(before, '\n'));
+  const absl::StatusOr<std::string_view> block = bytes_.Read(kBlockBytes);
+  if (block.ok() && decoder_ == nullptr) decoder_ = std::make_unique<Decoder>(*block);
+  status_ = block.ok() ? decoder_->Decode(*block, buffer_) : block.status();
+  if (bytes_.offset() > max_bytes_) {
+    status_ = BadInput("{}: the file is larger than the limit of {} bytes", path(), max_bytes_);
     buffer_.clear();
     return false;
   }
-  return true;
-}
-
-void LineReader::DetectEncoding() {
-  encoding_ = Encoding::kBytes;
-  if (raw_.size() < 2) return;
-  if (raw_.starts_with("\xff\xfe") || (raw_[0] > 0 && raw_[1] == 0)) {
-    encoding_ = Encoding::kUtf16Little;
-  } else if (raw_.starts_with("\xfe\xff") || (raw_[0] == 0 && raw_[1] > 0)) {
-    encoding_ = Encoding::kUtf16Big;
+  NormalizeLineEnds(from);
+  if (const size_t nul = buffer_.find('\0', from); nul != std::string::npos) {
+    line_number_ += std::ranges::count(std::string_view(buffer_).substr(0, nul), '\n');
+    status_ =
+        BadInput("found a NUL byte; this is not text, or it is UTF-16 without a byte-order mark");
   }
-}
-
-void LineReader::DecodeUtf16() {
-  const size_t high = encoding_ == Encoding::kUtf16Little ? 1 : 0;
-  const auto unit_at = [&](size_t i) -> uint32_t {
-    return static_cast<uint8_t>(raw_[i + high]) << 8 | static_cast<uint8_t>(raw_[i + 1 - high]);
-  };
-  size_t i = 0;
-  for (; i + 2 <= raw_.size(); i += 2) {
-    uint32_t code = unit_at(i);
-    if ((code & 0xfc00) == 0xd800) {
-      if (i + 4 > raw_.size()) break;  // Its other half comes with the next read.
-      if ((unit_at(i + 2) & 0xfc00) == 0xdc00) {
-        i += 2;
-        code = 0x10000 + ((code & 0x3ff) << 10 | (unit_at(i) & 0x3ff));
-      }
-    }
-    AppendCodePoint(code, buffer_);
-  }
-  raw_.erase(0, i);
+  if (status_.ok()) return !block->empty() || buffer_.size() > from;
+  status_ = Within(fmt::format("{}:{}", path(), line_number_ + 1), status_);
+  buffer_.clear();
+  return false;
 }
 
 void LineReader::NormalizeLineEnds(size_t from) {
@@ -144,13 +177,9 @@ void LineReader::NormalizeLineEnds(size_t from) {
 
 absl::StatusOr<std::string> ReadText(const std::string& path, size_t max_bytes) {
   SUMITO_ASSIGN_OR_RETURN(LineReader reader, LineReader::Open(path));
+  reader.LimitTo(max_bytes);
   std::string text;
-  while (const auto line = reader.Next()) {
-    text.append(*line) += '\n';
-    if (text.size() > max_bytes) {
-      return BadInput("{}: the file is larger than the limit of {} bytes", path, max_bytes);
-    }
-  }
+  while (const auto line = reader.Next()) text.append(*line) += '\n';
   SUMITO_RETURN_IF_ERROR(reader.status());
   return text;
 }

@@ -1,29 +1,11 @@
 #include "core/text/strings.h"
 
+#include <unicode/unistr.h>
+
 #include <algorithm>
 #include <cstdint>
 
 namespace sumito {
-namespace {
-
-// The length of the well-formed UTF-8 sequence that starts `text`, or 0.
-size_t SequenceLength(std::string_view text) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  if (lead < 0x80) return 1;
-  if (lead < 0xc2 || lead > 0xf4) return 0;
-  const size_t length = 2 + (lead >= 0xe0 ? 1 : 0) + (lead >= 0xf0 ? 1 : 0);
-  if (text.size() < length) return 0;
-  uint32_t code = lead & (0x7f >> length);
-  for (size_t i = 1; i < length; ++i) {
-    if ((text[i] & 0xc0) != 0x80) return 0;
-    code = code << 6 | (text[i] & 0x3f);
-  }
-  const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-  const bool surrogate = code >= 0xd800 && code < 0xe000;
-  return overlong || surrogate || code > 0x10ffff ? 0 : length;
-}
-
-}  // namespace
 
 std::string Lower(std::string_view text) {
   std::string lower(text);
@@ -66,17 +48,8 @@ std::string Join(std::span<const std::string> parts, std::string_view separator)
 
 std::string ToUtf8(std::string_view text) {
   std::string utf8;
-  while (!text.empty()) {
-    const size_t length = SequenceLength(text);
-    if (length == 0) {
-      const auto byte = static_cast<uint8_t>(text[0]);
-      utf8 += static_cast<char>(0xc0 | byte >> 6);
-      utf8 += static_cast<char>(0x80 | (byte & 0x3f));
-    }
-    utf8 += text.substr(0, length);
-    text.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return utf8;
+  return icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())})
+      .toUTF8String(utf8);
 }
 
 std::string Quote(std::string_view text, size_t max_bytes) {

@@ -30,11 +30,14 @@ constexpr std::string_view Unquote(std::string_view field) {
 
 // Whether a line has nothing but the separators of a spreadsheet's empty row, or is a # comment.
 constexpr bool IsEmptyRow(std::string_view line) {
-  // A spreadsheet's error in the first cell only looks like a comment.
-  for (const char* error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
-    if (line.starts_with(error)) return false;
+  if (line.starts_with('#')) {
+    // A spreadsheet's error in the first cell only looks like a comment.
+    for (const char* error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+      if (line.starts_with(error)) return false;
+    }
+    return true;
   }
-  return line.find_first_not_of(",;|\t \"") == std::string_view::npos || line.starts_with('#');
+  return line.find_first_not_of(",;|\t \"") == std::string_view::npos;
 }
 
 constexpr bool EqualsIgnoreCase(std::string_view a, std::string_view b) {
@@ -55,7 +58,7 @@ std::vector<std::string_view> Split(std::string_view text, char separator);
 
 std::string Join(std::span<const std::string> parts, std::string_view separator);
 
-// `text` as valid UTF-8. Bytes that are not already are read as Latin-1.
+// `text` as valid UTF-8. Bytes that are not already become U+FFFD.
 std::string ToUtf8(std::string_view text);
 
 // Someone else's text, safe to show in a message: quoted, shortened and without control codes.

@@ -1,9 +1,6 @@
 #include "eval/data/data_file.h"
 
-#include <zlib.h>
-
 #include <algorithm>
-#include <cerrno>
 
 #include "core/random/random.h"
 #include "core/records/book.h"
@@ -17,31 +14,6 @@ namespace {
 constexpr FileFormat kDataFormat = {"SUMITODT", 1, "training data"};
 constexpr size_t kChunkSamples = 1 << 15;
 constexpr int kChunkGames = 2000;
-
-// Reads bytes, through gzip if the file is compressed.
-class ByteStream {
- public:
-  explicit ByteStream(const std::string& path) : file_(gzopen(path.c_str(), "rbe"), gzclose) {}
-
-  // Fewer bytes than asked only at the end.
-  absl::StatusOr<std::string> Read(size_t size) {
-    if (file_ == nullptr) return BadInput("cannot read it: {}", std::strerror(errno));
-    std::string bytes(size, '\0');
-    bytes.resize(std::max(0, gzread(file_.get(), bytes.data(), static_cast<unsigned>(size))));
-    int code = Z_OK;
-    gzerror(file_.get(), &code);
-    if (code == Z_ERRNO) return BadInput("cannot read it: {}", std::strerror(errno));
-    if (code != Z_OK) return BadInput("byte {}: the gzip data is damaged or cut off", offset_);
-    offset_ += bytes.size();
-    return bytes;
-  }
-
-  size_t offset() const { return offset_; }
-
- private:
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
-  size_t offset_ = 0;
-};
 
 // Gathers positions that came without their games into long stretches, so that a game's positions
 // are nearly always held out together. Within one, a fall in the move number starts a game.
@@ -74,8 +46,8 @@ absl::Status ReadSamplesInChunk(const Rules& rules, std::string_view bytes, Stre
   for (size_t i = 0; i < bytes.size() / sizeof(Sample); ++i) {
     const auto sample = ValueAt<Sample>(bytes, i);
     if (((sample.own | sample.other | sample.blocked) & ~rules.grid().cells()) != 0 ||
-        (sample.own & sample.other) != 0 || sample.result > Sample::kWin ||
-        sample.seat >= rules.info().seats ||
+        (sample.own & sample.other) != 0 || (sample.own | sample.other) == 0 ||
+        sample.result > Sample::kWin || sample.seat >= rules.info().seats ||
         std::max<int>(sample.own_ejected, sample.other_ejected) > 6) {
       return BadInput("position {} of the chunk is impossible", i + 1);
     }
@@ -85,11 +57,11 @@ absl::Status ReadSamplesInChunk(const Rules& rules, std::string_view bytes, Stre
 }
 
 absl::StatusOr<v1::DataChunk> ReadChunk(ByteStream& stream) {
-  SUMITO_ASSIGN_OR_RETURN(const std::string head, stream.Read(sizeof(ChunkHeader)));
+  SUMITO_ASSIGN_OR_RETURN(const std::string_view head, stream.Read(sizeof(ChunkHeader)));
   if (head.size() < sizeof(ChunkHeader)) return BadInput("the file is cut off");
   const auto header = ValueAt<ChunkHeader>(head, 0);
   if (header.size > kMaxUnpackedBytes) return BadInput("the file is damaged: a chunk is too large");
-  SUMITO_ASSIGN_OR_RETURN(const std::string payload, stream.Read(header.size));
+  SUMITO_ASSIGN_OR_RETURN(const std::string_view payload, stream.Read(header.size));
   SUMITO_RETURN_IF_ERROR(CheckChunk(header, payload));
   v1::DataChunk chunk;
   SUMITO_RETURN_IF_ERROR(Unpack(payload, chunk));
@@ -100,7 +72,7 @@ absl::Status ReadSumitoData(ByteStream& stream, const Rules& rules, const Sample
   Stretches stretches(sink);
   // Files may be joined end to end.
   while (true) {
-    SUMITO_ASSIGN_OR_RETURN(const std::string header, stream.Read(FileFormat::kHeaderBytes));
+    SUMITO_ASSIGN_OR_RETURN(const std::string_view header, stream.Read(FileFormat::kHeaderBytes));
     if (header.empty()) return stretches.Flush();
     SUMITO_RETURN_IF_ERROR(kDataFormat.Check(header));
     while (true) {
@@ -121,13 +93,14 @@ absl::Status ReadBulletData(ByteStream& stream, const std::string& path, DataNot
   Stretches stretches(sink);
   while (true) {
     const size_t start = stream.offset();
-    SUMITO_ASSIGN_OR_RETURN(const std::string bytes,
-                            Within(path, stream.Read(kChunkSamples * kBulletBytes)));
+    SUMITO_ASSIGN_OR_RETURN(
+        const std::string_view bytes,
+        Within(fmt::format("{}: byte {}", path, start), stream.Read(kChunkSamples * kBulletBytes)));
     if (bytes.empty()) return stretches.Flush();
     for (size_t i = 0; i < bytes.size(); i += kBulletBytes) {
-      const absl::StatusOr<Sample> sample =
-          i + kBulletBytes <= bytes.size() ? ParseBulletSample(std::string_view(bytes).substr(i))
-                                           : BadInput("it is cut off");
+      const absl::StatusOr<Sample> sample = i + kBulletBytes <= bytes.size()
+                                                ? ParseBulletSample(bytes.substr(i))
+                                                : BadInput("it is cut off");
       SUMITO_RETURN_IF_ERROR(
           sample.ok() ? stretches.Add(*sample)
                       : notes.BadRow(Within(fmt::format("{}: bullet record {} at byte {}", path,
@@ -137,18 +110,14 @@ absl::Status ReadBulletData(ByteStream& stream, const std::string& path, DataNot
   }
 }
 
-absl::Status ReadTextData(const std::string& path, const Rules& rules, DataNotes& notes,
+absl::Status ReadTextData(LineReader lines, const Rules& rules, DataNotes& notes,
                           const SampleSink& sink) {
-  SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
   Stretches stretches(sink);
-  int titles_allowed = 3;
+  lines.SkipTitles(
+      [](std::string_view line) { return !IsTitleLine(line.substr(0, line.find('|'))); },
+      notes.notes);
   while (const auto line = lines.Next()) {
     if (IsEmptyRow(*line)) continue;
-    if (titles_allowed-- > 0 && IsTitleLine(line->substr(0, line->find('|')))) {
-      notes.notes.push_back(lines.TitleNote());
-      continue;
-    }
-    titles_allowed = 0;
     const absl::StatusOr<Sample> sample = ParseTextSample(rules, *line);
     SUMITO_RETURN_IF_ERROR(sample.ok() ? stretches.Add(*sample)
                                        : notes.BadRow(Within(lines.Where(), sample.status())));
@@ -195,19 +164,25 @@ absl::Status DataNotes::BadRow(const absl::Status& error) {
   return absl::OkStatus();
 }
 
+bool IsSumitoData(ByteStream& stream) {
+  return stream.Peek(kDataFormat.magic.size()).value_or("") == kDataFormat.magic;
+}
+
 bool IsSumitoData(const std::string& path) {
-  return ByteStream(path).Read(kDataFormat.magic.size()).value_or("") == kDataFormat.magic;
+  absl::StatusOr<ByteStream> stream = ByteStream::Open(path);
+  return stream.ok() && IsSumitoData(*stream);
 }
 
 absl::Status ReadDataFile(const std::string& path, const Rules& rules, DataNotes& notes,
                           const SampleSink& sink) {
-  SUMITO_ASSIGN_OR_RETURN(const std::string start, Within(path, ByteStream(path).Read(256)));
+  SUMITO_ASSIGN_OR_RETURN(ByteStream stream, ByteStream::Open(path));
+  SUMITO_ASSIGN_OR_RETURN(const std::string_view start, Within(path, stream.Peek(256)));
   if (start.starts_with("SUMITO") && !start.starts_with(kDataFormat.magic))
     return Within(path, kDataFormat.Check(start));
   const DataFormat format = RecognizeData(start);
   SUMITO_RETURN_IF_ERROR(Within(path, CheckFormatFits(format, rules)));
-  if (format == DataFormat::kText) return ReadTextData(path, rules, notes, sink);
-  ByteStream stream(path);
+  if (format == DataFormat::kText)
+    return ReadTextData(LineReader(std::move(stream)), rules, notes, sink);
   if (format == DataFormat::kBullet) return ReadBulletData(stream, path, notes, sink);
   return Within(path, ReadSumitoData(stream, rules, sink));
 }
@@ -236,6 +211,7 @@ absl::Status DataWriter::AddGames(const v1::GameRecords& games) {
   for (const v1::GameRecord& game : games.games()) {
     v1::GameRecord& kept = *chunk_.mutable_games()->add_games() = game;
     kept.clear_engine_log();
+    kept.clear_line();
     if (chunk_.games().games_size() == kChunkGames) WriteChunk();
   }
   return absl::OkStatus();
@@ -248,6 +224,11 @@ void DataWriter::AddSamples(std::span<const Sample> samples) {
     return;
   }
   for (const Sample& sample : samples) {
+    if (format_ == DataFormat::kBullet && sample.score == kNoScore) {
+      ++unscored_;
+      continue;
+    }
+    ++written_;
     file_.Write(format_ == DataFormat::kText ? FormatTextSample(*variant_.rules, sample)
                                              : FormatBulletSample(sample));
   }
@@ -259,7 +240,16 @@ void DataWriter::WriteChunk() {
   chunk_.clear_samples();
 }
 
+std::string DataWriter::Note() const {
+  if (unscored_ == 0) return "";
+  return fmt::format(
+      "left out {} positions that have no score, which the bullet format cannot say; the text and "
+      "sumito formats keep them",
+      unscored_);
+}
+
 absl::Status DataWriter::Commit() {
+  if (unscored_ > 0 && written_ == 0) return BadInput("there is nothing to write: {}", Note());
   if (format_ == DataFormat::kSumito) {
     WriteChunk();
     chunk_.Clear();

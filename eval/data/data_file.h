@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/files/byte_stream.h"
 #include "core/files/files.h"
 #include "eval/data/sample.h"
 #include "sumito/v1/store.pb.h"
@@ -27,8 +28,10 @@ struct DataNotes {
   absl::Status BadRow(const absl::Status& error);
 };
 
-// Whether the file starts as training data in Sumito's own format does.
+// Whether the file starts as training data in Sumito's own format does. The second form
+// leaves a pipe whole.
 bool IsSumitoData(const std::string& path);
+bool IsSumitoData(ByteStream& stream);
 
 // Streams a file of any format, which is known by content. An error gives the line or the offset.
 absl::Status ReadDataFile(const std::string& path, const Rules& rules, DataNotes& notes,
@@ -42,7 +45,11 @@ class DataWriter {
 
   absl::Status AddGames(const v1::GameRecords& games);
   void AddSamples(std::span<const Sample> samples);
+  // Fails if it left out every position.
   absl::Status Commit();
+
+  // What it left out, for the user to see, or nothing.
+  std::string Note() const;
 
  private:
   DataWriter(AtomicFile file, DataFormat format, const Variant& variant);
@@ -53,6 +60,8 @@ class DataWriter {
   DataFormat format_;
   Variant variant_;
   v1::DataChunk chunk_;
+  uint64_t written_ = 0;
+  uint64_t unscored_ = 0;
 };
 
 }  // namespace sumito

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text/csv.h"
 #include "core/text/strings.h"
 
 namespace sumito {
 namespace {
+
+// In place of the score of a move that had none.
+constexpr std::string_view kNoScoreText = "none";
 
 struct BulletBoard {
   uint64_t own;
@@ -29,13 +33,11 @@ Bitboard Restride(Bitboard cells, int from, int to) {
 }
 
 // A spreadsheet may have changed the separator, quoted the fields, or added empty ones at the end.
-std::vector<std::string_view> SampleFields(std::string_view line) {
-  const size_t first = line.find_first_of("|;\t,");
-  const bool bars = first == std::string_view::npos || line.find('|') != std::string_view::npos;
-  std::vector<std::string_view> fields = Split(line, bars ? '|' : line[first]);
-  for (std::string_view& field : fields) field = Unquote(field);
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
-  return fields;
+CsvSplitter::Fields SampleFields(std::string_view line) {
+  thread_local CsvSplitter csv;
+  const size_t other = line.find('|') == std::string_view::npos ? line.find_first_of(";\t,")
+                                                                : std::string_view::npos;
+  return csv.Split(line, other == std::string_view::npos ? '|' : line[other]);
 }
 
 // Turns the score and result between the mover's view and the first player's.
@@ -52,34 +54,40 @@ std::optional<double> ParseResult(std::string_view text) {
   if (text.starts_with('[') && text.ends_with(']')) text = Trim(text.substr(1, text.size() - 2));
   if (text == "1/2" || text == "1/2-1/2") return 0.5;
   if (text == "1-0" || text == "0-1") return text[0] - '0';
-  std::string number(text);
-  std::ranges::replace(number, ',', '.');
-  const std::optional<double> result = ParseNumber<double>(number);
+  std::optional<double> result = ParseNumber<double>(text);
+  if (!result) {
+    std::string number(text);
+    std::ranges::replace(number, ',', '.');
+    result = ParseNumber<double>(number);
+  }
   return result && *result >= 0 && *result <= 1 ? result : std::nullopt;
 }
 
 absl::StatusOr<Sample> ParseTextSample(const Rules& rules, std::string_view line) {
-  const std::vector<std::string_view> fields = SampleFields(line);
+  const CsvSplitter::Fields fields = SampleFields(line);
   if (fields.size() != 3 && fields.size() != 4)
     return BadInput("expected FEN | score | result but found {}", Quote(line));
   SUMITO_ASSIGN_OR_RETURN(const Position position, rules.ParsePosition(fields[0]));
-  const std::optional<int> score = ParseNumber<int>(fields[fields.size() - 2]);
-  if (!score)
-    return BadInput("the score is {} but must be a whole number", Quote(fields[fields.size() - 2]));
+  const std::string_view score_text = fields[fields.size() - 2];
+  std::optional<double> score = ParseNumber<int>(score_text);
+  if (!score) score = ParseNumber<double>(score_text);
+  if (score ? *score != std::round(*score) : !EqualsIgnoreCase(score_text, kNoScoreText))
+    return BadInput("the score is {} but must be a whole number", Quote(score_text));
   const std::optional<double> result = ParseResult(fields.back());
   if (!result) return BadInput("the result is {} but must be from 0 to 1", Quote(fields.back()));
   Sample sample = Sample::Of(rules, position);
-  sample.score = static_cast<int16_t>(std::clamp(*score, -32767, 32767));
+  if (score) sample.score = static_cast<int16_t>(std::clamp(*score, -32767.0, 32767.0));
   sample.result = static_cast<uint8_t>(std::lround(*result * Sample::kWin));
   return FromOtherView(sample);
 }
 
 std::string FormatTextSample(const Rules& rules, const Sample& sample) {
   const Sample first = FromOtherView(sample);
-  return fmt::format("{} | {} | {:.{}f}\n", rules.FormatPosition(sample.ToPosition()),
-                     first.score == kNoScore ? 0 : first.score,
-                     static_cast<double>(first.result) / Sample::kWin,
-                     first.result % (Sample::kWin / 2) == 0 ? 1 : 3);
+  return fmt::format(
+      "{} | {} | {:.{}f}\n", rules.FormatPosition(sample.ToPosition()),
+      first.score == kNoScore ? std::string(kNoScoreText) : std::to_string(first.score),
+      static_cast<double>(first.result) / Sample::kWin,
+      first.result % (Sample::kWin / 2) == 0 ? 1 : 3);
 }
 
 absl::StatusOr<Sample> ParseBulletSample(std::string_view bytes) {
@@ -88,6 +96,8 @@ absl::StatusOr<Sample> ParseBulletSample(std::string_view bytes) {
     return BadInput("a stone is off the 7x7 board");
   if (((board.own & board.other) | (board.blocked & (board.own | board.other))) != 0)
     return BadInput("a cell holds two things");
+  if ((board.own | board.other) == 0)
+    return BadInput("there is no stone on the board; is the file filled with zeros?");
   if (board.result > 2 || board.seat > 1)
     return BadInput("the result or the side to move is out of range");
   return Sample{.own = Restride(board.own, 7, 8),

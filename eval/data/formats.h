@@ -9,10 +9,11 @@
 namespace sumito {
 
 // "FEN | score | result" from the first player's view, with an optional move before the score.
+// The score is "none" if the engine gave none.
 absl::StatusOr<Sample> ParseTextSample(const Rules& rules, std::string_view line);
 std::string FormatTextSample(const Rules& rules, const Sample& sample);
 
-// bullet's AtaxxBoard.
+// bullet's AtaxxBoard. It cannot say that there is no score, so DataWriter leaves such samples out.
 inline constexpr size_t kBulletBytes = 32;
 absl::StatusOr<Sample> ParseBulletSample(std::string_view bytes);
 std::string FormatBulletSample(const Sample& sample);

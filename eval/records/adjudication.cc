@@ -24,6 +24,7 @@ Winners LeaderByScore(const v1::Adjudication& rules, const GameState& state,
 Winners LeaderByMaterial(const v1::Adjudication& rules, const GameState& state) {
   const Rules& game = state.rules();
   const int leader = First(game.Leaders(state.position()));
+  if (rules.material_on_move() && leader != state.side()) return 0;
   for (int side = 0; side < game.info().sides; ++side) {
     const int lead =
         game.Material(state.position(), leader) - game.Material(state.position(), side);
@@ -44,7 +45,8 @@ Ruling Adjudicate(const v1::Adjudication& rules, const GameState& state, std::st
     if (const Winners leader = LeaderByMaterial(rules, state); leader != 0)
       return {leader, "by material"};
   }
-  if (rules.plies() > 0 && state.moves().size() >= rules.plies())
+  if ((rules.plies() > 0 && state.moves().size() >= rules.plies()) ||
+      (rules.move_number() > 0 && state.position().move_number >= rules.move_number()))
     return {AllSides(sides), "by length"};
   return {};
 }

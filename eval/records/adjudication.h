@@ -13,7 +13,7 @@ struct Ruling {
 };
 
 inline bool Adjudicates(const v1::Adjudication& rules) {
-  return rules.score() > 0 || rules.material() > 0 || rules.plies() > 0;
+  return rules.score() > 0 || rules.material() > 0 || rules.plies() > 0 || rules.move_number() > 0;
 }
 
 // `scores` has 16 bits for each move played, or is empty.

@@ -24,7 +24,8 @@ def measure(command: list[str]) -> tuple[float, float]:
 
 
 def main() -> None:
-    report("selfplay", "random", "--games", 4000, "--out", "all.txt", "--pgn", "all.pgn")
+    report("selfplay", "material", "--nodes", 1, "--games", 4000, "--out", "all.txt")
+    report("selfplay", "random", "--games", 1, "--pgn", "all.pgn")
     samples = Path("all.txt").read_text().splitlines()
     game = Path("all.pgn").read_text().split("[Event ")[1].replace("random", "other", 1)
     moves = "g2 a2 g2e3 a2c3 f2 b2 f3 b3\n"
@@ -39,11 +40,11 @@ def main() -> None:
                           lambda n: "\n".join(samples[:n])),
         "terms": (["fit", "--model", "linear"], 100_000, lambda n: "result,a,b\n" + "".join(
             f"{i * i % 7 % 2},{i % 5},{i % 11}\n" for i in range(n))),
-        "SPSA list": (["spsa", "material", *PLAY, "--params"], 30_000,
+        "SPSA list": (["spsa", "material", *PLAY, "--params"], 4000,
                       lambda n: "lmp_base,3,1,20,2,0.01\n" + "# lmr_base,3,1,20,2,0.01\n" * n),
         "cuteataxx settings": (["tournament", "--cuteataxx"], 400, lambda n: json.dumps(
             {"games": 2, "engines": engines, "unused": {f"key{i}": i for i in range(n)}})),
-        "config": (["perft", "--config"], 30_000, lambda n: "depth = 1\n" * n),
+        "config": (["perft", "--config"], 10_000, lambda n: "depth = 1\n" * n),
     }
     for name, (command, count, make) in readers.items():
         figures = []

@@ -35,6 +35,13 @@ def misbehave():
     return "z9" if BEHAVIOUR == "illegal" else None
 
 
+def info_lines():
+    if BEHAVIOUR == "chatty":
+        return ("info\tdepth 1  multipv 1 score\tcp 12\ninfo multipv 2 score cp -70\n"
+                "info depth 2 score cp 500 lowerbound\ninfo string score 9\n")
+    return "" if BEHAVIOUR == "silent" else "info score 5\r\n"
+
+
 def main():
     if BEHAVIOUR == "broken":
         sys.exit("cannot find my network")
@@ -47,8 +54,17 @@ def main():
     fen, moves, ready = "", 0, False
     for line in sys.stdin:
         word, _, rest = line.strip().partition(" ")
-        if word == "uai":
-            print("A banner\nid name Fake\noption name hash type spin default 1 min 1 max 9\nuaiok")
+        if word == "uai" and BEHAVIOUR == "uci":
+            print("Unknown command: uai")
+        elif word == "uci":
+            print(f"option name UCI_Variant type combo default chess var {sys.argv[2]}\nuciok")
+        elif word == "uai":
+            print("A banner\nid name Fake\noption name hash type spin default 1 min 1 max 9\n"
+                  "option name Mood type combo default Calm var Calm var All In\nuaiok")
+        elif word == "quit" and BEHAVIOUR == "polite":
+            print("Saving my table", flush=True)
+            with open(sys.argv[2], "a") as saved:
+                print("saved", file=saved)
         elif word == "isready":
             ready = True
             print("readyok")
@@ -58,9 +74,11 @@ def main():
             moves = 0
         elif word == "position":
             fen = rest.removeprefix("fen ")
+            if BEHAVIOUR == "uci":
+                fen = fen.translate(str.maketrans("Ppwb", "xoxo"))
         elif word == "go":
             moves += 1
-            print(f"info score 5\r\nbestmove {(moves == 1 and misbehave()) or choose(fen)}\r")
+            print(f"{info_lines()}bestmove {(moves == 1 and misbehave()) or choose(fen)}\r")
         sys.stdout.flush()
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import sys
 from pathlib import Path
@@ -91,6 +92,112 @@ def test_clocks_and_adjudication(sumito):
         assert match["terminations"]["adjudication"] > 5 and match["wins"] > 5
     assert sumito.json("match", "greedy", "random", "--games", 4,
                        "--adjudicate-plies", 3)["draws"] == 4
+
+
+def conversation(sumito, engine, *options):
+    """What the fake engine was sent in a pair of games."""
+    sumito.run("match", engine, "random", "--games", 2, "--workers", 1, "--margin", 20000,
+               "--log-engines", "log.txt", "--pgn", "g.pgn", *options)
+    return re.findall("fake < (.*)", (sumito.folder / "log.txt").read_text())
+
+
+def test_every_kind_of_clock_reaches_the_engine(sumito, fake):
+    def requests(*options, overrides=""):
+        sent = conversation(sumito, fake("good") + overrides, *options)
+        return [line for line in sent if line.startswith("go")]
+
+    assert requests("--tc", "0+3")[0].endswith("binc 3000 winc 3000")
+    assert re.match("go btime 6[23]0.. wtime 6[23]0..", requests("--tc", "1:02+0.01")[0])
+    periods = requests("--tc", "3/100")
+    assert [line.split("movestogo ")[1] for line in periods[:5]] == ["3", "2", "1", "3", "2"]
+    assert 150_000 < max(map(int, periods[3].split()[2:5:2])) <= 200_000
+    assert set(requests("--tc", "inf", "--depth", 2)) == {"go depth 2"}
+    assert set(requests("--tc", "9", overrides=",nodes=7,tc=inf")) == {"go nodes 7"}
+    sumito.refuses("match", "greedy", "random", "--tc", "inf", saying="needs nodes or depth")
+
+
+def test_only_exact_scores_of_the_best_move_are_recorded(sumito, fake):
+    sent = conversation(sumito, fake("chatty") + ",option.mood=all in", "--depth", 1)
+    assert "setoption name Mood value All In" in sent
+    assert set(re.findall("{(.*?)}", (sumito.folder / "g.pgn").read_text())) == {"+12"}
+
+
+def test_no_score_does_not_become_a_score_of_zero(sumito, fake):
+    play = ("selfplay", fake("silent"), "--games", 2, "--depth", 1, "--out")
+    positions = sumito.json(*play, "g.txt")["positions"]
+    rows = (sumito.folder / "g.txt").read_text().splitlines()
+    assert [row.split(" | ")[1] for row in rows] == ["none"] * positions
+    summary = sumito.json("data", "summary", "g.txt")
+    assert (summary["positions"], summary["scored_positions"]) == (positions, 0)
+    sumito.refuses(*play, "g.bullet", saying="have no score")
+    sumito.write("scored.txt", "x5o/7/7/7/7/7/o5x x | 0 | 1\n")
+    done = sumito.run("data", "convert", "g.txt", "scored.txt", "--out", "g.bullet")
+    assert f"left out {positions} positions" in done.stderr
+    assert (sumito.folder / "g.bullet").stat().st_size == 32
+
+
+def test_an_engine_is_told_to_quit_and_has_time_to(sumito, fake):
+    for command in (("match", "greedy", "--games", 2, "--workers", 1), ("engine", "check")):
+        saved = sumito.write("saved", "")
+        sumito.run(*command, f"{fake('polite')},arg={saved}")
+        wait_until(lambda: "saved" in saved.read_text(), "the engine to be told")
+
+
+def test_an_engine_is_found_on_the_path(sumito, fake):
+    env = {"PATH": f"{sumito.folder}/engine:{os.environ['PATH']}"}
+    done = sumito.run("match", "fake good", "greedy", "--games", 2, "--depth", 1, env=env)
+    assert "engine/fake, found on PATH" in done.stderr
+    sumito.run("engine", "add", "fake", "greedy")
+    assert "files" not in sumito.json("engine", "show", "fake", env=env)
+
+
+def test_a_python_engine_takes_its_modules_along(sumito, fake):
+    sumito.write("py/main", f"#!{sys.executable}\nimport os, brain as b\n").chmod(0o755)
+    sumito.write("py/brain.py", "from parts.loop import *\n")
+    sumito.write("py/parts/loop.py", (sumito.folder / "engine/fake").read_text())
+    sumito.write("py/book.dat", "")
+    sumito.write("py/unused.py", "")
+    added = sumito.json("engine", "add", "v1", "py/main,arg=needy")
+    assert [f["path"] for f in added["files"]] == ["main", "brain.py", "parts/loop.py", "book.dat"]
+    assert sumito.json("match", "v1", "greedy", "--games", 2, "--depth", 1)["forfeits"] == []
+    listed = sumito.run("engine", "add", "v2", "py/main", "--file", "brain.py")
+    assert "brain.py imports parts" in listed.stderr and "--file" in listed.stderr
+    sumito.refuses("match", "v2", "greedy", saying=["No module named", "--file PATH"])
+
+
+def test_a_uci_engine_plays_ataxx_or_is_refused_with_the_reason(sumito, fake):
+    engine = fake("uci")
+    assert "position fen P5p/7/7/7/7/7/p5P w - - 0 1" in conversation(
+        sumito, engine + ",arg=ataxx", "--depth", 1, "--random-plies", 0)
+    assert '[Termination "illegal move"]' not in (sumito.folder / "g.pgn").read_text()
+    sumito.refuses("match", engine + ",arg=shogi", "greedy", saying="no UCI_Variant 'ataxx'")
+    sumito.refuses("match", engine + ",arg=ataxx", "greedy", "--game", "hexxagon",
+                   saying="plays ataxx but not hexxagon")
+
+
+def run_cuteataxx(sumito, **settings):
+    """Each game's PGN, from a fixed opening."""
+    sumito.write("book", "x5o/7/7/7/7/7/o5x x 0 3\n")
+    sumito.write("s.json", json.dumps({
+        "games": 2, "openings": {"path": "book"}, "pgn": {"path": "out.pgn", "override": True},
+        "engines": [{"builtin": "mostcaptures"}, {"builtin": "random"}], **settings}))
+    sumito.run("tournament", "--cuteataxx", "s.json", "--log-engines", "log.txt")
+    return sumito.json("replay", "out.pgn")["games"]
+
+
+def test_cuteataxx_adjudication_means_what_it_means_there(sumito):
+    assert [g["plies"] for g in run_cuteataxx(sumito, adjudicate={"gamelength": 5})] == [4, 4]
+    for game in run_cuteataxx(sumito, adjudicate={"material": 3}):
+        board, mover = game["fen"].split()[:2]
+        assert board.count(mover) - board.count("o" if mover == "x" else "x") >= 3
+        assert game["result"] == ("1-0" if mover == "x" else "0-1")
+
+
+def test_a_cuteataxx_engine_inherits_the_time_control(sumito, fake):
+    run_cuteataxx(sumito, timecontrol={"depth": 3, "time": 90000, "inc": 10}, engines=[
+        {"path": "engine/fake", "arguments": "good", "timecontrol": {"inc": 50}},
+        {"builtin": "random"}])
+    assert "go btime 90000 wtime 90000 binc 50 winc 10" in (sumito.folder / "log.txt").read_text()
 
 
 def test_runs_a_cuteataxx_file(sumito, fake):

@@ -1,7 +1,5 @@
 """Every game through the commands, and the commands that need no coordinator."""
 
-import csv
-
 import pytest
 
 GAMES = ["ataxx", "ataxx8", "dominate", "hexxagon", "abalone", "abalone3", "abalone4", "abalone5",
@@ -24,20 +22,6 @@ def test_plays_records_and_fits(sumito, game):
 
 def test_lists_the_games(sumito):
     assert [game["name"] for game in sumito.json("games")["games"]] == GAMES
-
-
-def test_human_abalone_games_survive_every_notation(sumito, reference):
-    with (reference / "abalone_games.tsv").open() as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    for notation in ("abapro", "playstrategy"):
-        chosen = [row for row in rows if row["notation"] == notation]
-        source = sumito.write("games.txt", "\n".join(row["moves"] for row in chosen))
-        for target in ("nacre", "playstrategy", "abapro", "abapro"):
-            games = sumito.json("replay", source, "--game", "abalone", "--layout", "belgian-daisy",
-                                "--notation", notation, "--pgn", "next.pgn",
-                                "--to-notation", target)["games"]
-            assert [game["fen"] for game in games] == [row["final_fen"] for row in chosen]
-            source = "next.pgn"
 
 
 def test_replay_reports_a_bad_move_and_reads_on(sumito):

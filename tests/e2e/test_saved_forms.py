@@ -66,7 +66,7 @@ def with_decimal_commas(text, reader):
 def forms_of(reader, text):
     yield "a byte-order mark", text.encode("utf-8-sig")
     yield "UTF-16", text.encode("utf-16")
-    yield "big-endian UTF-16 with CRLF", text.replace("\n", "\r\n").encode("utf-16-be")
+    yield "big-endian, CRLF", ("\ufeff" + text.replace("\n", "\r\n")).encode("utf-16-be")
     yield "CRLF", text.replace("\n", "\r\n")
     yield "blank lines", "\n" + text.replace("\n", "\n\n")
     yield "stray spaces", " " + text.replace("\n", " \t\n  ")
@@ -82,13 +82,14 @@ def forms_of(reader, text):
 def test_every_form_reads_like_the_clean_file(sumito, kind):
     reader = READERS[kind]
 
+    def essence(report):
+        return json.dumps([report[key] for key in reader.keys], ensure_ascii=False).lower()
+
     def read(content):
         command = [sumito.write("file", content) if word == "FILE" else word
                    for word in reader.command]
         done = sumito.run(*command, "--json", status=(0, 4))
-        report = json.loads(done.stdout)
-        result = json.dumps([report[key] for key in reader.keys], ensure_ascii=False)
-        return result.lower(), done.stdout + done.stderr
+        return essence(json.loads(done.stdout)), done.stdout + done.stderr
 
     clean = reader.text.replace("{name}", "имя名前")
     expected, said = read(clean)
@@ -99,6 +100,10 @@ def test_every_form_reads_like_the_clean_file(sumito, kind):
         result, said = read(content)
         assert result == expected, form
         assert bool(re.search(r"file:1: skipped (the|a) title", said)) == (form == "a title"), form
+    if kind not in ("training text", "terms"):
+        piped = ["/dev/stdin" if word == "FILE" else word for word in reader.command]
+        report = sumito.json(*piped, status=(0, 4), stdin=clean)
+        assert essence(report) == expected, "a pipe"
 
 
 def test_what_is_ambiguous_is_refused_with_its_cause(sumito):
@@ -119,3 +124,47 @@ def test_settings_past_their_limits_are_refused(sumito):
                         ("[" * 5000 + "]" * 5000, "at most 16 deep")]:
         settings = sumito.write("settings.json", '{"engines": ' + text + "}")
         sumito.refuses("tournament", "--cuteataxx", settings, saying=cause)
+    large = sumito.write("large", "# a note\n" * 120_000)
+    for command in (("perft", "--config"), ("tournament", "--cuteataxx"),
+                    ("spsa", "material", "--games", 2, "--params")):
+        sumito.refuses(*command, large, saying="larger than the limit")
+
+
+def test_a_config_value_stays_whole(sumito):
+    sumito.write("c", "title = 'Run #3, a  b' # note\nmatch.games = 2\n[match]\npgn = a#b.pgn\n")
+    assert sumito.json("match", "greedy", "random", "--config", "c")["games"] == 2
+    assert '[Event "Run #3, a  b"]' in (sumito.folder / "a#b.pgn").read_text()
+
+
+def test_an_empty_value_is_not_taken_for_none(sumito):
+    for flag in ("--book", "--pgn", "--fen", "--layout", "--game", "--join", "--data"):
+        sumito.refuses("match", "greedy", "random", flag, "", saying=[flag, "is empty"])
+    sumito.refuses("match", "greedy", "random", "--config", sumito.write("c", "book =\n"),
+                   saying="is empty")
+
+
+def fit_terms(sumito, header, row):
+    rows = [row.format(game=i // 4, result=i * i % 5 % 3 / 2, a=i % 7, b=i % 3) for i in range(400)]
+    done = sumito.run("fit", sumito.write("t.csv", "\n".join([header, *rows])), "--model", "linear",
+                      "--json")
+    report = json.loads(done.stdout)
+    return (report["weights"], report["validation_loss"]), done.stdout + done.stderr
+
+
+def test_a_table_may_have_text_columns_and_a_row_of_units(sumito):
+    plain, _ = fit_terms(sumito, 'result,"a ""x""",b', "{result},{a},{b}")
+    assert plain[0][0]["name"] == 'a "x"'
+    dressed, said = fit_terms(
+        sumito, 'fen,who,date,result,"a ""x""",b,note\n,,,-,stones,moves,',
+        '7/7/x6 x 0 1,Ann,2020-01-01,{result},{a},{b},"two\nlines, ""ok"""')
+    assert dressed == plain
+    assert "t.csv:2: skipped the row of units" in said
+    assert all(f"skipped the column '{name}'" in said for name in ("fen", "who", "date", "note"))
+    sumito.refuses("fit", sumito.write("u", "result,a,b\n1,n/a,1\n0,2,1\n1,3,2\n"), "--model",
+                   "linear", saying="u:2: 'a' is 'n/a'")
+
+
+def test_the_held_out_games_do_not_depend_on_how_labels_are_spelt(sumito):
+    fits = [fit_terms(sumito, "game,result,a,b", label + ",{result},{a},{b}")[0]
+            for label in ("{game}", "{game}.0", "{game:03}", "{game:e}")]
+    assert fits[1:] == fits[:-1]

@@ -15,8 +15,8 @@
 namespace sumito {
 
 // Defined in the files beside this one.
-extern const FuzzedParser kPositionParser, kMoveParser, kPgnParser, kUaiParser, kSettingsParser,
-    kWeightsParser, kDataParser, kReportParser;
+extern const FuzzedParser kPositionParser, kMoveParser, kPgnParser, kUaiParser, kUaiServerParser,
+    kSettingsParser, kWeightsParser, kDataParser, kReportParser;
 
 inline void Require(bool holds, std::string_view what) {
   if (holds) return;

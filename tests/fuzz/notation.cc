@@ -82,6 +82,9 @@ std::vector<std::string> PgnSeeds() {
   std::vector<std::string> seeds = {Seed({0}, "Title\n# note\nx5o/7/7/7/7/6x/o5x o 0 1; id 1\n"),
                                     Seed({0}, "1. g2! {a\nb} a2 (1... b2 $1) 1/2-1/2\r\nf2 b2\n"),
                                     Seed({0}, std::string_view("\xff\xfeg\0002\0", 6))};
+  seeds.push_back(Seed({0}, "P5p/7/2*4/7/7/7/p5P[] b - - hmvc 2; id \"a;\"; fmvn 3;\n"));
+  seeds.push_back(Seed({4}, "1a1a2b1,0i5i6\n\"0a12b1_2i56\",x\n5/6/7/8/3bw4/8/7/6/5-1b2w w\n"));
+  seeds.push_back(Seed({4}, "[Variant \"belgian\"]\n[Notation \"Aba-Pro\"]\n1. a1b2 i5h5 *\n"));
   for (size_t game = 0; game < AllGames().size(); ++game) {
     const PgnDetails details = {.players = {"a \"b\"", "c"},
                                 .winners = 1,

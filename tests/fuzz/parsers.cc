@@ -7,8 +7,9 @@
 namespace sumito {
 
 std::span<const FuzzedParser> FuzzedParsers() {
-  static const std::array kParsers = {kPositionParser, kMoveParser,    kPgnParser,  kUaiParser,
-                                      kSettingsParser, kWeightsParser, kDataParser, kReportParser};
+  static const std::array kParsers = {kPositionParser, kMoveParser,      kPgnParser,
+                                      kUaiParser,      kUaiServerParser, kSettingsParser,
+                                      kWeightsParser,  kDataParser,      kReportParser};
   return kParsers;
 }
 

@@ -68,7 +68,8 @@ class UnitRunner {
     const v1::Unit::Overrides& overrides = role < unit.overrides_size()
                                                ? unit.overrides(role)
                                                : v1::Unit::Overrides::default_instance();
-    return Entrant{player, limits, &overrides.options()};
+    return Entrant{player, limits, &overrides.options(),
+                   LimitFor(engine->second, batch_.conditions()).period_moves()};
   }
 
   // In a pair, the first engine takes side `game`.

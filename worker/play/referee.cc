@@ -68,9 +68,10 @@ absl::StatusOr<Reply> Referee::Consult(const GameState& state, const Entrant& en
              : entrant.player->Choose({state, entrant.limits, entrant.limits, margin_ms()});
 }
 
-Reply Referee::TimedChoice(Player& player, const GameState& state, SearchLimits& limits,
+Reply Referee::TimedChoice(Player& player, const GameState& state, GameClock& clock,
                            const SearchLimits& other) const {
-  const Turn turn = {state, limits, other, margin_ms()};
+  const SearchLimits& limits = clock.limits();
+  const Turn turn = {state, limits, other, margin_ms(), clock.moves_to_go()};
   const int64_t allowed_ms = limits.clock_ms + limits.movetime_ms;
   if (allowed_ms == 0) return player.Choose(turn);
   const auto start = std::chrono::steady_clock::now();
@@ -82,9 +83,7 @@ Reply Referee::TimedChoice(Player& player, const GameState& state, SearchLimits&
     reply = {.fault = v1::TIME_FORFEIT,
              .reason = fmt::format("ran out of time: it took {} ms of {}", spent_ms, allowed_ms)};
   }
-  // A clock of 0 would mean no clock. Within the margin, a flag that has fallen is raised again.
-  if (limits.clock_ms > 0)
-    limits.clock_ms = std::max<int64_t>(1, limits.clock_ms - spent_ms) + limits.increment_ms;
+  clock.ChargeMove(spent_ms);
   return reply;
 }
 
@@ -92,8 +91,9 @@ absl::Status Referee::Play(GameState state, std::span<const Entrant> entrants, u
                            v1::GameRecord& record) const {
   Scoresheet sheet(std::move(state), record);
   const int sides = variant_.sides();
-  std::array<SearchLimits, kMaxSeats> limits;
-  for (int side = 0; side < sides; ++side) limits[side] = entrants[side].limits;
+  std::array<GameClock, kMaxSeats> clocks;
+  for (int side = 0; side < sides; ++side)
+    clocks[side] = {entrants[side].limits, entrants[side].period_moves};
   for (int side = 0; side < sides && !sheet.over(); ++side) {
     if (side > 0 && entrants[side].player == entrants[0].player) continue;
     SUMITO_ASSIGN_OR_RETURN(
@@ -102,27 +102,34 @@ absl::Status Referee::Play(GameState state, std::span<const Entrant> entrants, u
                 conditions_.log_engines() ? record.mutable_engine_log() : nullptr));
     if (ready.fault != v1::NORMAL) sheet.Forfeit(side, ready);
   }
-  const bool adjudicates = Adjudicates(conditions_.adjudication());
+  const v1::Adjudication& adjudication = conditions_.adjudication();
+  const bool adjudicates = Adjudicates(adjudication);
+  const auto adjudicate = [&] {
+    if (!adjudicates || sheet.over()) return;
+    const Ruling ruling = Adjudicate(adjudication, sheet.state(), sheet.scores());
+    if (ruling.winners != 0) sheet.End(ruling.winners, v1::ADJUDICATED, ruling.reason);
+  };
+  // These two are cuteataxx's rules, which it applies before each move.
+  if (adjudication.material_on_move() || adjudication.move_number() > 0) adjudicate();
   while (!sheet.over() && !abort_.load(std::memory_order_relaxed)) {
     const int side = sheet.state().side();
-    const Reply reply =
-        TimedChoice(*entrants[side].player, sheet.state(), limits[side], limits[side == 0 ? 1 : 0]);
+    const Reply reply = TimedChoice(*entrants[side].player, sheet.state(), clocks[side],
+                                    clocks[side == 0 ? 1 : 0].limits());
     if (reply.fault != v1::NORMAL) {
       sheet.Forfeit(side, reply);
       break;
     }
     sheet.Play(reply);
-    if (!adjudicates || sheet.over()) continue;
-    const Ruling ruling = Adjudicate(conditions_.adjudication(), sheet.state(), sheet.scores());
-    if (ruling.winners != 0) sheet.End(ruling.winners, v1::ADJUDICATED, ruling.reason);
+    adjudicate();
   }
   if (abort_) return absl::CancelledError("the batch was revoked");
   sheet.Close();
   if (std::ranges::any_of(entrants,
                           [](const Entrant& entrant) { return entrant.limits.clock_ms > 0; })) {
     for (int side = 0; side < sides; ++side) {
-      record.mutable_outcome()->add_clock_left(static_cast<uint32_t>(
-          1000 * limits[side].clock_ms / std::max<int64_t>(1, entrants[side].limits.clock_ms)));
+      record.mutable_outcome()->add_clock_left(
+          static_cast<uint32_t>(1000 * clocks[side].limits().clock_ms /
+                                std::max<int64_t>(1, entrants[side].limits.clock_ms)));
     }
   }
   return absl::OkStatus();

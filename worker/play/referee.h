@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include "worker/players/game_clock.h"
 #include "worker/players/player.h"
 
 namespace sumito {
@@ -13,6 +14,7 @@ struct Entrant {
   Player* player = nullptr;  // One player may take several sides.
   SearchLimits limits;
   const Settings* overrides = nullptr;
+  uint32_t period_moves = 0;
 };
 
 class Referee {
@@ -31,8 +33,8 @@ class Referee {
 
  private:
   absl::StatusOr<Reply> Prepare(const Entrant& entrant, uint64_t seed, std::string* log) const;
-  // Asks for a move, and charges the time to `limits`.
-  Reply TimedChoice(Player& player, const GameState& state, SearchLimits& limits,
+  // Asks for a move, and charges the time to `clock`.
+  Reply TimedChoice(Player& player, const GameState& state, GameClock& clock,
                     const SearchLimits& other) const;
   int64_t margin_ms() const { return conditions_.has_margin_ms() ? conditions_.margin_ms() : 100; }
 

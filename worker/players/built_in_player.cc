@@ -58,7 +58,10 @@ absl::StatusOr<Reply> BuiltInPlayer::NewGame(const GameSetup& setup) {
 Reply BuiltInPlayer::Choose(const Turn& turn) {
   const Rules& rules = turn.state.rules();
   if (searcher_ != nullptr) {
-    const SearchResult result = searcher_->Search(turn.state, turn.own, control_);
+    // Time that comes back at the end of a period is spent as an increment is.
+    SearchLimits limits = turn.own;
+    if (turn.moves_to_go > 0) limits.increment_ms += limits.clock_ms / turn.moves_to_go;
+    const SearchResult result = searcher_->Search(turn.state, limits, control_);
     return {result.move, static_cast<int16_t>(result.score)};
   }
   if (engine_.kind() == v1::BuiltInEngine::GREEDY) return {rules.GreedyMove(turn.state.position())};

@@ -29,6 +29,7 @@ struct Turn {
   const SearchLimits& own;    // With what is left of the clock.
   const SearchLimits& other;  // The next side's.
   int64_t margin_ms = 0;
+  uint32_t moves_to_go = 0;  // Until the mover gets more time, counting this one. 0 is never.
 };
 
 struct Reply {

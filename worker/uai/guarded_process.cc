@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/timerfd.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -19,7 +20,14 @@
 namespace sumito {
 namespace {
 
+// The guard's descriptors. The program's three come first. The last two are the other ends of its
+// outputs, held so that it can still write to them while it exits.
 constexpr int kLifeline = 3;
+constexpr int kProgramInput = 4;
+constexpr int kGuardDescriptors = 7;
+using GuardDescriptors = std::array<int, kGuardDescriptors>;
+
+constexpr int kGraceMs = 500;
 
 std::vector<std::string> BareEnvironment(const std::string& directory) {
   std::vector<std::string> environment = {"HOME=" + directory};
@@ -38,7 +46,7 @@ void Limit(int resource, rlim_t most) {
 }
 
 [[noreturn]] void RunProgram(const Program& program, char* const* argv, char* const* envp) {
-  close(kLifeline);
+  closefrom(kLifeline);
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
@@ -75,8 +83,23 @@ bool KillChildren() {
   return size > 0;
 }
 
-[[noreturn]] void RunGuard(const Program& program, const std::array<int, 4>& pipes,
-                           char* const* argv, char* const* envp) {
+// Reaps orphans until the engine has exited, or `other` is readable or closed.
+void AwaitExit(pid_t engine, int signals, int other) {
+  std::array<pollfd, 2> waits = {{{other, POLLIN, 0}, {signals, POLLIN, 0}}};
+  for (siginfo_t ended{}; waits[0].revents == 0;) {
+    ended.si_pid = 0;
+    waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
+    if (ended.si_pid == engine) return;
+    if (ended.si_pid != 0) {
+      waitpid(ended.si_pid, nullptr, 0);
+    } else if (signalfd_siginfo drained; read(signals, &drained, sizeof(drained)) <= 0) {
+      poll(waits.data(), waits.size(), -1);
+    }
+  }
+}
+
+[[noreturn]] void RunGuard(const Program& program, const GuardDescriptors& pipes, char* const* argv,
+                           char* const* envp) {
   setsid();
   prctl(PR_SET_NAME, "engine-guard");
   // Orphans become the guard's children, so it finds even those that left the process group.
@@ -84,10 +107,11 @@ bool KillChildren() {
   sigset_t signals;
   sigfillset(&signals);
   sigprocmask(SIG_SETMASK, &signals, nullptr);
-  std::array<int, 4> moved{};
-  for (int i = 0; i <= kLifeline; ++i) moved[i] = fcntl(pipes[i], F_DUPFD, kLifeline + 1);
-  for (int i = 0; i <= kLifeline; ++i) dup2(moved[i], i);
-  closefrom(kLifeline + 1);
+  GuardDescriptors moved{};
+  for (int i = 0; i < kGuardDescriptors; ++i)
+    moved[i] = fcntl(pipes[i], F_DUPFD, kGuardDescriptors);
+  for (int i = 0; i < kGuardDescriptors; ++i) dup2(moved[i], i);
+  closefrom(kGuardDescriptors);
   const pid_t engine = _Fork();
   if (engine == 0) RunProgram(program, argv, envp);
   if (engine < 0) _exit(127);
@@ -95,18 +119,13 @@ bool KillChildren() {
 
   sigemptyset(&signals);
   sigaddset(&signals, SIGCHLD);
-  std::array<pollfd, 2> waits = {
-      {{kLifeline, POLLIN, 0}, {signalfd(-1, &signals, SFD_NONBLOCK), POLLIN, 0}}};
-  for (siginfo_t ended{}; waits[0].revents == 0;) {
-    ended.si_pid = 0;
-    waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
-    if (ended.si_pid == engine) break;
-    if (ended.si_pid != 0) {
-      waitpid(ended.si_pid, nullptr, 0);
-    } else if (signalfd_siginfo drained; read(waits[1].fd, &drained, sizeof(drained)) <= 0) {
-      poll(waits.data(), waits.size(), -1);
-    }
-  }
+  const int exits = signalfd(-1, &signals, SFD_NONBLOCK);
+  AwaitExit(engine, exits, kLifeline);
+  const bool told = write(kProgramInput, program.farewell.data(), program.farewell.size()) > 0;
+  close(kProgramInput);
+  const int timer = timerfd_create(CLOCK_MONOTONIC, 0);
+  const itimerspec grace = {.it_value = {.tv_nsec = kGraceMs * 1'000'000L}};
+  if (told && timerfd_settime(timer, 0, &grace, nullptr) == 0) AwaitExit(engine, exits, timer);
   kill(-engine, SIGKILL);
   kill(engine, SIGKILL);
   int status = 0;
@@ -137,7 +156,9 @@ absl::StatusOr<std::unique_ptr<GuardedProcess>> GuardedProcess::Start(const Prog
   const std::vector<char*> envp = NullTerminated(environment);
   const pid_t guard = _Fork();
   if (guard == 0)
-    RunGuard(program, {theirs[0].get(), theirs[1].get(), theirs[2].get(), theirs[3].get()},
+    RunGuard(program,
+             {theirs[0].get(), theirs[1].get(), theirs[2].get(), theirs[3].get(), process->input(),
+              process->output(), process->errors()},
              argv.data(), envp.data());
   if (guard < 0) return Failure("cannot start a process: {}", std::strerror(errno));
   process->guard_ = guard;
@@ -146,6 +167,7 @@ absl::StatusOr<std::unique_ptr<GuardedProcess>> GuardedProcess::Start(const Prog
 
 int GuardedProcess::Stop() {
   if (guard_ == 0) return status_;
+  input_.Close();
   lifeline_.Close();
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(guard_, &status, 0));

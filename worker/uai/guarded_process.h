@@ -17,10 +17,12 @@ struct Program {
   std::string directory;               // Its working directory.
   std::vector<std::string> arguments;  // The first is the executable's absolute path.
   uint64_t memory_mb = 0;              // 0 is no limit.
+  std::string farewell;                // The last that is written to its input.
 };
 
 // The program runs under a guard process that holds one end of a pipe. When the other end closes,
-// as it does even if this process is killed, or when the program exits, the guard kills every
+// as it does even if this process is killed, the guard writes the farewell and gives the program
+// half a second to exit. Then, or when the program exits by itself, the guard kills every
 // descendant. The program gets a bare environment and no open file but its three pipes.
 class GuardedProcess {
  public:
@@ -32,7 +34,7 @@ class GuardedProcess {
   int output() const { return output_.get(); }
   int errors() const { return errors_.get(); }
 
-  // Kills whatever is left, and returns the program's exit status as ChildProcess does.
+  // Ends it in that way, and returns the program's exit status as ChildProcess does.
   int Stop();
 
  private:

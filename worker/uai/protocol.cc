@@ -2,42 +2,64 @@
 
 #include <algorithm>
 
-#include "core/text/strings.h"
-
 namespace sumito {
+namespace {
 
-std::optional<std::string_view> AfterCommand(std::string_view line, std::string_view command) {
-  if (!line.starts_with(command) ||
-      (line.size() > command.size() && !IsSpace(line[command.size()])))
-    return std::nullopt;
-  return Trim(line.substr(command.size()));
+std::string AsFairyPosition(std::string text) {
+  const size_t side = text.find(' ') + 1;
+  for (char& c : std::span(text).first(side)) {
+    if (const size_t i = std::string_view("xo-").find(c); i != std::string_view::npos) c = "Pp*"[i];
+  }
+  return text.replace(side, 1, text[side] == 'x' ? "w - -" : "b - -");
 }
 
-std::optional<DeclaredOption> ParseOptionLine(std::string_view line) {
-  const std::vector<std::string_view> words = Words(line);
-  if (words.size() < 3 || words[0] != "option" || words[1] != "name") return std::nullopt;
-  DeclaredOption option;
-  size_t i = 2;
-  for (; i < words.size() && words[i] != "type"; ++i)
-    option.name.append(i > 2 ? " " : "").append(words[i]);
-  for (; i + 1 < words.size(); ++i) {
-    if (words[i] == "type") option.type = words[i + 1];
-    if (words[i] == "min") option.min = ParseNumber<double>(words[i + 1]);
-    if (words[i] == "max") option.max = ParseNumber<double>(words[i + 1]);
-    if (words[i] == "var") option.choices.emplace_back(words[i + 1]);
+}  // namespace
+
+size_t ProtocolLine::Find(std::initializer_list<std::string_view> keywords, size_t from) const {
+  const auto rest = std::span(words_).subspan(std::min(from, size()));
+  return size() - (rest.end() - std::ranges::find_first_of(rest, keywords));
+}
+
+std::string ProtocolLine::Text(size_t begin, size_t end) const {
+  std::string text;
+  for (size_t i = begin; i < std::min(end, size()); ++i)
+    text.append(i > begin ? " " : "").append(words_[i]);
+  return text;
+}
+
+std::optional<DeclaredOption> ParseOptionLine(const ProtocolLine& line) {
+  if (line.size() < 3 || line[0] != "option" || line[1] != "name") return std::nullopt;
+  size_t at = line.Find({"type"}, 3);
+  DeclaredOption option = {.name = line.Text(2, at), .type = std::string(line[at + 1])};
+  // A value has at least one word, which may look like a keyword, and runs to the next keyword.
+  for (size_t next = 0; at < line.size(); at = next) {
+    const bool empty_default = line[at] == "default" && line[at + 1] == "var";
+    next = line.Find({"default", "min", "max", "var"}, at + (empty_default ? 1 : 2));
+    if (line[at] == "min") option.min = ParseNumber<double>(line[at + 1]);
+    if (line[at] == "max") option.max = ParseNumber<double>(line[at + 1]);
+    if (line[at] == "var") option.choices.push_back(line.Text(at + 1, next));
   }
   return option;
 }
 
-absl::StatusOr<std::string> FormatSetOption(std::span<const DeclaredOption> declared,
-                                            std::string_view name, std::string_view value) {
-  const auto option =
+const DeclaredOption* FindOption(std::span<const DeclaredOption> declared, std::string_view name) {
+  const auto found =
       std::ranges::find_if(declared, [&](const auto& o) { return EqualsIgnoreCase(o.name, name); });
-  if (option == declared.end()) {
+  return found == declared.end() ? nullptr : &*found;
+}
+
+absl::StatusOr<std::string> FormatSetOption(std::span<const DeclaredOption> declared,
+                                            const v1::Setting& setting) {
+  const std::string& name = setting.name();
+  std::string_view value = setting.value();
+  if (setting.forced()) return fmt::format("setoption name {} value {}\n", name, value);
+  const DeclaredOption* option = FindOption(declared, name);
+  if (option == nullptr) {
     std::vector<std::string> names;
     for (const DeclaredOption& other : declared) names.push_back(Quote(other.name));
-    return BadInput("it does not declare the option {}; it has {}", Quote(name),
-                    names.empty() ? "none" : Join(names, ", "));
+    return BadInput(
+        "it does not declare the option {}; it has {}. force.NAME=VALUE sends one anyway",
+        Quote(name), names.empty() ? "none" : Join(names, ", "));
   }
   if (option->type == "spin") {
     const std::optional<double> number = ParseNumber<double>(value);
@@ -48,39 +70,55 @@ absl::StatusOr<std::string> FormatSetOption(std::span<const DeclaredOption> decl
                       Quote(value));
     }
   }
-  const std::vector<std::string_view> words = Words(value);
-  const auto chosen = [&](const std::string& choice) {
-    return !words.empty() && EqualsIgnoreCase(choice, words[0]);
-  };
-  if (option->type == "combo" && !option->choices.empty() &&
-      std::ranges::none_of(option->choices, chosen)) {
-    return BadInput("its option {} takes one of {}, not {}", Quote(option->name),
-                    Quote(Join(option->choices, ", "), 400), Quote(value));
+  if (option->type == "combo" && !option->choices.empty()) {
+    const std::string wanted = ProtocolLine(value).Text(0);
+    const auto choice = std::ranges::find_if(
+        option->choices, [&](const std::string& text) { return EqualsIgnoreCase(text, wanted); });
+    if (choice == option->choices.end()) {
+      return BadInput("its option {} takes one of {}, not {}", Quote(option->name),
+                      Quote(Join(option->choices, ", "), 400), Quote(value));
+    }
+    value = *choice;
   }
   if (option->type == "button") return fmt::format("setoption name {}\n", option->name);
   return fmt::format("setoption name {} value {}\n", option->name, value);
 }
 
-std::optional<int16_t> ParseInfoScore(std::string_view line) {
-  const size_t at = line.find(" score ");
-  if (at == std::string_view::npos || line.find(" string ") < at) return std::nullopt;
-  const std::vector<std::string_view> words = Words(line.substr(at, 64));
-  const bool has_unit = words.size() > 2 && (words[1] == "cp" || words[1] == "mate");
+std::optional<int16_t> ParseInfoScore(const ProtocolLine& line) {
+  if (line[0] != "info") return std::nullopt;
+  const size_t end = line.Find({"string"});
+  const size_t at = line.Find({"score"});
+  const size_t rank = line.Find({"multipv"});
+  if (at >= end || line.Find({"lowerbound", "upperbound"}) < end ||
+      (rank < end && ParseNumber<int>(line[rank + 1]) > 1)) {
+    return std::nullopt;
+  }
+  const bool mate = line[at + 1] == "mate";
   const std::optional<double> value =
-      words.size() > 1 ? ParseNumber<double>(words[has_unit ? 2 : 1]) : std::nullopt;
+      ParseNumber<double>(line[at + (mate || line[at + 1] == "cp" ? 2 : 1)]);
   if (!value) return std::nullopt;
-  if (words[1] != "mate")
+  if (!mate)
     return static_cast<int16_t>(std::clamp<double>(*value, -kMaxEvaluation, kMaxEvaluation));
   const int moves = static_cast<int>(std::clamp<double>(*value, -1000, 1000));
   return static_cast<int16_t>(moves > 0 ? kWinScore - (2 * moves - 1) : -kWinScore - 2 * moves);
 }
 
-std::string FormatRequest(const Turn& turn) {
+absl::StatusOr<Move> ParseBestMove(const ProtocolLine& line, const GameState& state,
+                                   Dialect dialect) {
+  const std::string_view move = line[1];
+  // Fairy-Stockfish passes by moving any one of its stones to where it stands.
+  const bool pass =
+      dialect == Dialect::kUci && move.size() == 4 && move.substr(0, 2) == move.substr(2);
+  return state.rules().ParseMove(state.position(), pass ? "0000" : move);
+}
+
+std::string FormatRequest(const Turn& turn, Dialect dialect) {
   const Rules& rules = turn.state.rules();
   // An engine needs the moves only where repetition and the ply limit are rules.
   const bool with_moves = rules.info().can_repeat && !turn.state.moves().empty();
-  std::string text = "position fen " +
-                     rules.FormatPosition(with_moves ? turn.state.start() : turn.state.position());
+  const std::string fen =
+      rules.FormatPosition(with_moves ? turn.state.start() : turn.state.position());
+  std::string text = "position fen " + (dialect == Dialect::kUci ? AsFairyPosition(fen) : fen);
   if (with_moves) {
     text += " moves";
     for (const Move move : turn.state.moves())
@@ -91,10 +129,13 @@ std::string FormatRequest(const Turn& turn) {
   if (own.depth > 0) return text += fmt::format("\ngo depth {}\n", own.depth);
   if (own.movetime_ms > 0) return text += fmt::format("\ngo movetime {}\n", own.movetime_ms);
   const SearchLimits& other = turn.other.clock_ms > 0 ? turn.other : own;
-  const SearchLimits& black = turn.state.side() == 0 ? own : other;
-  const SearchLimits& white = turn.state.side() == 0 ? other : own;
-  return text += fmt::format("\ngo btime {} wtime {} binc {} winc {}\n", black.clock_ms,
-                             white.clock_ms, black.increment_ms, white.increment_ms);
+  const bool is_black = turn.state.side() == (dialect == Dialect::kUci ? 1 : 0);
+  const SearchLimits& black = is_black ? own : other;
+  const SearchLimits& white = is_black ? other : own;
+  text += fmt::format("\ngo btime {} wtime {} binc {} winc {}", black.clock_ms, white.clock_ms,
+                      black.increment_ms, white.increment_ms);
+  if (turn.moves_to_go > 0) text += fmt::format(" movestogo {}", turn.moves_to_go);
+  return text += '\n';
 }
 
 }  // namespace sumito

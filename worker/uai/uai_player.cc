@@ -1,6 +1,7 @@
 #include "worker/uai/uai_player.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/text/strings.h"
 
@@ -10,7 +11,7 @@ UaiPlayer::UaiPlayer(std::string name, v1::ExternalEngine engine, const std::str
                      uint64_t memory_mb)
     : name_(std::move(name)),
       engine_(std::move(engine)),
-      program_{folder, {folder + "/" + engine_.files(0).path()}, memory_mb} {
+      program_{folder, {folder + "/" + engine_.files(0).path()}, memory_mb, "stop\nquit\n"} {
   program_.arguments.insert(program_.arguments.end(), engine_.arguments().begin(),
                             engine_.arguments().end());
 }
@@ -24,13 +25,22 @@ absl::StatusOr<Reply> UaiPlayer::NewGame(const GameSetup& setup) {
   // A process left from the last game may have ended since, which is no fault in this one.
   if (conversation_ != nullptr) {
     conversation_->Attach(setup.abort, setup.log);
-    reply = Exchange("uainewgame\nisready\n", "readyok");
+    reply = StartGame();
   }
   if (conversation_ == nullptr) {
     SUMITO_ASSIGN_OR_RETURN(reply, Start(setup));
   }
-  if (reply.fault != v1::NORMAL && !has_worked_)
-    return BadInput("the engine {} cannot start: it {}", Quote(name_), reply.reason);
+  if (reply.fault != v1::NORMAL && !has_worked_) {
+    const bool lacks_file =
+        std::ranges::any_of(std::array{"no module named", "no such file", "cannot open"},
+                            [said = Lower(reply.reason)](const char* sign) {
+                              return said.find(sign) != std::string::npos;
+                            });
+    return BadInput("the engine {} cannot start: it {}{}", Quote(name_), reply.reason,
+                    lacks_file ? ". It runs in a copy of its folder: `engine add --file PATH` or "
+                                 ",file=PATH takes a file or folder along"
+                               : "");
+  }
   has_worked_ = true;
   return reply;
 }
@@ -40,6 +50,7 @@ absl::StatusOr<Reply> UaiPlayer::Start(const GameSetup& setup) {
   conversation_ = std::make_unique<Conversation>(name_, std::move(process));
   conversation_->Attach(setup.abort, setup.log);
   declared_.clear();
+  dialect_ = Dialect::kUai;
   if (Reply reply = Exchange("uai\n", "uaiok"); reply.fault != v1::NORMAL) return reply;
   const absl::StatusOr<std::string> options = OptionLines(setup);
   if (!options.ok()) {
@@ -48,17 +59,28 @@ absl::StatusOr<Reply> UaiPlayer::Start(const GameSetup& setup) {
   }
   if (Reply reply = Exchange(*options + "isready\n", "readyok"); reply.fault != v1::NORMAL)
     return reply;
-  return Exchange("uainewgame\nisready\n", "readyok");
+  return StartGame();
+}
+
+Reply UaiPlayer::StartGame() {
+  return Exchange(dialect_ == Dialect::kUci ? "ucinewgame\nisready\n" : "uainewgame\nisready\n",
+                  "readyok");
 }
 
 absl::StatusOr<std::string> UaiPlayer::OptionLines(const GameSetup& setup) const {
   Settings settings;
   const auto offer = [&](std::string_view name, std::string_view value) {
-    if (std::ranges::any_of(
-            declared_, [&](const auto& option) { return EqualsIgnoreCase(option.name, name); })) {
-      AddSetting(settings, name, value);
-    }
+    if (FindOption(declared_, name) != nullptr) AddSetting(settings, name, value);
   };
+  if (dialect_ == Dialect::kUci) {
+    const DeclaredOption* variants = FindOption(declared_, "UCI_Variant");
+    if (variants == nullptr || std::ranges::count(variants->choices, "ataxx") == 0)
+      return BadInput("it speaks UCI and not UAI, and has no UCI_Variant 'ataxx'");
+    if (setup.variant.Describe() != "ataxx")
+      return BadInput("it speaks UCI, through which it plays ataxx but not {}",
+                      setup.variant.Describe());
+    offer("UCI_Variant", "ataxx");
+  }
   offer("UAI_Variant", setup.variant.rules->name());
   offer("UAI_Blocked", BlockedRuleName(setup.variant.blocked_rule));
   offer("UAI_MaxPlies", std::to_string(setup.variant.max_plies));
@@ -66,8 +88,7 @@ absl::StatusOr<std::string> UaiPlayer::OptionLines(const GameSetup& setup) const
   settings.MergeFrom(setup.overrides);
   std::string lines;
   for (const v1::Setting& setting : settings) {
-    SUMITO_ASSIGN_OR_RETURN(const std::string line,
-                            FormatSetOption(declared_, setting.name(), setting.value()));
+    SUMITO_ASSIGN_OR_RETURN(const std::string line, FormatSetOption(declared_, setting));
     lines += line;
   }
   return lines;
@@ -75,10 +96,15 @@ absl::StatusOr<std::string> UaiPlayer::OptionLines(const GameSetup& setup) const
 
 Reply UaiPlayer::Exchange(std::string_view request, std::string_view answer) {
   conversation_->Ask(request, timeout_);
-  while (const auto line = conversation_->Hear()) {
-    if (AfterCommand(*line, answer)) return {};
-    if (const auto id = AfterCommand(*line, "id name")) id_name_ = *id;
-    if (auto option = ParseOptionLine(*line); option && declared_.size() < 10'000)
+  while (const auto text = conversation_->Hear()) {
+    const ProtocolLine line(*text);
+    if (line[0] == answer) return {};
+    if (answer == "uaiok" && text->starts_with("Unknown command") && line[2].find("uai") <= 1) {
+      dialect_ = Dialect::kUci;
+      return Exchange("uci\n", "uciok");
+    }
+    if (line[0] == "id" && line[1] == "name") id_name_ = line.Text(2);
+    if (auto option = ParseOptionLine(line); option && declared_.size() < 10'000)
       declared_.push_back(*std::move(option));
   }
   return Forfeit(conversation_->fault(),
@@ -88,15 +114,14 @@ Reply UaiPlayer::Exchange(std::string_view request, std::string_view answer) {
 Reply UaiPlayer::Choose(const Turn& turn) {
   const int64_t allowed_ms = turn.own.movetime_ms + turn.own.clock_ms;
   conversation_->Ask(
-      FormatRequest(turn),
+      FormatRequest(turn, dialect_),
       allowed_ms > 0 ? std::chrono::milliseconds(allowed_ms + turn.margin_ms) : timeout_);
   Reply reply;
-  while (const auto line = conversation_->Hear()) {
-    if (line->starts_with("info")) reply.score = ParseInfoScore(*line).value_or(reply.score);
-    const std::optional<std::string_view> best = AfterCommand(*line, "bestmove");
-    if (!best) continue;
-    const absl::StatusOr<Move> move = turn.state.rules().ParseMove(
-        turn.state.position(), best->substr(0, best->find_first_of(" \t")));
+  while (const auto text = conversation_->Hear()) {
+    const ProtocolLine line(*text);
+    reply.score = ParseInfoScore(line).value_or(reply.score);
+    if (line[0] != "bestmove") continue;
+    const absl::StatusOr<Move> move = ParseBestMove(line, turn.state, dialect_);
     if (!move.ok())
       return Forfeit(v1::ILLEGAL_MOVE, "played an illegal move: " + MessageOf(move.status()));
     reply.move = *move;

@@ -27,9 +27,10 @@ class UaiPlayer final : public Player {
   std::span<const DeclaredOption> declared() const { return declared_; }
 
  private:
-  // Both return the fault that stopped them, if any.
+  // These return the fault that stopped them, if any.
   absl::StatusOr<Reply> Start(const GameSetup& setup);
   Reply Exchange(std::string_view request, std::string_view answer);
+  Reply StartGame();
   absl::StatusOr<std::string> OptionLines(const GameSetup& setup) const;
   // Ends the process.
   Reply Forfeit(v1::Termination fault, std::string_view what);
@@ -39,6 +40,7 @@ class UaiPlayer final : public Player {
   Program program_;
   std::unique_ptr<Conversation> conversation_;
   std::string configuration_;  // What the running process was set up for.
+  Dialect dialect_ = Dialect::kUai;
   bool has_worked_ = false;
   std::chrono::milliseconds timeout_{};
   std::string id_name_;

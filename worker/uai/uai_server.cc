@@ -24,27 +24,26 @@ absl::Status UaiServer::LoadFor(const Rules& rules) {
   if (loaded.book != nullptr) player_ = WithBook(std::move(player_), loaded.book);
   new_game_ = true;
   position_text_.clear();
-  return SetPosition("startpos");
+  return SetPosition(ProtocolLine("position startpos"));
 }
 
-bool UaiServer::Handle(std::string_view line) {
-  line = Trim(line);
-  const std::string_view command = line.substr(0, line.find_first_of(" \t"));
-  const std::string_view rest = Trim(line.substr(command.size()));
+bool UaiServer::Handle(std::string_view text) {
+  const ProtocolLine line(text);
+  const std::string_view command = line[0];
   if (command == "isready") Say("readyok\n");
   if (command == "isready" || command.empty()) return true;
   EndSearch(/*stop=*/command == "stop" || command == "quit");
   absl::Status status;
   if (command == "position") {
-    status = SetPosition(rest);
+    status = SetPosition(line);
   } else if (command == "go") {
-    status = Go(rest);
+    status = Go(line);
   } else if (command == "uainewgame") {
     new_game_ = true;
   } else if (command == "uai") {
     Identify();
   } else if (command == "setoption") {
-    status = SetOption(rest);
+    status = SetOption(line);
   } else if (command != "stop" && command != "quit") {
     status = BadInput("unknown command {}", Quote(command));
   }
@@ -74,71 +73,68 @@ void UaiServer::Identify() {
   Say(text + "uaiok\n");
 }
 
-absl::Status UaiServer::SetOption(std::string_view text) {
-  const std::vector<std::string_view> words = Words(text);
-  if (words.size() != 4 || words[0] != "name" || words[2] != "value")
+absl::Status UaiServer::SetOption(const ProtocolLine& line) {
+  const size_t value_at = line.Find({"value"}, 3);
+  if (line[1] != "name" || value_at + 1 >= line.size())
     return BadInput("expected: setoption name N value V");
-  const std::string name = Lower(words[1]);
+  const std::string name = Lower(line.Text(2, value_at));
+  const std::string value = line.Text(value_at + 1);
   new_game_ = true;
   position_text_.clear();
   if (name == "uai_variant") {
-    SUMITO_ASSIGN_OR_RETURN(const Rules* rules, FindGame(words[3]));
+    SUMITO_ASSIGN_OR_RETURN(const Rules* rules, FindGame(value));
     return rules == variant_.rules ? absl::OkStatus() : LoadFor(*rules);
   }
   if (name == "uai_blocked") {
-    SUMITO_ASSIGN_OR_RETURN(variant_.blocked_rule, ParseBlockedRule(words[3]));
+    SUMITO_ASSIGN_OR_RETURN(variant_.blocked_rule, ParseBlockedRule(value));
   } else if (name == "uai_maxplies") {
-    const std::optional<uint16_t> plies = ParseNumber<uint16_t>(words[3]);
-    if (!plies) return BadInput("UAI_MaxPlies is {} but must be a whole number", Quote(words[3]));
+    const std::optional<uint16_t> plies = ParseNumber<uint16_t>(value);
+    if (!plies) return BadInput("UAI_MaxPlies is {} but must be a whole number", Quote(value));
     variant_.max_plies = *plies;
   } else if (name != "threads") {
     SearchOptions trial{};
-    SUMITO_RETURN_IF_ERROR(SetSearchOption(trial, name, words[3]));
+    SUMITO_RETURN_IF_ERROR(SetSearchOption(trial, name, value));
     overrides_.erase(std::remove_if(overrides_.begin(), overrides_.end(),
                                     [&](const auto& s) { return s.name() == name; }),
                      overrides_.end());
-    AddSetting(overrides_, name, words[3]);
+    AddSetting(overrides_, name, value);
   }
   return absl::OkStatus();
 }
 
-absl::Status UaiServer::SetPosition(std::string_view text) {
-  const size_t moves_at = std::min(text.find(" moves"), text.size());
+absl::Status UaiServer::SetPosition(const ProtocolLine& line) {
+  const size_t moves_at = line.Find({"moves"});
+  std::string text = line.Text(0) + ' ';
   // The next position of a game usually extends the last, whose moves need not be read again.
-  const bool extends =
-      state_ && position_text_.size() > moves_at && text.starts_with(position_text_ + ' ');
-  const std::string_view moves =
-      text.substr(extends ? position_text_.size() : std::min(moves_at + 6, text.size()));
   std::optional<GameState> state = std::exchange(state_, std::nullopt);
-  if (!extends || !state) {
-    const std::string_view start = Trim(text.substr(0, moves_at));
-    const std::string_view fen = AfterCommand(start, "fen").value_or("");
-    if (fen.empty() && start != "startpos")
+  if (!state || state->moves().empty() || position_text_.empty() ||
+      !text.starts_with(position_text_)) {
+    const std::string fen = line[1] == "fen" ? line.Text(2, moves_at) : "";
+    if (fen.empty() && line.Text(1, moves_at) != "startpos")
       return BadInput("expected: position startpos|fen F [moves ...]");
     SUMITO_ASSIGN_OR_RETURN(const Position position, variant_.Parse(fen));
     state = variant_.Start(position);
   }
-  for (const std::string_view word : Words(moves)) {
-    SUMITO_ASSIGN_OR_RETURN(const Move move, variant_.rules->ParseMove(state->position(), word));
+  for (size_t i = moves_at + 1 + state->moves().size(); i < line.size(); ++i) {
+    SUMITO_ASSIGN_OR_RETURN(const Move move, variant_.rules->ParseMove(state->position(), line[i]));
     state->Play(move);
   }
   state_ = std::move(state);
-  position_text_ = text;
+  position_text_ = std::move(text);
   return absl::OkStatus();
 }
 
-SearchLimits UaiServer::ParseLimits(std::span<const std::string_view> words) const {
+SearchLimits UaiServer::ParseLimits(const ProtocolLine& line) const {
   SearchLimits limits;
   const bool black = state_ && state_->side() == 0;
-  for (size_t i = 0; i + 1 < words.size(); ++i) {
+  for (size_t i = 0; i + 1 < line.size(); ++i) {
     const int64_t value =
-        std::clamp<int64_t>(ParseNumber<int64_t>(words[i + 1]).value_or(0), 0, 1'000'000'000'000);
-    if (words[i] == "nodes") limits.nodes = std::max<int64_t>(1, value);
-    if (words[i] == "depth")
-      limits.depth = static_cast<int>(std::clamp<int64_t>(value, 1, kMaxPly));
-    if (words[i] == "movetime") limits.movetime_ms = std::max<int64_t>(1, value);
-    if (words[i] == (black ? "btime" : "wtime")) limits.clock_ms = std::max<int64_t>(1, value);
-    if (words[i] == (black ? "binc" : "winc")) limits.increment_ms = value;
+        std::clamp<int64_t>(ParseNumber<int64_t>(line[i + 1]).value_or(0), 0, 1'000'000'000'000);
+    if (line[i] == "nodes") limits.nodes = std::max<int64_t>(1, value);
+    if (line[i] == "depth") limits.depth = static_cast<int>(std::clamp<int64_t>(value, 1, kMaxPly));
+    if (line[i] == "movetime") limits.movetime_ms = std::max<int64_t>(1, value);
+    if (line[i] == (black ? "btime" : "wtime")) limits.clock_ms = std::max<int64_t>(1, value);
+    if (line[i] == (black ? "binc" : "winc")) limits.increment_ms = value;
   }
   // The engine's own limit replaces the caller's, but never lets it lose on time.
   if (const v1::Limit& own = engine_.limit(); IsSet(own) && own.base_ms() == 0) {
@@ -149,12 +145,13 @@ SearchLimits UaiServer::ParseLimits(std::span<const std::string_view> words) con
   return limits;
 }
 
-absl::Status UaiServer::Go(std::string_view text) {
+absl::Status UaiServer::Go(const ProtocolLine& line) {
   if (!state_) return BadInput("there is no valid position");
   if (state_->ending() == Ending::kRules) return BadInput("the game is over");
-  const std::vector<std::string_view> words = Words(text);
-  const SearchLimits limits = ParseLimits(words);
-  endless_ = std::ranges::count(words, "infinite") > 0 ||
+  const SearchLimits limits = ParseLimits(line);
+  const uint32_t moves_to_go =
+      ParseNumber<uint32_t>(line[line.Find({"movestogo"}) + 1]).value_or(0);
+  endless_ = line.Find({"infinite"}) < line.size() ||
              limits.nodes + limits.depth + limits.movetime_ms + limits.clock_ms == 0;
   if (std::exchange(new_game_, false)) {
     SUMITO_RETURN_IF_ERROR(
@@ -167,16 +164,16 @@ absl::Status UaiServer::Go(std::string_view text) {
                      (limits.nodes > 0 && limits.nodes <= 20'000) ||
                      (limits.depth > 0 && limits.depth <= 4);
   if (brief && !endless_) {
-    Think(limits);
+    Think(limits, moves_to_go);
   } else {
-    search_ = std::thread([this, limits] { Think(limits); });
+    search_ = std::thread([this, limits, moves_to_go] { Think(limits, moves_to_go); });
   }
   return absl::OkStatus();
 }
 
-void UaiServer::Think(const SearchLimits& limits) {
+void UaiServer::Think(const SearchLimits& limits, uint32_t moves_to_go) {
   if (!state_) return;
-  const Reply reply = player_->Choose({*state_, limits, limits});
+  const Reply reply = player_->Choose({*state_, limits, limits, /*margin_ms=*/0, moves_to_go});
   if (endless_) stop_.wait(false);
   Say("bestmove " + variant_.rules->FormatMove(reply.move, Notation::kAbaPro) + '\n');
 }

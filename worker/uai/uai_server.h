@@ -12,6 +12,7 @@
 
 #include "absl/base/thread_annotations.h"
 #include "worker/players/built_in_player.h"
+#include "worker/uai/protocol.h"
 
 namespace sumito {
 
@@ -34,18 +35,18 @@ class UaiServer {
   // Call first.
   absl::Status Load() { return LoadFor(*variant_.rules); }
   // Returns false after `quit`.
-  bool Handle(std::string_view line);
+  bool Handle(std::string_view text);
   // At the end of the input: lets a search with a limit finish.
   void Finish() { EndSearch(/*stop=*/false); }
 
  private:
   absl::Status LoadFor(const Rules& rules);
   void Identify();
-  absl::Status SetOption(std::string_view text);
-  absl::Status SetPosition(std::string_view text);
-  absl::Status Go(std::string_view text);
-  SearchLimits ParseLimits(std::span<const std::string_view> words) const;
-  void Think(const SearchLimits& limits);
+  absl::Status SetOption(const ProtocolLine& line);
+  absl::Status SetPosition(const ProtocolLine& line);
+  absl::Status Go(const ProtocolLine& line);
+  SearchLimits ParseLimits(const ProtocolLine& line) const;
+  void Think(const SearchLimits& limits, uint32_t moves_to_go);
   void ReportDepth(const SearchResult& result, std::span<const Move> line);
   void EndSearch(bool stop);
   void Say(std::string_view lines);

@@ -7,6 +7,7 @@
 #include "core/files/files.h"
 #include "eval/records/limits.h"
 #include "eval/storage/digest.h"
+#include "worker/players/game_clock.h"
 
 namespace sumito {
 namespace {
@@ -25,9 +26,9 @@ class TerminalGame {
         notation_(notation),
         history_{{variant.Start(start), {}}} {}
 
-  void SetLimits(const SearchLimits& engine, const SearchLimits& person) {
-    history_[0].limits.fill(engine);
-    history_[0].limits[person_] = person;
+  void SetClocks(const v1::Limit& engine, const v1::Limit& person) {
+    history_[0].clocks.fill({ToSearchLimits(engine), engine.period_moves()});
+    history_[0].clocks[person_] = {ToSearchLimits(person), person.period_moves()};
   }
 
   void Run() {
@@ -58,7 +59,7 @@ class TerminalGame {
  private:
   struct Moment {
     GameState state;
-    std::array<SearchLimits, kMaxSeats> limits;
+    std::array<GameClock, kMaxSeats> clocks;
   };
 
   void Forfeit(std::string_view reason) {
@@ -75,7 +76,7 @@ class TerminalGame {
   void Draw() const {
     fmt::print("\n{}", rules_.grid().Draw(rules_.MarksOf(state().position())));
     for (int side = 0; side < rules_.info().sides; ++side) {
-      const int64_t clock_ms = history_.back().limits[side].clock_ms;
+      const int64_t clock_ms = history_.back().clocks[side].limits().clock_ms;
       fmt::print("{} ({}): {} {}{}   ", LetterOf(side), side == person_ ? "you" : "engine",
                  rules_.Material(state().position(), side), rules_.info().material_name,
                  clock_ms > 0 ? ", " + FormatSeconds(static_cast<double>(clock_ms) / 1000) : "");
@@ -85,17 +86,19 @@ class TerminalGame {
 
   void Play(Move move, int64_t spent_ms) {
     Moment next = history_.back();
-    SearchLimits& limits = next.limits[state().side()];
-    if (limits.clock_ms > 0 && spent_ms >= limits.clock_ms) return Forfeit("ran out of time");
-    if (limits.clock_ms > 0) limits.clock_ms += limits.increment_ms - spent_ms;
+    GameClock& clock = next.clocks[state().side()];
+    if (const int64_t left_ms = clock.limits().clock_ms; left_ms > 0 && spent_ms >= left_ms)
+      return Forfeit("ran out of time");
+    clock.ChargeMove(spent_ms);
     next.state.Play(move);
     history_.push_back(std::move(next));
   }
 
   std::optional<Move> AskEngine() {
-    const auto& limits = history_.back().limits;
-    const Reply reply =
-        engine_.Choose({state(), limits[state().side()], limits[person_], /*margin_ms=*/1000});
+    const auto& clocks = history_.back().clocks;
+    const GameClock& own = clocks[state().side()];
+    const Reply reply = engine_.Choose(
+        {state(), own.limits(), clocks[person_].limits(), /*margin_ms=*/1000, own.moves_to_go()});
     if (reply.fault != v1::NORMAL) {
       Forfeit(reply.reason);
       return std::nullopt;
@@ -190,8 +193,7 @@ struct PlayCommand {
           players[i]->NewGame({variant, {}, UniqueNumber(), no_overrides, 60'000}).status());
     }
     TerminalGame played(variant, start, *players[0], *players[1], side - 1, game.notation);
-    played.SetLimits(ToSearchLimits(IsSet(engines[0].limit()) ? engines[0].limit() : limit),
-                     {.clock_ms = limit.base_ms(), .increment_ms = limit.increment_ms()});
+    played.SetClocks(IsSet(engines[0].limit()) ? engines[0].limit() : limit, limit);
     played.Run();
     PgnDetails details = {.players = std::vector(variant.sides(), engines[0].name()),
                           .winners = played.winners()};

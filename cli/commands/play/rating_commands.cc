@@ -39,6 +39,10 @@ struct RatingsCommand {
         Json report, RatePools(results.pools, {request.first_move_advantage(), request.anchor(),
                                                request.anchor_elo()}));
     for (const std::string& note : results.notes) report["notes"].push_back(note);
+    for (const std::string& warning : results.warnings) {
+      Note("warning: " + warning);
+      report["warnings"].push_back(warning);
+    }
     return report;
   }
 

@@ -1,9 +1,69 @@
+#include <algorithm>
+#include <array>
+
 #include "cli/commands/commands.h"
 #include "cli/output/table.h"
 #include "core/files/files.h"
 
 namespace sumito {
 namespace {
+
+// The tags that FormatPgn() writes from the game itself, or that would contradict those.
+constexpr auto kRewrittenTags = std::to_array<std::string_view>(
+    {"black", "blocked", "date", "event", "fen", "finalfen", "firstplayer", "notation", "plycount",
+     "position", "result", "round", "setup", "site", "variant", "white", "winner", "winningsides"});
+
+// Where the moves do not end the game, the record's result stands.
+Winners RecordedWinners(const GameText& text, const GameState& played) {
+  const int sides = played.rules().info().sides;
+  Winners winners = played.rules().Judge(played.position());
+  if (winners != 0) return winners;
+  for (const std::string_view letter : Words(text.Tag("WinningSides"))) {
+    const int side = Lower(letter[0]) - 'a';
+    if (side >= 0 && side < sides) winners |= 1 << side;
+  }
+  for (Winners claimed = 1; winners == 0 && claimed <= AllSides(2); ++claimed) {
+    if (ResultText(claimed) == text.Result()) winners = claimed;
+  }
+  return winners;
+}
+
+PgnDetails DetailsOf(const GameText& text, const GameState& played) {
+  const auto tag = [&](std::string_view name) {
+    return std::string(text.Tag(name).empty() ? "?" : text.Tag(name));
+  };
+  PgnDetails details = {.event = tag("Event"),
+                        .date = tag("Date"),
+                        .round = tag("Round"),
+                        .players = {tag("Black"), tag("White")},
+                        .winners = RecordedWinners(text, played),
+                        .site = tag("Site")};
+  // The first player is written as Black, and tags such as WhiteElo follow their players.
+  const bool swapped = WhiteMovesFirst(text);
+  if (swapped) std::swap(details.players[0], details.players[1]);
+  const int sides = played.rules().info().sides;
+  for (size_t i = 0; i < text.tag_count(); ++i) {
+    std::string name(text.tag(i).first);
+    const std::string lower = Lower(name);
+    if (sides > 2 && lower.size() == 5 && lower.starts_with("side") && lower[4] >= 'a' &&
+        lower[4] < 'a' + sides) {
+      details.players.resize(sides, "?");
+      details.players[lower[4] - 'a'] = text.tag(i).second;
+    } else if (std::ranges::count(kRewrittenTags, lower) == 0) {
+      if (swapped && (lower.starts_with("white") || lower.starts_with("black")))
+        name.replace(0, 5, lower[0] == 'w' ? "Black" : "White");
+      details.tags.emplace_back(name, text.tag(i).second);
+    }
+  }
+  // A Winner tag is trusted before the colours, which programs use differently.
+  const std::string_view winner = text.Tag("Winner");
+  if (sides == 2 && Count(details.winners) == 1 &&
+      winner != details.players[First(details.winners)] &&
+      winner == details.players[First(details.winners) ^ 1]) {
+    std::swap(details.players[0], details.players[1]);
+  }
+  return details;
+}
 
 struct ReplayCommand {
   GlobalOptions& global;
@@ -17,16 +77,13 @@ struct ReplayCommand {
 
   CommandResult Run() {
     SUMITO_ASSIGN_OR_RETURN(const RecordDefaults defaults, game.ToRecordDefaults());
-    SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
+    std::vector<std::string> titles;
+    SUMITO_ASSIGN_OR_RETURN(PgnReader reader, PgnReader::Open(path, titles));
+    for (const std::string& title : titles) Note(title);
     SUMITO_ASSIGN_OR_RETURN(AtomicFile converted,
                             AtomicFile::Create(pgn.empty() ? "/dev/null" : pgn));
-    PgnReader reader(std::move(lines));
     size_t number = 0;
     for (GameText text; reader.Next(text);) {
-      if (number == 0 && text.IsTitle()) {
-        Note(fmt::format("{}:{}: skipped a title", path, text.line()));
-        continue;
-      }
       const std::string where = fmt::format("{}:{}: game {}", path, text.line(), ++number);
       const absl::StatusOr<GameState> played = ReplayText(text, defaults);
       if (played.ok()) {
@@ -68,21 +125,7 @@ struct ReplayCommand {
       if (boards) DrawBoards(played);
       fmt::print("Game {}: {} plies, {}, {}\n", number, played.moves().size(), result, fen);
     }
-    if (pgn.empty()) return "";
-    const auto tag = [&](std::string_view name) {
-      return text.Tag(name).empty() ? "?" : ToUtf8(text.Tag(name));
-    };
-    PgnDetails details = {.event = tag("Event"),
-                          .date = tag("Date"),
-                          .round = tag("Round"),
-                          .players = {tag("Black"), tag("White")},
-                          .winners = winners};
-    if (EqualsIgnoreCase(text.Tag("FirstPlayer"), "white"))
-      std::swap(details.players[0], details.players[1]);
-    for (Winners claimed = 1; winners == 0 && claimed <= AllSides(2); ++claimed) {
-      if (ResultText(claimed) == recorded) details.winners = claimed;
-    }
-    return FormatPgn(played, details, style);
+    return pgn.empty() ? "" : FormatPgn(played, DetailsOf(text, played), style);
   }
 
   void DrawBoards(const GameState& played) const {
@@ -104,14 +147,14 @@ void AddReplayCommand(const Command& root, GlobalOptions& global) {
   const Command command = root.Subcommand("replay", "Check every move of recorded games",
                                           "sumito replay games.pgn --boards");
   const std::shared_ptr<ReplayCommand> replay(new ReplayCommand{global});
-  command.Text("FILE", "PGN, or moves with one game to a line", replay->path).Required();
+  command.Text("FILE", "PGN, APGN, or moves with one game to a line", replay->path).Required();
   command.Flag("--boards", "Draw the board after each move", replay->boards);
   command.Text("--pgn FILE", "Write the games that are legal", replay->pgn);
   command.Choice("--to-notation", {"abapro", "nacre", "playstrategy"},
                  "The notation of that file (default abapro)",
                  [replay](int choice) { replay->style.notation = static_cast<Notation>(choice); });
   global.AddJson(command);
-  command.Group("For records that do not say");
+  command.Group("For records that do not say, or whose Variant tag is wrong");
   replay->game.AddTo(command);
   replay->game.AddNotation(command);
   command.OnRun([replay] { return replay->Run(); });

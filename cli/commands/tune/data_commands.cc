@@ -49,6 +49,7 @@ struct DataCommand {
       if (empty) return BadInput("{}: the file has no positions", path);
     }
     if (writer) SUMITO_RETURN_IF_ERROR(writer->Commit());
+    if (writer && !writer->Note().empty()) notes.notes.push_back(writer->Note());
     for (const std::string& note : notes.notes) Note(note);
     Print(summary, keep.dropped(), notes.skipped_rows);
     return kExitOk;

@@ -1,5 +1,6 @@
 #include "core/games/cloning/text.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "core/games/cloning/cloning.h"
@@ -11,7 +12,8 @@ namespace {
 // The letters of the first and second player, told by which ones `text` uses.
 absl::StatusOr<std::string_view> FindDialect(std::string_view text) {
   const auto has = [&](std::string_view letters) {
-    return text.find_first_of(letters) != std::string_view::npos;
+    return std::ranges::any_of(letters,
+                               [&](char c) { return text.find(c) != std::string_view::npos; });
   };
   if (has("xo") || !has("bwr")) return "xo";
   if (has("w")) return "bw";
@@ -19,6 +21,16 @@ absl::StatusOr<std::string_view> FindDialect(std::string_view text) {
   return BadInput(
       "'b' is the first player beside 'w' but the second beside 'r', and neither is "
       "here; write x and o instead");
+}
+
+// Fairy-Stockfish and pychess write P and p for the stones, * for a blocked cell and perhaps a
+// pocket, and call the first player w.
+void RespellFairyPosition(std::string_view written, std::string& board, std::string& mover) {
+  board = written.substr(0, written.find('['));
+  for (char& c : board) {
+    if (const size_t i = std::string_view("Pp*").find(c); i != std::string_view::npos) c = "xo-"[i];
+  }
+  if (mover == "w" || mover == "b") mover = mover == "w" ? "x" : "o";
 }
 
 }  // namespace
@@ -38,16 +50,17 @@ std::string CloningText::FormatPosition(const Position& position) const {
 
 absl::StatusOr<Position> CloningText::ParseFields(std::span<const std::string_view> fields) const {
   if (fields.size() < 2) return BadInput("it needs a board and the side to move");
-  const std::string board = Lower(fields[0]);
-  const std::string mover = Lower(fields[1]);
+  std::string board = Lower(fields[0]);
+  std::string mover = Lower(fields[1]);
+  if (board.find('p') != std::string::npos) RespellFairyPosition(fields[0], board, mover);
   SUMITO_ASSIGN_OR_RETURN(const std::string_view players, FindDialect(board + mover));
   SUMITO_ASSIGN_OR_RETURN(const Grid::Marks marks,
                           grid().ParseRows(board, std::string(players) + '-'));
   Position position;
   for (const int cell : Cells(grid().cells())) {
-    position.pieces[0] |= marks[cell] == players[0] ? Bit(cell) : 0;
-    position.pieces[1] |= marks[cell] == players[1] ? Bit(cell) : 0;
-    position.blocked |= marks[cell] == '-' ? Bit(cell) : 0;
+    if (marks[cell] == 0) continue;
+    (marks[cell] == '-' ? position.blocked : position.pieces[marks[cell] == players[0] ? 0 : 1]) |=
+        Bit(cell);
   }
   if (mover.size() != 1 || players.find(mover) == std::string_view::npos) {
     return BadInput("the side to move is {} but must be {} or {}", Quote(fields[1]), players[0],

@@ -1,37 +1,18 @@
 #include "eval/fit/linear/term_table.h"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <optional>
+#include <set>
 
-#include "core/text/line_reader.h"
+#include "core/text/csv.h"
 #include "core/text/strings.h"
 #include "eval/data/formats.h"
 
 namespace sumito {
 namespace {
 
-// Splits at separators outside quotes. A quoted field loses its outer quotes.
-void SplitFields(std::string_view line, char separator, std::vector<std::string_view>& fields) {
-  fields.clear();
-  bool quoted = false;
-  for (size_t begin = 0, i = 0; i <= line.size(); ++i) {
-    if (i < line.size() && line[i] == '"') quoted = !quoted;
-    if (i < line.size() && (quoted || line[i] != separator)) continue;
-    fields.push_back(Unquote(Trim(line.substr(begin, i - begin))));
-    begin = i + 1;
-  }
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
-}
-
-// The separator that splits `line` into the most fields.
-char GuessSeparator(std::string_view line) {
-  std::vector<std::string_view> fields;
-  return std::ranges::max(std::string_view(";\t|,"), {}, [&](char separator) {
-    SplitFields(line, separator, fields);
-    return fields.size();
-  });
-}
+using Fields = CsvSplitter::Fields;
 
 std::optional<float> ParseValue(std::string_view text, bool decimal_comma) {
   std::optional<double> value = ParseNumber<double>(text);
@@ -52,81 +33,204 @@ bool IsSparseRow(std::string_view line) {
          (IsDigit(words[1][0]) && words[1].find(':') != std::string_view::npos);
 }
 
+// Whether a cell is no attempt at a number. "12 kg" and "(1,234)" are attempts, and so are refused.
+bool IsText(std::string_view cell) {
+  if (ParseValue(cell, true)) return false;
+  const size_t digits = std::min(cell.find_first_not_of("(+-−"), cell.size());
+  const size_t rest =
+      std::min(cell.find_first_not_of("0123456789., \xc2\xa0", digits), cell.size());
+  return rest == digits || std::ranges::any_of(cell.substr(rest), IsDigit);
+}
+
+size_t CountNumbers(Fields fields) {
+  return std::ranges::count_if(
+      fields, [](std::string_view field) { return ParseValue(field, true).has_value(); });
+}
+
+// A game's label decides whether the game is held out, so 7, 07, 7.0 and 7,0 must be one label.
+std::string PlainLabel(std::string_view text) {
+  std::string label(text);
+  if (!label.starts_with('0') && std::ranges::all_of(label, IsDigit)) return label;
+  std::ranges::replace(label, ',', '.');
+  const std::optional<double> number = ParseNumber<double>(label);
+  if (!number) return std::string(text);
+  const bool whole = *number == std::round(*number) && std::abs(*number) < 1e15;
+  return whole ? std::to_string(std::llround(*number)) : label;
+}
+
+// A line of a table that is kept until the columns are understood.
+struct HeldRow {
+  std::string place;
+  std::string line;
+  std::vector<std::string> cells;
+
+  std::vector<std::string_view> fields() const { return {cells.begin(), cells.end()}; }
+  bool NamesResult() const {
+    return std::ranges::any_of(
+        cells, [](const std::string& cell) { return EqualsIgnoreCase(cell, "result"); });
+  }
+};
+
 class TermTableReader {
  public:
-  TermTableReader(std::vector<std::string>& names, DataNotes& notes, const TermRowSink& sink)
-      : names_(names), notes_(notes), sink_(sink) {}
+  TermTableReader(LineReader lines, std::vector<std::string>& names, DataNotes& notes,
+                  const TermRowSink& sink)
+      : lines_(std::move(lines)), names_(names), notes_(notes), sink_(sink) {}
 
-  absl::Status Read(LineReader& lines) {
-    while (const auto line = lines.Next()) {
-      if (IsEmptyRow(*line) || (sparse_ && line->starts_with('#'))) continue;
-      if (!sparse_ && terms_.empty()) SUMITO_RETURN_IF_ERROR(ReadHeading(*line, lines));
-      if ((!sparse_ && terms_.empty()) || *line == header_) continue;
-      values_.clear();
-      const absl::Status row =
-          sparse_ ? ParseSparseRow(line->substr(0, line->find('#'))) : ParseRow(*line);
+  absl::Status Read() {
+    SUMITO_ASSIGN_OR_RETURN(const bool sparse, ReadHeadings());
+    if (!sparse) SUMITO_RETURN_IF_ERROR(ReadFirstRows());
+    while (const auto line = NextRow()) {
+      absl::Status row;
+      if (sparse) {
+        row = ParseSparseRow(line->substr(0, line->find('#')));
+      } else {
+        SUMITO_ASSIGN_OR_RETURN(const Fields fields, csv_.Split(*line, separator_, lines_));
+        row = ParseRow(fields);
+      }
       SUMITO_RETURN_IF_ERROR(row.ok() ? sink_(result_, game_, values_)
-                                      : notes_.BadRow(Within(lines.Where(), row)));
+                                      : notes_.BadRow(Within(lines_.Where(), row)));
     }
-    SUMITO_RETURN_IF_ERROR(lines.status());
-    if (!sparse_ && terms_.empty())
-      return BadInput("{}: found no header with rows of numbers under it", lines.path());
-    return absl::OkStatus();
+    return lines_.status();
   }
 
  private:
   static constexpr int kResult = -1;
   static constexpr int kGame = -2;
-  static constexpr int kIndex = -3;
+  static constexpr int kSkipped = -3;
 
-  // The header is the last line before the first that holds mostly numbers.
-  absl::Status ReadHeading(std::string_view line, const LineReader& lines) {
-    sparse_ = IsSparseRow(line);
-    separator_ = GuessSeparator(header_.empty() ? line : header_);
-    SplitFields(line, separator_, fields_);
-    const auto numbers = std::ranges::count_if(
-        fields_, [](std::string_view field) { return ParseValue(field, true).has_value(); });
-    const bool row = fields_.size() > 1 && 2 * numbers >= std::ssize(fields_);
-    if (row && header_.empty())
-      return BadInput("{}: the first row must name the columns, as in: result,material,mobility",
-                      lines.Where());
-    if (row) return Within(header_place_, ParseHeader());
-    if (!header_.empty()) notes_.notes.push_back(header_as_title_);
-    if (++headings_ > 10) return BadInput("{}: found no rows of numbers", lines.Where());
-    header_ = sparse_ ? "" : line;
-    header_place_ = lines.Where();
-    header_as_title_ = lines.TitleNote();
+  // Files that were joined repeat their headings.
+  std::optional<std::string_view> NextRow() {
+    std::optional<std::string_view> line = lines_.Next();
+    while (line && (IsEmptyRow(*line) ||
+                    (!terms_.empty() && std::ranges::count(headings_, *line, &HeldRow::line) > 0)))
+      line = lines_.Next();
+    return line;
+  }
+
+  // Reads the lines above the first row of numbers, and returns whether that row is sparse.
+  absl::StatusOr<bool> ReadHeadings() {
+    constexpr size_t kMaxHeadings = 10;
+    while (const auto line = NextRow()) {
+      const bool sparse = IsSparseRow(*line);
+      const Fields fields =
+          csv_.Split(*line, headings_.empty() ? csv_.FindSeparator(*line) : separator_);
+      const size_t numbers = CountNumbers(fields);
+      const bool under_header = !headings_.empty() && header().NamesResult();
+      if (sparse ||
+          (fields.size() > 1 && (2 * numbers >= fields.size() || (under_header && numbers > 0) ||
+                                 (numbers > 1 && !headings_.empty())))) {
+        if (!sparse && headings_.empty())
+          return BadInput(
+              "{}: the first row must name the columns, as in: result,material,mobility",
+              lines_.Where());
+        lines_.Unread();
+        NoteSkippedHeadings(sparse ? headings_.size() : header_);
+        return sparse;
+      }
+      if (headings_.size() == kMaxHeadings)
+        return BadInput("{}: found no rows of numbers", lines_.Where());
+      AddHeading(*line);
+    }
+    SUMITO_RETURN_IF_ERROR(lines_.status());
+    return BadInput("{}: found no header with rows of numbers under it", lines_.path());
+  }
+
+  // The header is the line that names `result`, or else the last of those with the most names.
+  void AddHeading(std::string_view line) {
+    const char separator = csv_.FindSeparator(line);
+    const Fields fields = csv_.Split(line, separator);
+    headings_.push_back({lines_.Where(), std::string(line), {fields.begin(), fields.end()}});
+    const auto merit = [](const HeldRow& row) {
+      std::set<std::string> names(row.cells.begin(), row.cells.end());
+      names.erase("");
+      return std::pair(names.size() > 1 && row.NamesResult(), names.size());
+    };
+    if (merit(headings_.back()) < merit(header())) return;
+    header_ = headings_.size() - 1;
+    separator_ = separator;
+  }
+
+  void NoteSkippedHeadings(size_t header) {
+    for (size_t i = 0; i < headings_.size(); ++i) {
+      if (i == header) continue;
+      notes_.notes.push_back(fmt::format("{}: skipped the {} {}", headings_[i].place,
+                                         i < header ? "title" : "row of units",
+                                         Quote(headings_[i].line)));
+    }
+  }
+
+  const HeldRow& header() const { return headings_[header_]; }
+
+  // One odd cell must not make a term pass for text, so the columns are judged on many rows.
+  absl::Status ReadFirstRows() {
+    constexpr size_t kJudgedRows = 100;
+    constexpr size_t kJudgedBytes = 1 << 20;
+    std::vector<HeldRow> rows;
+    for (size_t bytes = 0; rows.size() < kJudgedRows && bytes < kJudgedBytes;) {
+      const auto line = NextRow();
+      if (!line) break;
+      bytes += line->size();
+      if (*line == header().line) continue;
+      SUMITO_ASSIGN_OR_RETURN(const Fields fields, csv_.Split(*line, separator_, lines_));
+      rows.push_back({lines_.Where(), "", {fields.begin(), fields.end()}});
+    }
+    SUMITO_RETURN_IF_ERROR(lines_.status());
+    SUMITO_RETURN_IF_ERROR(Within(header().place, ParseHeader(rows)));
+    for (const HeldRow& held : rows) {
+      const absl::Status row = ParseRow(held.fields());
+      SUMITO_RETURN_IF_ERROR(row.ok() ? sink_(result_, game_, values_)
+                                      : notes_.BadRow(Within(held.place, row)));
+    }
     return absl::OkStatus();
   }
 
-  absl::Status ParseHeader() {
-    SplitFields(header_, separator_, fields_);
-    const auto named = [&](std::string_view field,
-                           std::initializer_list<std::string_view> choices) {
-      return std::ranges::count(choices, Lower(field)) > 0;
-    };
-    bool has_result =
-        std::ranges::any_of(fields_, [&](auto field) { return named(field, {"result"}); });
+  static bool IsTextColumn(std::span<const HeldRow> rows, size_t column) {
+    int lead = 0;
+    bool empty = true;
+    for (const HeldRow& row : rows) {
+      if (column >= row.cells.size() || row.cells[column].empty()) continue;
+      empty = false;
+      lead += IsText(row.cells[column]) && !ParseResult(row.cells[column]) ? 1 : -1;
+    }
+    return empty || lead > 0;
+  }
+
+  absl::StatusOr<int> TermNamed(const std::string& name, bool first_file) {
+    const auto term = std::ranges::find(names_, name) - names_.begin();
+    if (term == std::ssize(names_) && !first_file)
+      return BadInput("the column {} is not in the first file", Quote(name));
+    if (term == std::ssize(names_)) names_.push_back(name);
+    if (names_.size() > kMaxLinearTerms)
+      return BadInput("there are more than the limit of {} terms", kMaxLinearTerms);
+    return static_cast<int>(term);
+  }
+
+  absl::Status ParseHeader(std::span<const HeldRow> rows) {
+    bool has_result = header().NamesResult();
     const bool first_file = names_.empty();
-    for (const std::string_view field : fields_) {
+    for (const std::string& name : header().cells) {
+      const std::string lower = Lower(name);
       int term = kResult;
-      if (field.empty()) {
-        if (!terms_.empty()) return BadInput("column {} has no name", terms_.size() + 1);
-        term = kIndex;  // As pandas and R write row numbers.
-      } else if (named(field, {"game", "game_id", "game id", "gameid"})) {
+      if (lower == "game" || lower == "game_id" || lower == "game id" || lower == "gameid") {
         term = kGame;
-      } else if (!named(field, {"result"}) && std::exchange(has_result, true)) {
-        const std::string name = ToUtf8(field);
-        term = static_cast<int>(std::ranges::find(names_, name) - names_.begin());
-        if (term == std::ssize(names_) && !first_file)
-          return BadInput("the column {} is not in the first file", Quote(field));
-        if (term == std::ssize(names_)) names_.push_back(name);
+      } else if (name.empty()) {
+        // Pandas and R write row numbers in a first column without a name.
+        if (!terms_.empty() && !IsTextColumn(rows, terms_.size()))
+          return BadInput("column {} has no name", terms_.size() + 1);
+        term = kSkipped;
+      } else if (lower != "result" && std::ranges::count(names_, name) == 0 &&
+                 IsTextColumn(rows, terms_.size())) {
+        notes_.notes.push_back(fmt::format("{}: skipped the column {}, which does not hold numbers",
+                                           header().place, Quote(name)));
+        term = kSkipped;
+      } else if (lower != "result" && std::exchange(has_result, true)) {
+        SUMITO_ASSIGN_OR_RETURN(term, TermNamed(name, first_file));
       }
-      if (std::ranges::count(terms_, term) > 0)
-        return BadInput("the column {} appears twice", Quote(field));
-      if (names_.size() > kMaxLinearTerms)
-        return BadInput("there are more than the limit of {} terms", kMaxLinearTerms);
+      if (term != kSkipped && std::ranges::count(terms_, term) > 0)
+        return BadInput("the column {} appears twice", Quote(name));
       terms_.push_back(term);
+      if (term != kSkipped) needed_columns_ = terms_.size();
     }
     const auto found = std::ranges::count_if(terms_, [](int term) { return term >= 0; });
     if (found == 0 || found != std::ssize(names_))
@@ -142,18 +246,18 @@ class TermTableReader {
     return absl::OkStatus();
   }
 
-  absl::Status ParseRow(std::string_view line) {
-    SplitFields(line, separator_, fields_);
-    if (fields_.size() != terms_.size())
-      return BadInput("the row has {} values but the header has {}", fields_.size(), terms_.size());
-    for (size_t i = 0; i < fields_.size(); ++i) {
-      if (terms_[i] == kResult) SUMITO_RETURN_IF_ERROR(SetResult(fields_[i]));
-      if (terms_[i] == kGame) game_ = fields_[i];
+  absl::Status ParseRow(Fields fields) {
+    values_.clear();
+    if (fields.size() < needed_columns_ || fields.size() > terms_.size())
+      return BadInput("the row has {} values but the header has {}", fields.size(), terms_.size());
+    for (size_t i = 0; i < fields.size(); ++i) {
+      if (terms_[i] == kResult) SUMITO_RETURN_IF_ERROR(SetResult(fields[i]));
+      if (terms_[i] == kGame) game_ = PlainLabel(fields[i]);
       if (terms_[i] < 0) continue;
-      const std::optional<float> value = ParseValue(fields_[i], separator_ != ',');
+      const std::optional<float> value = ParseValue(fields[i], separator_ != ',');
       if (!value)
         return BadInput("{} is {} but must be a number", Quote(names_[terms_[i]]),
-                        Quote(fields_[i]));
+                        Quote(fields[i]));
       values_.push_back({static_cast<uint32_t>(terms_[i]), *value});
     }
     return absl::OkStatus();
@@ -163,12 +267,13 @@ class TermTableReader {
   absl::Status ParseSparseRow(std::string_view line) {
     const std::vector<std::string_view> words = Words(line);
     SUMITO_RETURN_IF_ERROR(SetResult(ParseNumber<double>(words[0]) == -1 ? "0" : words[0]));
-    game_ = {};
+    game_.clear();
+    values_.clear();
     for (const std::string_view word : std::span(words).subspan(1)) {
       const size_t colon = std::min(word.find(':'), word.size());
       const std::string_view after = word.substr(std::min(colon + 1, word.size()));
       if (word.starts_with("qid:")) {
-        game_ = after;
+        game_ = PlainLabel(after);
         continue;
       }
       const std::optional<uint32_t> index = ParseNumber<uint32_t>(word.substr(0, colon));
@@ -185,8 +290,8 @@ class TermTableReader {
   }
 
   uint32_t TermOfIndex(uint32_t index) {
-    if (index >= terms_.size()) terms_.resize(index + 1, kIndex);
-    if (terms_[index] == kIndex) {
+    if (index >= terms_.size()) terms_.resize(index + 1, kSkipped);
+    if (terms_[index] == kSkipped) {
       terms_[index] =
           static_cast<int>(std::ranges::find(names_, std::to_string(index)) - names_.begin());
       if (terms_[index] == std::ssize(names_)) names_.push_back(std::to_string(index));
@@ -194,20 +299,19 @@ class TermTableReader {
     return terms_[index];
   }
 
+  LineReader lines_;
   std::vector<std::string>& names_;
   DataNotes& notes_;
   const TermRowSink& sink_;
-  bool sparse_ = false;
+  CsvSplitter csv_;
   char separator_ = ',';
-  int headings_ = 0;
-  std::string header_;
-  std::string header_place_;
-  std::string header_as_title_;
-  std::vector<int> terms_;  // By column, or by sparse index.
+  std::vector<HeldRow> headings_;
+  size_t header_ = 0;          // Among the headings.
+  std::vector<int> terms_;     // By column, or by sparse index.
+  size_t needed_columns_ = 0;  // Any after these are skipped, and may be empty.
   // The row being read.
-  std::vector<std::string_view> fields_;
   std::vector<TermValue> values_;
-  std::string_view game_;
+  std::string game_;
   float result_ = 0;
 };
 
@@ -215,14 +319,14 @@ class TermTableReader {
 
 absl::Status ReadTermTable(const std::string& path, std::vector<std::string>& names,
                            DataNotes& notes, const TermRowSink& sink) {
-  if (IsSumitoData(path)) {
+  SUMITO_ASSIGN_OR_RETURN(ByteStream stream, ByteStream::Open(path));
+  if (IsSumitoData(stream)) {
     return BadInput(
         "{}: these are games, not a table of terms; `--model features` fits Sumito's own terms to "
         "games",
         path);
   }
-  SUMITO_ASSIGN_OR_RETURN(LineReader lines, LineReader::Open(path));
-  return TermTableReader(names, notes, sink).Read(lines);
+  return TermTableReader(LineReader(std::move(stream)), names, notes, sink).Read();
 }
 
 }  // namespace sumito

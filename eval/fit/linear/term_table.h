@@ -17,6 +17,7 @@ using TermRowSink = std::function<absl::Status(float result, std::string_view ga
 
 // `names` holds the terms of the files read so far, and gains this one's. A CSV file has a column
 // `result` (or else its first is), may have one called `game`, and all the others are terms.
+// Columns of text and a row of units are skipped with a note.
 absl::Status ReadTermTable(const std::string& path, std::vector<std::string>& names,
                            DataNotes& notes, const TermRowSink& sink);
 

@@ -1,0 +1,90 @@
+"""Pipes as inputs, and outputs that lose nothing."""
+
+import gzip
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+from harness import BINARY, PATIENCE
+
+GAMES = '[Black "a"]\n[White "b"]\n\n1. g2 a2 1-0\n'
+MATCH = ("match", "greedy", "random", "--games", 2, "--workers", 1)
+
+
+def run_with(sumito, *arguments, **streams):
+    return subprocess.run([BINARY, *map(str, arguments)], cwd=sumito.folder, env=sumito.env,
+                          check=True, timeout=PATIENCE, **streams).stdout
+
+
+@pytest.mark.parametrize("name", ["g.data", "g.txt", "g.bullet"])
+def test_training_data_reads_the_same_from_a_pipe(sumito, name):
+    sumito.run("selfplay", "material", "--games", 30, "--nodes", 10, "--out", name)
+    expected = sumito.json("data", "summary", name)
+    content = (sumito.folder / name).read_bytes()
+    for sent in (content, gzip.compress(content)):
+        printed = run_with(sumito, "data", "summary", "/dev/stdin", "--json", input=sent,
+                           stdout=subprocess.PIPE)
+        assert json.loads(printed) == expected
+    sumito.write("zeros", content[:len(content) // 64 * 32] + bytes(4096))
+    assert "zeros" in sumito.run("data", "summary", "zeros", status=2).stderr
+
+
+def test_a_join_file_may_be_a_pipe(sumito):
+    sumito.coordinator()
+    sumito.run("token", "create", "--role", "submitter", "--name", "me", "--out", "me.join")
+    join = (sumito.folder / "me.join").read_text()
+    assert sumito.json("jobs", "list", "--join", "/dev/stdin", stdin=join)["jobs"] == []
+
+
+def test_a_file_of_zeros_is_not_training_data(sumito):
+    for command in (("data", "summary"), ("fit",)):
+        sumito.refuses(*command, sumito.write("z", bytes(3200)), saying="filled with zeros")
+
+
+def test_no_output_overwrites_an_input_or_the_store(sumito):
+    sumito.run("selfplay", "material", "--games", 20, "--nodes", 10, "--out", "g.data")
+    sumito.run("engine", "show", "default", "--out", "w")
+    sumito.write("g.pgn", GAMES)
+    sumito.write("config", "seed = 2\n")
+    sumito.write("s.json", json.dumps({"pgn": {"path": "s.json"}, "engines": [
+        {"builtin": "random"}, {"builtin": "mostcaptures"}]}))
+    (sumito.folder / "link").symlink_to("g.pgn")
+    (sumito.folder / "db").symlink_to("data/sumito.db")
+    before = {path: path.read_bytes() for path in sumito.folder.glob("*") if path.name != "db"
+              and path.is_file()}
+    for command in (("fit", "g.data", "--out", "./g.data"),
+                    ("data", "convert", "g.data", "--out", "data/../g.data"),
+                    ("replay", "g.pgn", "--pgn", "link"), ("ratings", "link", "--csv", "g.pgn"),
+                    (*MATCH, "--book", "g.pgn", "--pgn", "g.pgn"),
+                    (*MATCH, "--config", "config", "--log-engines", "config"),
+                    ("selfplay", "./w,nodes=5", "--out", "w"),
+                    ("tournament", "--cuteataxx", "s.json")):
+        sumito.refuses(*command, saying="would overwrite the input")
+    for path in ("data/sumito.db", "db", "data/sumito.db-wal", "data/owner.token", "data/lock"):
+        sumito.refuses("jobs", "export", 1, "--pgn", path, saying="belongs to the store")
+    sumito.refuses("jobs", "export", 1, "--pgn", "x", "--out", "./x", saying="both name")
+    assert all(path.read_bytes() == content for path, content in before.items())
+    sumito.run("jobs", "export", 1, "--pgn", "data/mine.pgn")
+    sumito.run("jobs", "export", 1, "--pgn", "link")
+    assert (sumito.folder / "link").is_symlink()
+    assert len(sumito.json("replay", "g.pgn")["games"]) == 20
+
+
+def test_standard_output_is_appended_to_and_holds_only_the_file(sumito):
+    with sumito.write("all.pgn", GAMES).open("a") as file:
+        for _ in range(2):
+            run_with(sumito, *MATCH, "--pgn", "/dev/stdout", stdout=file)
+    assert len(sumito.json("replay", "all.pgn")["games"]) == 5
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_write_leaves_nothing_behind(sumito, how):
+    old = sumito.write("out/old.pgn", "old")
+    command = sumito.start("replay", "/dev/stdin", "--pgn", old, "--json")
+    # More than a pipe holds, so the command is well under way when this returns.
+    command.stdin.write(GAMES * 20_000)
+    command.send_signal(how)
+    assert command.wait() == -how
+    assert os.listdir(old.parent) == ["old.pgn"] and old.read_text() == "old"
