@@ -84,12 +84,12 @@ def test_human_abalone_games_survive_every_notation(sumito):
     for notation in ("abapro", "playstrategy"):
         chosen = [(fen, moves) for spelt, fen, moves in HUMAN_ABALONE_GAMES if spelt == notation]
         source = sumito.write("games.txt", "\n".join(" ".join(m.split()) for _, m in chosen))
-        for target in ("nacre", "playstrategy", "abapro", "abapro"):
+        for step, target in enumerate(("nacre", "playstrategy", "abapro", "abapro")):
             games = sumito.json("replay", source, "--game", "abalone", "--layout", "belgian-daisy",
-                                "--notation", notation, "--pgn", "next.pgn",
+                                "--notation", notation, "--pgn", f"{step}.pgn",
                                 "--to-notation", target)["games"]
             assert [game["fen"] for game in games] == [fen for fen, _ in chosen]
-            source = "next.pgn"
+            source = f"{step}.pgn"
 
 
 def as_cuteataxx_writes(start, result, final, moves, with_winner):
