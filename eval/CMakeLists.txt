@@ -24,7 +24,7 @@ function(sumito_add_fit_kernels level)
     ${same_on_every_processor} NDEBUG Eigen=Eigen${level} EIGEN_UNROLLING_LIMIT=1000 SUMITO_FIT_KERNELS=k${level}FitKernels)
   target_link_libraries(sumito_fit_${level} PRIVATE sumito_core Eigen3::Eigen)
   target_sources(sumito_eval PRIVATE $<TARGET_OBJECTS:sumito_fit_${level}>)
-  set_property(GLOBAL APPEND PROPERTY SUMITO_FIT_KERNELS sumito_fit_${level})
+  set_property(GLOBAL APPEND PROPERTY SUMITO_FIT_KERNELS $<TARGET_OBJECTS:sumito_fit_${level}>)
 endfunction()
 
 sumito_add_fit_kernels(Baseline)

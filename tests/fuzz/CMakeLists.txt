@@ -32,5 +32,6 @@ add_executable(fuzzer ${parsers})
 set_target_properties(fuzzer PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 # Weights load through the table of models, which also names each model's fit.
 get_property(fit_kernels GLOBAL PROPERTY SUMITO_FIT_KERNELS)
-target_link_libraries(fuzzer PRIVATE sumito_fuzzed_parsers sumito_fuzzer_main ${fit_kernels})
+target_link_libraries(fuzzer PRIVATE sumito_fuzzed_parsers sumito_fuzzer_main)
+target_sources(fuzzer PRIVATE ${fit_kernels})
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer -Wl,--gc-sections)

@@ -75,14 +75,14 @@ class Fits : public testing::Test {
   int files_ = 0;
 };
 
-class EachFit : public Fits, public testing::WithParamInterface<v1::Model> {
+class EachFit : public Fits, public testing::WithParamInterface<ModelInfo> {
  protected:
-  FitContext context_ = ContextFor(GetParam());
+  FitContext context_ = ContextFor(GetParam().model);
 };
 
 // A network takes a third thread only past 150,000 positions.
 TEST_P(EachFit, DoesNotDependOnTheThreads) {
-  const std::vector<std::string> paths(4, WriteFor(GetParam(), 700));
+  const std::vector<std::string> paths(4, WriteFor(GetParam().model, 700));
   ASSERT_GT(MeasureDataFile(paths[0], rules_, context_.settings)->positions, 42'000);
   context_.settings.set_epochs(1);
   for (const SimdLevel level : {SimdLevel::kScalar, context_.level}) {
@@ -98,7 +98,7 @@ TEST_P(EachFit, DoesNotDependOnTheThreads) {
 
 TEST_P(EachFit, GoesOnFromAnyCheckpointToTheSameResult) {
   // Enough for the `linear` model to begin on a sample of them.
-  const std::vector<std::string> paths = {WriteFor(GetParam(), 600)};
+  const std::vector<std::string> paths = {WriteFor(GetParam().model, 600)};
   const std::string plain = Outcome(context_, paths);
   std::vector<std::string> saved;
   context_.save_checkpoint = [&](std::string bytes) {
@@ -118,7 +118,7 @@ TEST_P(EachFit, GoesOnFromAnyCheckpointToTheSameResult) {
 }
 
 TEST_P(EachFit, BeginsAgainIfItsCheckpointIsDamagedOrAnotherFits) {
-  const std::vector<std::string> paths = {WriteFor(GetParam(), 40)};
+  const std::vector<std::string> paths = {WriteFor(GetParam().model, 40)};
   const std::string weights = FitFiles(context_, paths)->weights.SerializeAsString();
   const auto first_checkpoint = [](FitContext context, const std::vector<std::string>& data) {
     std::string saved;
@@ -139,7 +139,8 @@ TEST_P(EachFit, BeginsAgainIfItsCheckpointIsDamagedOrAnotherFits) {
         {good.substr(0, good.size() - 1), "cut off"},
         {std::string(good).replace(8, 1, "\x7f"), "format version 127"},
         {first_checkpoint(other, paths), "other data or settings"},
-        {first_checkpoint(context_, {WriteFor(GetParam(), 40, 2)}), "other data or settings"}}) {
+        {first_checkpoint(context_, {WriteFor(GetParam().model, 40, 2)}),
+         "other data or settings"}}) {
     context_.checkpoint = bytes;
     const Fitted fitted = *FitFiles(context_, paths);
     EXPECT_TRUE(fitted.weights.SerializeAsString() == weights) << cause;
@@ -148,7 +149,7 @@ TEST_P(EachFit, BeginsAgainIfItsCheckpointIsDamagedOrAnotherFits) {
 }
 
 TEST_P(EachFit, NamesTheMemoryThatItLacks) {
-  const std::vector<std::string> paths = {WriteFor(GetParam(), 40)};
+  const std::vector<std::string> paths = {WriteFor(GetParam().model, 40)};
   const FitSize size = *MeasureDataFile(paths[0], rules_, context_.settings);
   const uint64_t needed = EstimateFitMemory(rules_, context_.settings, size);
   context_.memory_limit = needed;
@@ -161,8 +162,8 @@ TEST_P(EachFit, NamesTheMemoryThatItLacks) {
 }
 
 INSTANTIATE_TEST_SUITE_P(EveryModel, EachFit,
-                         testing::Values(v1::PATTERNS, v1::FEATURES, v1::NNUE, v1::LINEAR),
-                         [](const auto& test) { return std::string(ModelName(test.param)); });
+                         testing::ValuesIn(AllModels().begin(), AllModels().end()),
+                         [](const auto& test) { return std::string(test.param.name); });
 
 TEST_F(Fits, CountAllTheDataBeforeTheyRefuseToDeduplicateIt) {
   FitContext context = ContextFor(v1::FEATURES);
@@ -222,6 +223,7 @@ TEST_F(Fits, KeepWhatANetworkKnewOfBlocksThroughDataWithoutThem) {
   const std::vector<Sample> unseen = ScoredSamples(30, /*blocks=*/true, 3);
   const auto mean_error = [&](const v1::WeightsFile& file) {
     std::vector<View> views;
+    views.reserve(unseen.size());
     for (const Sample& sample : unseen) views.push_back(sample.view());
     const std::vector<int> scores =
         EvaluateViews(*LoadDecodedWeights(file, rules_), views, SimdLevel::kScalar);
