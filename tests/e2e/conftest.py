@@ -1,5 +1,5 @@
 import pytest
-from harness import REFERENCE, Sumito
+from harness import Sumito
 from standing import ROLES, Cluster
 
 
@@ -8,13 +8,6 @@ def sumito(tmp_path):
     runner = Sumito(tmp_path)
     yield runner
     runner.close()
-
-
-@pytest.fixture
-def reference():
-    if not REFERENCE.is_dir():
-        pytest.skip("the reference data is not beside this checkout")
-    return REFERENCE
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SUMITO_BUILD", ROOT / "build")).resolve()
 BINARY = str(BUILD / "sumito")
-REFERENCE = ROOT.parent / "shared" / "reference"
 PATIENCE = 240
 
 
