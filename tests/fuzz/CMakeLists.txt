@@ -25,9 +25,10 @@ foreach(source cli/inputs/cuteataxx_settings cli/inputs/spsa_parameters cli/pars
   list(APPEND parsers "${PROJECT_SOURCE_DIR}/${source}.cc")
 endforeach()
 target_include_directories(sumito_fuzzed_parsers PUBLIC "${PROJECT_SOURCE_DIR}")
+get_target_property(core_libraries sumito_core LINK_LIBRARIES)
 target_link_libraries(sumito_fuzzed_parsers PUBLIC sumito_proto absl::flat_hash_map absl::statusor
   CLI11::CLI11 Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB
-  zstd::libzstd_shared)
+  zstd::libzstd_shared ${core_libraries})
 add_executable(fuzzer ${parsers})
 set_target_properties(fuzzer PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
 # Weights load through the table of models, which also names each model's fit.
