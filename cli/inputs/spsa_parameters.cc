@@ -10,18 +10,30 @@ namespace sumito {
 namespace {
 
 // Where the separator is not a comma, a comma is a decimal point.
-std::vector<std::string> ParameterFields(CsvSplitter& csv, std::string_view line) {
-  line = line.substr(0, line.find(" #"));
-  const size_t other = line.find_first_of(";|");
-  const char tab_or_comma =
-      std::ranges::count(line, '\t') >= 5 && csv.Split(line, ',').size() < 6 ? '\t' : ',';
+std::vector<std::string> SplitParameter(CsvSplitter& csv, std::string_view line, char separator) {
   std::vector<std::string> fields;
-  for (const std::string_view field :
-       csv.Split(line, other != std::string_view::npos ? line[other] : tab_or_comma)) {
+  for (const std::string_view field : csv.Split(line, separator)) {
     fields.emplace_back(field);
     if (fields.size() > 1) std::ranges::replace(fields.back(), ',', '.');
   }
   return fields;
+}
+
+ptrdiff_t CountNumbers(const std::vector<std::string>& fields) {
+  return std::ranges::count_if(
+      fields, [](const std::string& field) { return ParseNumber<double>(field).has_value(); });
+}
+
+// By the separator that gives the most numbers.
+std::vector<std::string> ParameterFields(CsvSplitter& csv, std::string_view line) {
+  line = line.substr(0, line.find(" #"));
+  std::vector<std::string> best = SplitParameter(csv, line, ',');
+  for (const char separator : {';', '|', '\t'}) {
+    if (line.find(separator) == std::string_view::npos) continue;
+    std::vector<std::string> fields = SplitParameter(csv, line, separator);
+    if (CountNumbers(fields) > CountNumbers(best)) best = std::move(fields);
+  }
+  return best;
 }
 
 absl::StatusOr<v1::SpsaParameter> ParseParameter(const std::vector<std::string>& fields) {
@@ -29,6 +41,7 @@ absl::StatusOr<v1::SpsaParameter> ParseParameter(const std::vector<std::string>&
   if (fields.size() != 6 && type != "int" && type != "float")
     return BadInput(
         "expected name,start,min,max,c_end,r_end, with an optional int or float after the name");
+  if (fields[0].empty()) return BadInput("the parameter has no name");
   constexpr std::array<std::string_view, 5> kNames = {"start", "min", "max", "c_end", "r_end"};
   std::array<double, kNames.size()> numbers{};
   for (size_t i = 0; i < numbers.size(); ++i) {
@@ -61,12 +74,7 @@ absl::StatusOr<std::vector<v1::SpsaParameter>> ReadSpsaParameters(const std::str
   CsvSplitter csv;
   lines.LimitTo(kMaxSettingsBytes);
   lines.SkipTitles(
-      [&](std::string_view line) {
-        return std::ranges::any_of(ParameterFields(csv, line), [](const std::string& field) {
-          return ParseNumber<double>(field).has_value();
-        });
-      },
-      notes);
+      [&](std::string_view line) { return CountNumbers(ParameterFields(csv, line)) > 0; }, notes);
   while (const auto line = lines.Next()) {
     if (IsEmptyRow(*line)) continue;
     if (parameters.size() == 10'000)

@@ -46,9 +46,7 @@ std::optional<CLI::ConfigItem> ParseConfigLine(std::string_view line) {
   CLI::ConfigBase format;
   // No option takes a list from a file, so commas and spaces are part of a value.
   format.comment('\0')->arrayBounds('\1', '\2');
-  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";  // As pasted from a web page.
-  std::istringstream text(WithoutComment(
-      CLI::detail::find_and_replace(std::string(line), std::string(kNoBreakSpace), " ")));
+  std::istringstream text(WithoutComment(line));
   std::vector<CLI::ConfigItem> items = format.from_config(text);
   if (items.empty()) return std::nullopt;
   return std::move(*std::ranges::max_element(

@@ -25,6 +25,19 @@ size_t AsciiPrefixSize(std::string_view text) {
   return size;
 }
 
+// They come with text that is copied from a web page.
+void ReplaceNoBreakSpaces(std::string& text, size_t from) {
+  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+  size_t kept = text.find(kNoBreakSpace, from);
+  if (kept == std::string::npos) return;
+  for (size_t i = kept; i < text.size(); ++i) {
+    const bool found = std::string_view(text).substr(i).starts_with(kNoBreakSpace);
+    text[kept++] = found ? ' ' : text[i];
+    if (found) ++i;
+  }
+  text.resize(kept);
+}
+
 }  // namespace
 
 // ICU's conversion to UTF-8, a block at a time.
@@ -127,6 +140,8 @@ std::optional<std::string_view> LineReader::Next() {
   ++line_number_;
   // Files that were joined with `cat` have byte-order marks in the middle too.
   if (line_.starts_with("\xef\xbb\xbf")) line_.remove_prefix(3);
+  // A chat or a README puts a fence round what is copied from it.
+  if (line_.starts_with("```")) line_ = {};
   return line_ = Trim(line_);
 }
 
@@ -153,6 +168,7 @@ bool LineReader::Fill() {
     return false;
   }
   NormalizeLineEnds(from);
+  ReplaceNoBreakSpaces(buffer_, from);
   if (const size_t nul = buffer_.find('\0', from); nul != std::string::npos) {
     line_number_ += std::ranges::count(std::string_view(buffer_).substr(0, nul), '\n');
     status_ =

@@ -114,7 +114,7 @@ absl::Status ReadTextData(LineReader lines, const Rules& rules, DataNotes& notes
                           const SampleSink& sink) {
   Stretches stretches(sink);
   lines.SkipTitles(
-      [](std::string_view line) { return !IsTitleLine(line.substr(0, line.find('|'))); },
+      [](std::string_view line) { return !std::ranges::all_of(Split(line, '|'), IsTitleLine); },
       notes.notes);
   while (const auto line = lines.Next()) {
     if (IsEmptyRow(*line)) continue;

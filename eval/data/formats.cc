@@ -40,6 +40,29 @@ CsvSplitter::Fields SampleFields(std::string_view line) {
   return csv.Split(line, other == std::string_view::npos ? '|' : line[other]);
 }
 
+struct SampleText {
+  std::string_view position;
+  std::string_view score;
+  std::string_view result;
+};
+
+// The columns may be in reverse order, and columns of remarks may follow them.
+std::optional<SampleText> FindColumns(CsvSplitter::Fields fields) {
+  const auto is_number = [](std::string_view field) {
+    return ParseNumber<double>(field) || ParseResult(field);
+  };
+  // A second field that is not a score is a move, and so is the pass.
+  const bool has_move =
+      fields.size() > 3 && (fields[1] == "0000" ||
+                            (!is_number(fields[1]) && !EqualsIgnoreCase(fields[1], kNoScoreText)));
+  while (fields.size() > (has_move ? 4 : 3) && !is_number(fields.back()))
+    fields = fields.first(fields.size() - 1);
+  if (fields.size() != 3 && fields.size() != 4) return std::nullopt;
+  if (fields.size() == 3 && fields[2].size() > fields[0].size() && is_number(fields[0]))
+    return SampleText{fields[2], fields[1], fields[0]};
+  return SampleText{fields[0], fields[fields.size() - 2], fields.back()};
+}
+
 // Turns the score and result between the mover's view and the first player's.
 Sample FromOtherView(Sample sample) {
   if (sample.seat == 0) return sample;
@@ -64,17 +87,16 @@ std::optional<double> ParseResult(std::string_view text) {
 }
 
 absl::StatusOr<Sample> ParseTextSample(const Rules& rules, std::string_view line) {
-  const CsvSplitter::Fields fields = SampleFields(line);
-  if (fields.size() != 3 && fields.size() != 4)
-    return BadInput("expected FEN | score | result but found {}", Quote(line));
-  SUMITO_ASSIGN_OR_RETURN(const Position position, rules.ParsePosition(fields[0]));
-  const std::string_view score_text = fields[fields.size() - 2];
+  const std::optional<SampleText> text = FindColumns(SampleFields(line));
+  if (!text) return BadInput("expected FEN | score | result but found {}", Quote(line));
+  SUMITO_ASSIGN_OR_RETURN(const Position position, rules.ParsePosition(text->position));
+  const std::string_view score_text = text->score;
   std::optional<double> score = ParseNumber<int>(score_text);
   if (!score) score = ParseNumber<double>(score_text);
   if (score ? *score != std::round(*score) : !EqualsIgnoreCase(score_text, kNoScoreText))
     return BadInput("the score is {} but must be a whole number", Quote(score_text));
-  const std::optional<double> result = ParseResult(fields.back());
-  if (!result) return BadInput("the result is {} but must be from 0 to 1", Quote(fields.back()));
+  const std::optional<double> result = ParseResult(text->result);
+  if (!result) return BadInput("the result is {} but must be from 0 to 1", Quote(text->result));
   Sample sample = Sample::Of(rules, position);
   if (score) sample.score = static_cast<int16_t>(std::clamp(*score, -32767.0, 32767.0));
   sample.result = static_cast<uint8_t>(std::lround(*result * Sample::kWin));

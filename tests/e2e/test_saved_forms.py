@@ -73,6 +73,8 @@ def forms_of(reader, text):
     yield "upper case", text.upper()
     yield "a comment", f"{reader.comment}\n{text}"
     yield "a title", f"{TITLE}\n\n{text}"
+    yield "a code fence", f"```text\n{text}\n```\n"
+    yield "no-break spaces", text.replace(" ", "\xa0")
     yield "gzip", gzip.compress(text.encode("utf-16"))
     if reader.separator:
         yield "semicolons and decimal commas", with_decimal_commas(text, reader)
@@ -128,6 +130,17 @@ def test_settings_past_their_limits_are_refused(sumito):
     for command in (("perft", "--config"), ("tournament", "--cuteataxx"),
                     ("spsa", "material", "--games", 2, "--params")):
         sumito.refuses(*command, large, saying="larger than the limit")
+
+
+def test_training_text_may_have_its_columns_reversed_or_remarks_after_them(sumito):
+    def summary(row):
+        rows = [row.format(fen, 9 * i - 9, i / 2) for i, fen in enumerate(POSITIONS)]
+        return sumito.json("data", "summary", sumito.write("t", "\n".join(rows)))
+
+    for row in ("{2} | {1} | {0}", "{} | {} | {} | checked", "{} | 0000 | {} | {} | a | b"):
+        assert summary(row) == summary("{} | {} | {}"), row
+    sumito.refuses("data", "summary", sumito.write("t", f"{POSITIONS[0]} | g2 | 1 | n/a"),
+                   saying="the result is 'n/a'")
 
 
 def test_a_config_value_stays_whole(sumito):

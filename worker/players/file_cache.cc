@@ -19,7 +19,7 @@ absl::StatusOr<std::string> FileCache::Fetch(const std::string& sha256) const {
 
 absl::StatusOr<SharedWeights> FileCache::GetWeights(const std::string& sha256, const Rules& rules) {
   if (sha256.empty()) return MaterialWeights(rules);
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   if (SharedWeights held = weights_[sha256].lock(); held != nullptr && held->rules == &rules)
     return held;
   SUMITO_ASSIGN_OR_RETURN(const std::string bytes, Fetch(sha256));
@@ -29,7 +29,7 @@ absl::StatusOr<SharedWeights> FileCache::GetWeights(const std::string& sha256, c
 }
 
 absl::StatusOr<std::shared_ptr<const v1::MoveBook>> FileCache::GetBook(const std::string& sha256) {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   if (auto held = books_[sha256].lock()) return held;
   SUMITO_ASSIGN_OR_RETURN(const std::string bytes, Fetch(sha256));
   auto book = std::make_shared<v1::MoveBook>();
@@ -45,7 +45,7 @@ absl::StatusOr<std::string> FileCache::Install(const v1::ExternalEngine& engine)
   for (const v1::EngineFile& file : engine.files()) listing.Add(file.sha256() + file.path() + '\n');
   std::error_code error;
   const fs::path folder = fs::absolute(directory_, error) / listing.Hex().substr(0, 32);
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   for (const v1::EngineFile& file : engine.files()) {
     const fs::path path = folder / file.path();
     // An engine that ran here may have left a link, which a write would follow out of the cache.

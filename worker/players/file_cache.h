@@ -4,10 +4,10 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 
 #include "absl/base/thread_annotations.h"
+#include "core/process/mutex.h"
 #include "eval/models/weights.h"
 #include "sumito/v1/play.pb.h"
 
@@ -35,7 +35,7 @@ class FileCache {
 
   const std::string directory_;
   const FetchFile fetch_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::map<std::string, std::weak_ptr<const Weights>> weights_ ABSL_GUARDED_BY(mutex_);
   std::map<std::string, std::weak_ptr<const v1::MoveBook>> books_ ABSL_GUARDED_BY(mutex_);
 };

@@ -33,8 +33,10 @@ std::optional<DeclaredOption> ParseOptionLine(const ProtocolLine& line) {
   DeclaredOption option = {.name = line.Text(2, at), .type = std::string(line[at + 1])};
   // A value has at least one word, which may look like a keyword, and runs to the next keyword.
   for (size_t next = 0; at < line.size(); at = next) {
-    const bool empty_default = line[at] == "default" && line[at + 1] == "var";
+    const bool empty_default =
+        line[at] == "default" && (line[at + 1] == "var" || line[at + 1] == "min");
     next = line.Find({"default", "min", "max", "var"}, at + (empty_default ? 1 : 2));
+    if (line[at] == "default") option.default_value = line.Text(at + 1, next);
     if (line[at] == "min") option.min = ParseNumber<double>(line[at + 1]);
     if (line[at] == "max") option.max = ParseNumber<double>(line[at + 1]);
     if (line[at] == "var") option.choices.push_back(line.Text(at + 1, next));

@@ -36,6 +36,7 @@ class ProtocolLine {
 struct DeclaredOption {
   std::string name;
   std::string type;
+  std::string default_value;
   std::optional<double> min;
   std::optional<double> max;
   std::vector<std::string> choices;

@@ -30,6 +30,14 @@ absl::StatusOr<Reply> UaiPlayer::NewGame(const GameSetup& setup) {
   if (conversation_ == nullptr) {
     SUMITO_ASSIGN_OR_RETURN(reply, Start(setup));
   }
+  if (reply.fault != v1::NORMAL && !has_worked_ && !setup.overrides.empty()) {
+    // If it starts without this game's values, they are to blame, and lose only the game.
+    const Settings none;
+    SUMITO_ASSIGN_OR_RETURN(const Reply plain, Start({setup.variant, setup.limits, setup.seed, none,
+                                                      setup.timeout_ms, setup.abort, setup.log}));
+    conversation_.reset();
+    has_worked_ = plain.fault == v1::NORMAL;
+  }
   if (reply.fault != v1::NORMAL && !has_worked_) {
     const bool lacks_file =
         std::ranges::any_of(std::array{"no module named", "no such file", "cannot open"},

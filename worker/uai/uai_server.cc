@@ -206,7 +206,7 @@ void UaiServer::EndSearch(bool stop) {
 }
 
 void UaiServer::Say(std::string_view lines) {
-  const std::scoped_lock lock(output_mutex_);
+  const MutexLock lock(output_mutex_);
   output_(lines);
 }
 

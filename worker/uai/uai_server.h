@@ -4,13 +4,13 @@
 #include <atomic>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <thread>
 
 #include "absl/base/thread_annotations.h"
+#include "core/process/mutex.h"
 #include "worker/players/built_in_player.h"
 #include "worker/uai/protocol.h"
 
@@ -54,7 +54,7 @@ class UaiServer {
   Variant variant_;
   Loader load_;
   SimdLevel level_;
-  std::mutex output_mutex_;
+  Mutex output_mutex_;
   Output output_ ABSL_GUARDED_BY(output_mutex_);
   v1::Engine engine_;
   std::unique_ptr<Player> player_;
