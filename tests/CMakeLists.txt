@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 
 add_subdirectory(fuzz)
 add_subdirectory(unit)
+add_subdirectory(simulation)
 
 # Apart from the others, so that the thread-sanitizer preset builds only this.
 add_executable(concurrency_test concurrency_test.cc)

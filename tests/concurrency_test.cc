@@ -2,10 +2,11 @@
 // cannot see its locks.
 #include <thread>
 
-#include "coordinator/scheduling/scheduler.h"
-#include "coordinator/service/desk.h"
+#include "coordinator/control/control_plane.h"
+#include "coordinator/control/scheduler_thread.h"
 #include "eval/fit/fit.h"
 #include "tests/unit/support.h"
+#include "worker/client/channel.h"
 #include "worker/client/worker.h"
 #include "worker/play/batch_runner.h"
 #include "worker/uai/uai_server.h"
@@ -16,22 +17,24 @@ namespace {
 // A worker of two threads, wired straight to the scheduler.
 class WiredWorker final : public WorkerLink, public std::enable_shared_from_this<WiredWorker> {
  public:
-  explicit WiredWorker(Desk& desk)
-      : scheduler_(*desk.scheduler()),
-        files_("", [&desk](const std::string& sha256) { return desk.ReadFile(sha256); }) {}
+  explicit WiredWorker(ControlPlane& control)
+      : thread_(*control.thread()), files_("", [&control](const std::string& sha256) {
+          return CollectFile([&](auto take) { return control.ReadFile(sha256, take); });
+        }) {}
 
   void Start(const std::string& name) {
     v1::WorkerMessage first;
-    *first.mutable_hello() = MakeHello(name, 2, {});
+    *first.mutable_hello() = MakeHello({.name = name, .threads = 2});
     workload_.Connect();
-    scheduler_.Call([&] {
-      scheduler_.OnOpened(shared_from_this());
-      scheduler_.OnMessage(shared_from_this(), first);
+    thread_.Call([&] {
+      thread_.scheduler().OnOpened(shared_from_this());
+      thread_.scheduler().OnMessage(shared_from_this(), first);
     });
     threads_.emplace_back([this] {
       for (; const Workload::Message message = workload_.NextMessage(); workload_.Sent()) {
-        scheduler_.Post(
-            [link = shared_from_this(), message] { link->scheduler_.OnMessage(link, *message); });
+        thread_.Post([link = shared_from_this(), message] {
+          link->thread_.scheduler().OnMessage(link, *message);
+        });
       }
     });
     for (int i = 0; i < 2; ++i) threads_.emplace_back([this] { Play(); });
@@ -42,7 +45,7 @@ class WiredWorker final : public WorkerLink, public std::enable_shared_from_this
     threads_.front().join();
     workload_.Close();
     threads_.clear();
-    scheduler_.Call([&] { scheduler_.OnClosed(shared_from_this()); });
+    thread_.Call([&] { thread_.scheduler().OnClosed(shared_from_this()); });
   }
 
   void ReadNext() override {}
@@ -58,9 +61,9 @@ class WiredWorker final : public WorkerLink, public std::enable_shared_from_this
     }
   }
 
-  Scheduler& scheduler_;
+  SchedulerThread& thread_;
   std::string token_name_;
-  Workload workload_;
+  Workload workload_{2};
   FileCache files_;
   std::vector<std::jthread> threads_;
 };
@@ -69,12 +72,14 @@ TEST(Concurrency, ClientsAndWorkersShareOneScheduler) {
   const TempFolder folder;
   const DataDirectory directory(folder.path());
   Uploads uploads;
-  Gatekeeper gatekeeper("owner");
-  Scheduler scheduler(*directory.OpenForWriting(), uploads, directory, {.audit_share = 0.3});
-  Desk desk(directory, uploads, gatekeeper, &scheduler);
+  Authorizer authorizer("owner");
+  std::unique_ptr<Database> database = *directory.OpenForWriting();
+  ASSERT_TRUE(UpgradeStore(*database).ok());
+  SchedulerThread scheduler(std::move(database), uploads, directory, "", {.audit_share = 0.3});
+  ControlPlane control(directory, uploads, authorizer, &scheduler);
   std::vector<std::shared_ptr<WiredWorker>> workers;
   for (const char* name : {"a", "b", "c"})
-    workers.emplace_back(std::make_shared<WiredWorker>(desk))->Start(name);
+    workers.emplace_back(std::make_shared<WiredWorker>(control))->Start(name);
 
   v1::SubmitRequest request;
   request.mutable_spec()->mutable_match()->set_games(60);
@@ -83,12 +88,13 @@ TEST(Concurrency, ClientsAndWorkersShareOneScheduler) {
   std::array<Json, 3> reports;
   InParallel(reports.size(), [&](size_t client) {
     v1::JobRequest job;
-    job.set_id(desk.Submit(request, *gatekeeper.Check("Bearer owner", Access::kSubmit))->id());
+    job.set_id(control.Submit(request, *authorizer.Check("Bearer owner", Access::kSubmit))->id());
     job.set_wait_ms(20);
     if (client == 0) workers[0]->Drain();
-    while (desk.GetJob(job)->state() == v1::RUNNING)
-      EXPECT_TRUE(desk.ListJobs({}).ok() && desk.ListWorkers({}).ok() && desk.GetRatings({}).ok());
-    reports[client] = ParseJson(desk.GetJob(job)->report_json());
+    while (control.GetJob(job)->state() == v1::RUNNING)
+      EXPECT_TRUE(control.ListJobs({}).ok() && control.ListWorkers({}).ok() &&
+                  control.GetRatings({}).ok());
+    reports[client] = ParseJson(control.GetJob(job)->report_json());
   });
   for (const auto& worker : std::span(workers).subspan(1)) worker->Drain();
   for (Json& report : reports) {

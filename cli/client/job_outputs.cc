@@ -4,10 +4,12 @@
 #include <filesystem>
 
 #include "cli/output/term_export.h"
-#include "coordinator/catalog/game_export.h"
+#include "coordinator/jobs/job_kind.h"
+#include "coordinator/report/game_pgn.h"
 #include "coordinator/web/html_report.h"
 #include "eval/data/data_file.h"
 #include "eval/engines/built_in.h"
+#include "eval/models/model_table.h"
 #include "eval/models/weights.h"
 
 namespace sumito {
@@ -15,16 +17,16 @@ namespace {
 
 constexpr std::array<const char*, 5> kFileFlags = {"pgn", "out", "export", "log-engines", "html"};
 
-bool MakesWeights(const v1::JobSpec& spec) { return spec.has_fit() || spec.has_train(); }
+bool MakesWeights(const v1::JobSpec& spec) { return KindOf(spec).makes_weights; }
 
-// Visits the job's games or, for `train`, those of its steps.
+// Visits the job's games or, if it plays none itself, those of its steps.
 absl::Status ForEachGames(
     Session& session, const v1::JobStatus& job,
     absl::FunctionRef<absl::Status(const v1::JobStatus&, const v1::GameRecords&)> take) {
   std::vector<v1::JobStatus> jobs = {job};
   v1::ListJobsRequest request;
   request.set_parent(job.id());
-  for (bool more = job.spec().has_train(); more;) {
+  for (bool more = KindOf(job.spec()).units == JobKind::Units::kNone; more;) {
     SUMITO_ASSIGN_OR_RETURN(const v1::JobList page, session.ListJobs(request));
     jobs.insert(jobs.end(), page.jobs().begin(), page.jobs().end());
     request.set_before(jobs.back().id());
@@ -73,7 +75,7 @@ absl::Status WriteProduct(Session& session, const v1::JobStatus& job, const std:
   const std::string& sha256 = job.product().built_in().weights();
   if (sha256.empty()) {
     return Failure("cannot write {}: job {} has made no weights{}", path, job.id(),
-                   job.spec().has_train() ? " that beat `material`; give it more time" : "");
+                   job.has_product() ? " that beat `material`; give it more time" : "");
   }
   SUMITO_ASSIGN_OR_RETURN(const std::string bytes, session.Download(sha256));
   return WriteWeightsAs(path, bytes);
@@ -127,7 +129,7 @@ absl::Status JobOutputs::Check(const v1::JobSpec& spec) const {
     SUMITO_RETURN_IF_ERROR(ParseNotation((*this)["notation"]).status());
   const v1::FitSettings& fit = spec.has_fit() ? spec.fit().settings() : spec.train().fit();
   if (MakesWeights(spec) && (IsTermExport((*this)["out"]) || !(*this)["export"].empty()) &&
-      fit.model() != v1::FEATURES && fit.model() != v1::LINEAR) {
+      !InfoOf(fit.model()).has_named_terms) {
     return BadInput(
         "only --model features and --model linear have named terms to write as JSON or a header");
   }

@@ -4,8 +4,9 @@
 
 #include "cli/client/interrupt.h"
 #include "cli/output/progress.h"
-#include "cli/output/reports.h"
 #include "cli/output/table.h"
+#include "coordinator/jobs/job_kind.h"
+#include "coordinator/report/job_report.h"
 #include "core/process/machine.h"
 #include "core/records/book.h"
 #include "core/simd/level.h"
@@ -16,10 +17,9 @@ namespace {
 
 constexpr uint32_t kWaitMs = 200;
 
-ExitStatus ExitForVerdict(const Json& report) {
-  const std::string verdict = report.value("verdict", "");
-  if (verdict == "inconclusive") return kExitInconclusive;
-  return verdict == "H0" ? kExitNegative : kExitOk;
+ExitStatus ExitStatusFor(v1::Conclusion conclusion) {
+  if (conclusion == v1::INCONCLUSIVE) return kExitInconclusive;
+  return conclusion == v1::NEGATIVE ? kExitNegative : kExitOk;
 }
 
 }  // namespace
@@ -110,12 +110,13 @@ absl::Status JobRunner::OpenSession() {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::string> JobRunner::ReadOpenings(const Variant& variant) const {
-  if (book.empty()) return "";
+absl::StatusOr<std::string> JobRunner::ReadOpenings(const std::string& path) const {
+  if (path.empty()) return "";
+  SUMITO_ASSIGN_OR_RETURN(const Variant variant, game.ToVariant());
   SUMITO_ASSIGN_OR_RETURN(RecordDefaults defaults, game.ToRecordDefaults());
   defaults.rules = variant.rules;
   defaults.notation = ParseNotation(outputs["notation"]).value_or(Notation::kAbaPro);
-  SUMITO_ASSIGN_OR_RETURN(const Book read, ReadBook(book, defaults));
+  SUMITO_ASSIGN_OR_RETURN(const Book read, ReadBook(path, defaults));
   for (const std::string& note : read.notes) Note(note);
   std::string text;
   for (const Position& opening : read.openings)
@@ -134,8 +135,8 @@ absl::StatusOr<v1::SubmitRequest> JobRunner::MakeRequest(v1::JobSpec complete,
     SUMITO_ASSIGN_OR_RETURN(*request.add_engines(),
                             ParseEngineArgument(engine, SourcesOf(*session_)));
   }
-  if (add_engines) SUMITO_RETURN_IF_ERROR(add_engines(SourcesOf(*session_), request));
   *request.mutable_spec() = std::move(complete);
+  if (complete_request) SUMITO_RETURN_IF_ERROR(complete_request(SourcesOf(*session_), request));
   request.set_request_id(SecretHex(16));
   return request;
 }
@@ -151,7 +152,7 @@ absl::StatusOr<v1::JobStatus> JobRunner::SubmitAndWait() {
   complete.set_title(ToUtf8(spec.title()));
   SUMITO_RETURN_IF_ERROR(outputs.Check(complete));
   outputs.StoreIn(complete);
-  SUMITO_ASSIGN_OR_RETURN(const std::string openings, ReadOpenings(variant));
+  SUMITO_ASSIGN_OR_RETURN(const std::string openings, ReadOpenings(book));
   SUMITO_RETURN_IF_ERROR(OpenSession());
   absl::StatusOr<v1::JobStatus> job = absl::NotFoundError("");
   // Uploads are lost if the coordinator is replaced before the job is submitted.
@@ -163,7 +164,9 @@ absl::StatusOr<v1::JobStatus> JobRunner::SubmitAndWait() {
 }
 
 void JobRunner::StartWorkers(const v1::JobStatus& job) {
-  if (!job.spec().has_fit()) session_->StartLocalWorkers(workers ? *workers : UsableCores());
+  // The coordinator starts one for a fit, if it has none.
+  if (KindOf(job.spec()).units != JobKind::Units::kFits)
+    session_->StartLocalWorkers(workers ? *workers : UsableCores());
 }
 
 absl::StatusOr<v1::JobStatus> JobRunner::Follow(v1::JobStatus job) {
@@ -182,7 +185,7 @@ absl::StatusOr<v1::JobStatus> JobRunner::Follow(v1::JobStatus job) {
   SUMITO_ASSIGN_OR_RETURN(job, Wait(job, /*owned=*/true));
   if (job.state() == v1::DONE) {
     SUMITO_RETURN_IF_ERROR(outputs.Write(*session_, job));
-  } else if (job.state() == v1::FAILED && job.games() > 0 && !job.spec().has_train() &&
+  } else if (job.state() == v1::FAILED && job.games() > 0 && job.units() > 0 &&
              outputs["out"].empty()) {
     outputs.Write(*session_, job).IgnoreError();  // The records show why it failed.
   }
@@ -230,19 +233,18 @@ CommandResult JobRunner::Conclude(const v1::JobStatus& job) const {
     return Error(job.bad_input() ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kInternal,
                  "job {} failed: {}", job.id(), job.error());
   }
-  const Json report = ParseJson(job.report_json());
   if (global_.json) {
-    PrintJson(report);
+    PrintJson(ReportOf(job));
   } else if (detach_) {
     fmt::print("{}\n", job.id());
   } else if (job.state() == v1::DONE) {
-    PrintJobReport(job);
+    Print(DocumentOf(job));
   }
   if (detach_) return kExitOk;
-  if (job.state() == v1::DONE) return ExitForVerdict(report);
+  if (job.state() == v1::DONE) return ExitStatusFor(job.conclusion());
   const std::string where = global_.join.empty() ? "--data " + ShellWord(global_.data)
                                                  : "--join " + ShellWord(global_.join);
-  Note(fmt::format("job {} is {}: {}", job.id(), report.value("state", ""), job.headline()));
+  Note(fmt::format("job {} is {}: {}", job.id(), StateName(job), job.headline()));
   if (job.state() != v1::CANCELLED)
     Note(fmt::format("to go on: sumito jobs resume {} {}", job.id(), where));
   return kExitInterrupted;

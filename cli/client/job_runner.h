@@ -23,8 +23,8 @@ class JobRunner {
   JobOutputs outputs;
   std::string book;
   std::optional<uint16_t> workers;
-  // Adds engines that are not command-line arguments.
-  std::function<absl::Status(const EngineSources&, v1::SubmitRequest&)> add_engines;
+  // Adds what takes uploads of its own, such as engines that are not command-line arguments.
+  std::function<absl::Status(const EngineSources&, v1::SubmitRequest&)> complete_request;
 
   // --workers, --detach and the global options.
   void AddWaitOptions(const Command& command);
@@ -36,21 +36,19 @@ class JobRunner {
 
   // Submits the job, waits for it and prints its report.
   CommandResult Run();
-  // The first two alone. It may be called again for another job, on the same coordinator.
-  absl::StatusOr<v1::JobStatus> SubmitAndWait();
   CommandResult Resume(uint64_t id);
   // Waits without owning the job: Ctrl-C leaves it running.
   CommandResult Watch(uint64_t id);
 
-  // Prints the report, or what became of the job, and gives the exit status for that.
-  CommandResult Conclude(const v1::JobStatus& job) const;
-  bool detached() const { return detach_; }
-  bool json() const { return global_.json; }
+  // A book as the coordinator takes it, or nothing for an empty path.
+  absl::StatusOr<std::string> ReadOpenings(const std::string& path) const;
 
  private:
+  absl::StatusOr<v1::JobStatus> SubmitAndWait();
+  // Prints the report, or what became of the job, and gives the exit status for that.
+  CommandResult Conclude(const v1::JobStatus& job) const;
   absl::Status OpenSession();
   absl::StatusOr<v1::SubmitRequest> MakeRequest(v1::JobSpec complete, const std::string& openings);
-  absl::StatusOr<std::string> ReadOpenings(const Variant& variant) const;
   absl::StatusOr<v1::JobStatus> Follow(v1::JobStatus job);
   absl::StatusOr<v1::JobStatus> Wait(v1::JobStatus job, bool owned);
   // After the coordinator has gone: gives the job if it can be had now.

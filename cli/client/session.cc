@@ -3,7 +3,8 @@
 #include <thread>
 
 #include "cli/output/table.h"
-#include "coordinator/service/coordinator.h"
+#include "coordinator/process/coordinator.h"
+#include "coordinator/report/version1_jobs.h"
 #include "coordinator/store/data_directory.h"
 #include "eval/cluster/join_file.h"
 #include "eval/engines/engine_files.h"
@@ -30,6 +31,12 @@ absl::Status StreamGames(Stub& stub, const std::string& token, uint64_t job,
   if (!status.ok()) context.TryCancel();
   status.Update(FromGrpc(stream->Finish()));
   return status;
+}
+
+// The coordinator may be an older one.
+absl::StatusOr<v1::JobStatus> Upgraded(absl::StatusOr<v1::JobStatus> job) {
+  if (job.ok()) UpgradeJob(*job);
+  return job;
 }
 
 }  // namespace
@@ -83,7 +90,7 @@ absl::Status Session::Connect(Need need) {
   }
   using Kind = CoordinatorOptions::Kind;
   const Kind kind =
-      std::array{Kind::kReader, Kind::kClerk, Kind::kTemporary}[static_cast<size_t>(need)];
+      std::array{Kind::kReader, Kind::kEditor, Kind::kTemporary}[static_cast<size_t>(need)];
   SUMITO_ASSIGN_OR_RETURN(connection_->own,
                           Coordinator::Start({.kind = kind, .data_directory = options_.data}));
   connection_->runs_jobs = need == Need::kRun;
@@ -130,7 +137,7 @@ absl::StatusOr<Reply> Session::Call(Method method, const Request& request) {
 }
 
 absl::StatusOr<v1::JobStatus> Session::Submit(const v1::SubmitRequest& request) {
-  return Call<v1::JobStatus>(&Stub::Submit, request);
+  return Upgraded(Call<v1::JobStatus>(&Stub::Submit, request));
 }
 absl::StatusOr<v1::JobList> Session::ListJobs(const v1::ListJobsRequest& request) {
   return Call<v1::JobList>(&Stub::ListJobs, request);
@@ -173,7 +180,7 @@ absl::StatusOr<v1::JobStatus> Session::ChangeJob(uint64_t id, v1::ChangeJobReque
   v1::ChangeJobRequest request;
   request.set_id(id);
   request.set_change(change);
-  return Call<v1::JobStatus>(&Stub::ChangeJob, request);
+  return Upgraded(Call<v1::JobStatus>(&Stub::ChangeJob, request));
 }
 
 absl::StatusOr<v1::JobStatus> Session::WaitForJob(uint64_t id, uint32_t wait_ms) {
@@ -187,7 +194,7 @@ absl::StatusOr<v1::JobStatus> Session::WaitForJob(uint64_t id, uint32_t wait_ms)
   // A coordinator that is stopping cancels the calls that it holds.
   if (!status.ok())
     return absl::IsCancelled(status) ? absl::UnavailableError(status.message()) : status;
-  return job;
+  return Upgraded(std::move(job));
 }
 
 absl::StatusOr<v1::JobStatus> Session::GetJob(uint64_t id) {
@@ -212,7 +219,11 @@ absl::StatusOr<std::string> Session::Upload(std::string_view bytes) {
 }
 
 absl::StatusOr<std::string> Session::Download(const std::string& sha256) {
-  return Retrying([&] { return DownloadFile(connection_->channel, join_.token(), sha256); });
+  return Retrying([&] {
+    return CollectFile([&](auto take) {
+      return DownloadInPieces(connection_->channel, join_.token(), sha256, take);
+    });
+  });
 }
 
 absl::Status Session::ExportGames(uint64_t job,

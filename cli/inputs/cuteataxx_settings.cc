@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <map>
 
-#include "coordinator/stats/report.h"
+#include "coordinator/report/json_text.h"
 #include "core/text/line_reader.h"
 #include "core/text/strings.h"
 #include "eval/records/limits.h"

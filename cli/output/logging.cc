@@ -5,7 +5,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include "coordinator/stats/report.h"
+#include "coordinator/report/json.h"
 
 namespace sumito {
 namespace {

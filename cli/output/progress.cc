@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "cli/output/table.h"
+#include "coordinator/jobs/job_kind.h"
 #include "core/text/strings.h"
 
 namespace sumito {
@@ -30,7 +31,7 @@ void ProgressDisplay::Say(const std::string& text) {
 }
 
 std::string ProgressDisplay::Describe(const v1::JobStatus& job) {
-  const bool positions = job.spec().has_explore();
+  const bool positions = KindOf(job.spec()).units == JobKind::Units::kPositions;
   const uint64_t count = positions ? job.units() : job.games();
   readings_.push_back({job.seconds(), static_cast<double>(count), job.progress()});
   while (readings_.size() > 2 && job.seconds() - readings_[1].seconds > 10) readings_.pop_front();

@@ -1,6 +1,6 @@
 #include "cli/output/term_export.h"
 
-#include "coordinator/stats/report.h"
+#include "coordinator/report/json.h"
 #include "core/files/files.h"
 #include "eval/fit/fit.h"
 #include "eval/models/weights.h"

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "coordinator/catalog/stored_tree.h"
+#include "coordinator/catalog/jobs/product_names.h"
+#include "coordinator/catalog/trees/stored_tree.h"
 #include "coordinator/jobs/engines.h"
 #include "coordinator/store/catalog_tables.h"
 #include "core/games/games.h"
@@ -57,18 +58,7 @@ absl::Status CheckName(std::string_view what, std::string_view name) {
                   Quote(name), what);
 }
 
-absl::Status EngineCatalog::CheckNewName(const std::string& name) {
-  SUMITO_RETURN_IF_ERROR(CheckName("an engine", name));
-  if (name.find_first_of(",/") != std::string::npos)
-    return BadInput(
-        "{} cannot name an engine: a comma starts its options, and a slash makes it a path",
-        Quote(name));
-  if (std::ranges::count(kBuiltInNames, name) > 0 || FindEngine(database_, name)) {
-    return Error(absl::StatusCode::kAlreadyExists,
-                 "the name {} is taken, and an engine never changes; choose another", Quote(name));
-  }
-  return absl::OkStatus();
-}
+bool IsBuiltInName(std::string_view name) { return std::ranges::count(kBuiltInNames, name) > 0; }
 
 absl::StatusOr<v1::Engine> EngineCatalog::ResolveName(const std::string& name, const Rules& rules) {
   if (name == "material") return NewBuiltIn(rules, v1::BuiltInEngine::SEARCH, "");
@@ -173,23 +163,18 @@ absl::StatusOr<v1::NamedEngine> EngineCatalog::Resolve(const v1::AddEngineReques
   return named;
 }
 
-absl::StatusOr<v1::NamedEngine> EngineCatalog::Add(const v1::AddEngineRequest& request) {
-  SUMITO_ASSIGN_OR_RETURN(v1::NamedEngine named, Resolve(request));
+absl::StatusOr<v1::NamedEngine> EngineCatalog::Add(const v1::AddEngineRequest& request,
+                                                   v1::NamedEngine named) {
   const std::optional<v1::NamedEngine> held = FindEngine(database_, request.name());
   if (held && held->engine().identity() == named.engine().identity()) return *held;
-  SUMITO_RETURN_IF_ERROR(CheckNewName(request.name()));
-  SUMITO_RETURN_IF_ERROR(KeepFiles(named.engine()));
+  SUMITO_RETURN_IF_ERROR(CheckNewEngineName(database_, request.name()));
+  for (const std::string& sha256 : FilesOf(named.engine()))
+    SUMITO_RETURN_IF_ERROR(uploads_.Keep(database_, sha256));
   named.mutable_engine()->set_name(request.name());
   named.set_parent(request.engine().name());
   named.clear_job();
   SaveEngine(database_, named);
   return FindEngine(database_, request.name()).value_or(named);
-}
-
-absl::Status EngineCatalog::KeepFiles(const v1::Engine& engine) {
-  for (const std::string& sha256 : FilesOf(engine))
-    SUMITO_RETURN_IF_ERROR(uploads_.Keep(database_, sha256));
-  return absl::OkStatus();
 }
 
 }  // namespace sumito

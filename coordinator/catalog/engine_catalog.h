@@ -18,13 +18,9 @@ class EngineCatalog {
   // Without a game, takes that of the registered engine or the weights, or else Ataxx.
   absl::StatusOr<v1::NamedEngine> Resolve(const v1::AddEngineRequest& request);
 
-  // These two belong in a transaction. Adding the same engine under the same name again is no
-  // error.
-  absl::StatusOr<v1::NamedEngine> Add(const v1::AddEngineRequest& request);
-  absl::Status KeepFiles(const v1::Engine& engine);
-
-  // Whether an engine could be registered under this name.
-  absl::Status CheckNewName(const std::string& name);
+  // Registers what the request was resolved to, in the caller's transaction. Adding the same engine
+  // under the same name again is no error.
+  absl::StatusOr<v1::NamedEngine> Add(const v1::AddEngineRequest& request, v1::NamedEngine named);
 
  private:
   absl::StatusOr<v1::Engine> ResolveName(const std::string& name, const Rules& rules);
@@ -34,6 +30,8 @@ class EngineCatalog {
   Database& database_;
   Uploads& uploads_;
 };
+
+bool IsBuiltInName(std::string_view name);
 
 // Names of engines, trees, tokens and workers are any text on one line, up to 200 bytes.
 absl::Status CheckName(std::string_view what, std::string_view name);

@@ -4,7 +4,10 @@
 #include <set>
 
 #include "absl/container/flat_hash_set.h"
-#include "coordinator/jobs/pair_results.h"
+#include "coordinator/catalog/jobs/stored_jobs.h"
+#include "coordinator/jobs/playing/pair_results.h"
+#include "coordinator/jobs/results/statistics.h"
+#include "coordinator/jobs/spec.h"
 #include "coordinator/stats/pools.h"
 #include "coordinator/store/batch_log.h"
 #include "coordinator/store/catalog_tables.h"
@@ -54,11 +57,6 @@ class PlayerNames {
   std::map<std::string, std::string> given_;
   std::map<std::string, uint32_t> revisions_;  // Of the engine that has each name.
 };
-
-bool IsRated(const v1::JobSpec& spec) {
-  return (spec.has_match() && !spec.match().unrated()) || spec.has_tournament() ||
-         spec.has_bisect();
-}
 
 class StoreRater {
  public:
@@ -137,7 +135,8 @@ class StoreRater {
 
 }  // namespace
 
-absl::StatusOr<Json> RateStoredGames(Database& database, const v1::RatingsRequest& request) {
+absl::StatusOr<v1::RatingList> RateStoredGames(Database& database,
+                                               const v1::RatingsRequest& request) {
   SUMITO_ASSIGN_OR_RETURN(const Rules* wanted,
                           request.game().empty() ? nullptr : FindGame(request.game()));
   std::vector<std::pair<v1::JobStatus, Variant>> rated;
@@ -152,19 +151,19 @@ absl::StatusOr<Json> RateStoredGames(Database& database, const v1::RatingsReques
       notes.push_back(fmt::format("left out job {}, which has games from a faulty worker", id));
     } else {
       units += job.status.units();
-      std::string().swap(*job.status.mutable_report_json());
+      job.status.clear_result();
       rated.emplace_back(std::move(job.status), variant);
     }
   }
   StoreRater rater(database, request.pool(), units);
   for (const auto& [job, variant] : rated) rater.AddJob(job, variant);
-  SUMITO_ASSIGN_OR_RETURN(
-      Json report, RatePools(rater.pools(), {request.first_move_advantage(), request.anchor(),
-                                             request.anchor_elo()}));
+  SUMITO_ASSIGN_OR_RETURN(v1::RatingList report,
+                          RatePools(rater.pools(), {request.first_move_advantage(),
+                                                    request.anchor(), request.anchor_elo()}));
   if (rater.repeated_games() > 0)
     notes.push_back(fmt::format("left out {} games that repeat earlier ones move for move",
                                 rater.repeated_games()));
-  for (const std::string& note : notes) report["notes"].push_back(note);
+  for (const std::string& note : notes) report.add_notes(note);
   return report;
 }
 

@@ -1,7 +1,7 @@
 // Ratings over every stored game.
 #pragma once
 
-#include "coordinator/stats/report.h"
+#include "coordinator/jobs/results/results.pb.h"
 #include "coordinator/store/database.h"
 #include "sumito/v1/control.pb.h"
 
@@ -9,6 +9,7 @@ namespace sumito {
 
 // Players are identities, whatever they were called in each job. Left out are self-play, SPSA, the
 // gates of `train`, suspect jobs, and any pair that deterministic engines had played before.
-absl::StatusOr<Json> RateStoredGames(Database& database, const v1::RatingsRequest& request);
+absl::StatusOr<v1::RatingList> RateStoredGames(Database& database,
+                                               const v1::RatingsRequest& request);
 
 }  // namespace sumito

@@ -7,7 +7,7 @@ namespace sumito {
 
 absl::StatusOr<std::string> Uploads::Add(std::string bytes) {
   std::string sha256 = Sha256Hex(bytes);
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   size_t total = bytes.size();
   for (const auto& [hash, file] : waiting_) total += hash != sha256 ? file.bytes->size() + 1024 : 0;
   if (total > kMaxWaitingBytes) {
@@ -15,13 +15,12 @@ absl::StatusOr<std::string> Uploads::Add(std::string bytes) {
                  "more than {} MiB of uploads are waiting; try again in a few minutes",
                  kMaxWaitingBytes >> 20);
   }
-  waiting_[sha256] = {std::make_shared<std::string>(std::move(bytes)),
-                      std::chrono::steady_clock::now()};
+  waiting_[sha256] = {std::make_shared<std::string>(std::move(bytes))};
   return sha256;
 }
 
 absl::StatusOr<std::string> Uploads::Read(Database& database, const std::string& sha256) const {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const auto file = waiting_.find(sha256);
   const std::shared_ptr<const std::string> bytes =
       file != waiting_.end() ? file->second.bytes : nullptr;
@@ -36,11 +35,10 @@ absl::Status Uploads::Keep(Database& database, const std::string& sha256) const 
   return absl::OkStatus();
 }
 
-void Uploads::DropStale() {
-  const std::scoped_lock lock(mutex_);
-  std::erase_if(waiting_, [](const auto& file) {
-    return std::chrono::steady_clock::now() - file.second.since > kPatience;
-  });
+void Uploads::DropStale(std::chrono::steady_clock::time_point now) {
+  const MutexLock lock(mutex_);
+  for (auto& [hash, file] : waiting_) file.since = file.since.value_or(now);
+  std::erase_if(waiting_, [&](const auto& file) { return now - *file.second.since > kPatience; });
 }
 
 }  // namespace sumito

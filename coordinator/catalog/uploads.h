@@ -4,11 +4,11 @@
 #include <chrono>
 #include <map>
 #include <memory>
-#include <mutex>
+#include <optional>
 #include <string>
 
-#include "absl/base/thread_annotations.h"
 #include "coordinator/store/database.h"
+#include "core/process/mutex.h"
 
 namespace sumito {
 
@@ -24,15 +24,16 @@ class Uploads {
   absl::StatusOr<std::string> Read(Database& database, const std::string& sha256) const;
   // Copies a file into the store, unless it is there already.
   absl::Status Keep(Database& database, const std::string& sha256) const;
-  void DropStale();
+  // A file's wait is timed from the first call that sees it.
+  void DropStale(std::chrono::steady_clock::time_point now);
 
  private:
   struct Waiting {
     std::shared_ptr<const std::string> bytes;
-    std::chrono::steady_clock::time_point since;
+    std::optional<std::chrono::steady_clock::time_point> since;
   };
 
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::map<std::string, Waiting> waiting_ ABSL_GUARDED_BY(mutex_);
 };
 

@@ -68,6 +68,10 @@ v1::Engine WithWeights(v1::Engine engine, const std::string& sha256, const std::
   return Identified(std::move(engine));
 }
 
+bool Searches(const v1::Engine& engine) {
+  return engine.has_built_in() && engine.built_in().kind() == v1::BuiltInEngine::SEARCH;
+}
+
 std::vector<std::string> FilesOf(const v1::Engine& engine) {
   std::vector<std::string> hashes = {engine.built_in().weights(), engine.book()};
   for (const v1::EngineFile& file : engine.external().files()) hashes.push_back(file.sha256());

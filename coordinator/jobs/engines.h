@@ -19,6 +19,9 @@ absl::Status SetEngineOption(v1::Engine& engine, std::string_view name, std::str
 // `engine`, which searches, with other weights.
 v1::Engine WithWeights(v1::Engine engine, const std::string& sha256, const std::string& name);
 
+// Whether it is a built-in engine that searches.
+bool Searches(const v1::Engine& engine);
+
 // The hashes of the files that it needs.
 std::vector<std::string> FilesOf(const v1::Engine& engine);
 

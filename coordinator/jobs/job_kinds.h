@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "coordinator/jobs/unit_job.h"
+#include "coordinator/jobs/playing/game_job.h"
 
 namespace sumito {
 

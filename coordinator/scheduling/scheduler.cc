@@ -4,165 +4,131 @@
 
 #include <algorithm>
 
+#include "coordinator/catalog/jobs/removal.h"
 #include "coordinator/store/catalog_tables.h"
 #include "core/text/strings.h"
+#include "eval/engines/engine_files.h"
 
 namespace sumito {
 namespace {
 
 using std::chrono::milliseconds;
 
-constexpr milliseconds kTick{250};
-constexpr milliseconds kFitPoll{10};
-constexpr milliseconds kCheckpointEvery{2000};
+// For folding, and again for dispatching, in each turn.
+constexpr milliseconds kTimeSlice{5};
+constexpr milliseconds kSaveEvery{2000};
 constexpr milliseconds kStorageRetry{1000};
+// No more is issued while this many results wait to be stored, beyond one for each thread.
+constexpr size_t kMaxBacklog = 64;
 
 }  // namespace
 
-Scheduler::Scheduler(std::unique_ptr<Database> database, Uploads& uploads,
-                     const DataDirectory& directory, const SchedulerOptions& options)
+Scheduler::Scheduler(Environment& environment, Database& database, Uploads& uploads,
+                     TaskFiles& files, const SchedulerOptions& options)
     : options_(options),
-      database_(std::move(database)),
+      environment_(environment),
+      database_(database),
       uploads_(uploads),
-      board_(*database_, uploads, directory, options.program,
-             {.on_unload =
-                  [this](LiveJob& job) {
-                    dispatcher_.Revoke(job);
-                    intake_.Forget(job);
-                  },
-              .is_held = [this](LiveJob& job) { return IsHeld(job); }}),
-      roster_(AllQuarantined(*database_)),
-      dispatcher_(board_, roster_, auditor_),
-      intake_(*database_, board_, roster_, dispatcher_, auditor_, options.audit_share),
-      local_workers_(options.program, directory.path()),
-      thread_([this] { Run(); }) {}
+      files_(files),
+      board_(environment),
+      roster_(environment, AllQuarantined(database)),
+      leases_(environment, board_, roster_, auditor_),
+      crash_watch_(board_, leases_, roster_),
+      dispatcher_(environment, board_, roster_, leases_, auditor_),
+      lifecycle_(environment, database, uploads, files, board_, leases_, auditor_),
+      saver_(database, environment, board_, lifecycle_),
+      advancer_(environment, board_, lifecycle_, saver_, roster_, auditor_),
+      intake_(environment, database, board_, lifecycle_, roster_, leases_, auditor_,
+              options.audit_share),
+      waits_(environment, board_, roster_, auditor_),
+      last_tick_(environment.Now()),
+      last_save_(last_tick_) {}
 
-Scheduler::~Scheduler() {
-  {
-    const std::scoped_lock lock(mutex_);
-    stopping_ = true;
-  }
-  posted_.notify_one();
-  thread_.join();
+void Scheduler::Shutdown() {
+  // The log has all that was acknowledged.
+  if (Persist().ok()) saver_.SaveStatuses().IgnoreError();
 }
 
-void Scheduler::Post(std::function<void()> work) {
-  const std::scoped_lock lock(mutex_);
-  inbox_.push_back(std::move(work));
-  posted_.notify_one();
-}
-
-void Scheduler::AwaitChange(uint64_t seen, milliseconds patience) {
-  std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, patience, [&] { return changes_ > seen; });
-}
-
-void Scheduler::Run() {
-  for (bool stopping = false; !stopping;) {
-    std::unique_lock lock(mutex_);
-    if (std::exchange(changes_, board_.changes()) != board_.changes()) changed_.notify_all();
-    posted_.wait_for(lock, board_.is_fitting() ? kFitPoll : kTick,
-                     [&] { return stopping_ || !inbox_.empty(); });
-    stopping = stopping_;
-    const std::vector<std::function<void()>> posted = std::exchange(inbox_, {});
-    lock.unlock();
-    for (const std::function<void()>& work : posted) work();
-    Turn();
-  }
-  local_workers_.Clear();
-  intake_.Commit(/*checkpoint=*/!board_.jobs().empty())
-      .IgnoreError();  // The log has all that was acknowledged.
-}
-
-void Scheduler::Turn() {
-  const Clock::time_point now = Clock::now();
+bool Scheduler::Turn() {
+  const Instant now = environment_.Now();
   if (now >= retry_storage_at_) {
-    const bool checkpoint = !board_.jobs().empty() && now - last_checkpoint_ >= kCheckpointEvery;
-    const absl::Status status = Persist(checkpoint);
-    if (checkpoint) last_checkpoint_ = now;
-    if (!status.ok() && storage_error_.ok())
+    const absl::Status status = Persist();
+    if (!status.ok() && storage_error_.ok()) {
       spdlog::error("intake is paused until the store can be written, and nothing is lost: {}",
                     MessageOf(status));
+      board_.NoteChange();
+    }
     if (status.ok() && !storage_error_.ok()) spdlog::warn("the store can be written again");
     if (!status.ok()) retry_storage_at_ = now + kStorageRetry;
     storage_error_ = status;
   }
+  bool dispatched = true;
   if (storage_error_.ok()) {
     for (const std::shared_ptr<WorkerLink>& link : std::exchange(held_back_, {})) link->ReadNext();
-    dispatcher_.Dispatch();
+    if (intake_.backlog() <= kMaxBacklog + roster_.slots())
+      dispatched = dispatcher_.Dispatch(environment_.Now() + kTimeSlice);
+    // A fit that nobody has taken need not wait for the tick to get a worker.
+    board_.long_task_queue().FindFirst([&](LiveJob& job) {
+      waits_.CheckWorkers(job);
+      return true;
+    });
   }
   if (now - last_tick_ >= kTick) Tick();
   roster_.Flush();
+  return storage_error_.ok() && (!dispatched || board_.has_awake() || intake_.has_checked() ||
+                                 saver_.has_work() || !intake_.accused().empty());
 }
 
-absl::Status Scheduler::Persist(bool checkpoint) {
-  for (auto& accused = intake_.accused(); !accused.empty(); accused.erase(accused.begin())) {
+absl::Status Scheduler::Persist() {
+  for (auto& accused = intake_.accused(); !accused.empty(); accused.erase(accused.begin()))
     SUMITO_RETURN_IF_ERROR(Quarantine(accused.begin()->first, accused.begin()->second));
-  }
-  SUMITO_RETURN_IF_ERROR(intake_.Commit(checkpoint));
-  return board_.Advance();
+  SUMITO_RETURN_IF_ERROR(intake_.Commit());
+  SUMITO_RETURN_IF_ERROR(saver_.WriteSome());
+  return advancer_.Advance(environment_.Now() + kTimeSlice);
 }
 
 void Scheduler::Tick() {
-  const Clock::time_point now = Clock::now();
+  const Instant now = environment_.Now();
   // Time for which the coordinator was frozen, busy or not reading is nobody else's silence.
-  const Clock::duration since = now - std::exchange(last_tick_, now);
-  const Clock::duration excused =
-      storage_error_.ok() ? std::max<Clock::duration>(since - 2 * kTick, {}) : since;
+  const Instant::duration since = now - std::exchange(last_tick_, now);
+  const Instant::duration excused =
+      storage_error_.ok() ? std::max<Instant::duration>(since - 2 * kTick, {}) : since;
   for (const auto& [link, worker] : roster_.sessions()) worker->last_heard += excused;
-  Expel([&](const WorkerSession& worker) { return now - worker.last_heard > options_.lease; },
-        absl::DeadlineExceededError("the worker was silent for too long, and lost its leases"));
+  Expel(
+      [&](const WorkerSession& worker) {
+        const bool silent = now - worker.last_heard > options_.lease;
+        if (silent && worker.local) environment_.ReplaceLocalWorker(worker.name());
+        return silent;
+      },
+      absl::DeadlineExceededError("the worker was silent for too long, and lost its leases"));
   std::erase_if(unintroduced_, [&](const auto& entry) {
     const bool late = now - entry.second > options_.lease;
     if (late) entry.first->Close(absl::DeadlineExceededError("the worker never said hello"));
     return late;
   });
-  auditor_.DropIf([&](const Auditor::Audit& audit) {
-    return board_.Find(audit.job) == nullptr || board_.Find(audit.job)->stored.key != audit.job_key;
-  });
+  for (const auto& [job, failure] : crash_watch_.Judge(now)) lifecycle_.Fail(*job, failure);
+  waits_.Tick();
   if (storage_error_.ok()) dispatcher_.ReissueOverdue();
-  local_workers_.Supervise();
+  if (now - last_save_ < kSaveEvery) return;
+  last_save_ = now;
+  saver_.SaveChanged();
   roster_.ForgetDeparted();
-  uploads_.DropStale();
-  ExplainWaits();
+  uploads_.DropStale(now);
+  files_.DropStale(now);
 }
 
-void Scheduler::ExplainWaits() {
-  for (const auto& entry : board_.jobs()) {
-    LiveJob& job = *entry.second;
-    if (job.ledger == nullptr) continue;
-    const auto able = [&](const auto& worker) { return Dispatcher::CanPlay(*worker.second, job); };
-    job.waiting.clear();
-    if (!storage_error_.ok()) {
-      job.waiting = "intake is paused until the store can be written: " + MessageOf(storage_error_);
-    } else if (job.ledger->ended() && auditor_.Any([&](const Auditor::Audit& a) {
-                 return a.job == job.id() && a.votes.size() > 1 && !a.is_out;
-               })) {
-      job.waiting = "workers disagree about some games; waiting for another worker to settle it";
-    } else if (std::ranges::none_of(roster_.sessions(), able) &&
-               SecondsBetween(job.resumed, Clock::now()) > 1) {
-      job.waiting = roster_.sessions().empty() || !UsesExternalEngines(job.spec())
-                        ? "waiting for a worker"
-                        : "waiting for a worker with --allow-external";
-    }
+v1::JobStatus Scheduler::Describe(LiveJob& job, bool afresh) {
+  v1::JobStatus status = afresh ? board_.Describe(job) : job.stored.status;
+  waits_.Explain(job, status);
+  if (!storage_error_.ok()) {
+    status.set_waiting("intake is paused until the store can be written: " +
+                       ToUtf8(MessageOf(storage_error_)));
   }
-}
-
-// A disagreement must be settled. An audit that has not begun is waited for only if someone could
-// take it.
-bool Scheduler::IsHeld(LiveJob& job) {
-  return auditor_.Any([&](const Auditor::Audit& audit) {
-    return audit.job == job.id() && audit.job_key == job.stored.key &&
-           (audit.votes.size() > 1 ||
-            std::ranges::any_of(roster_.sessions(), [&](const auto& worker) {
-              return Dispatcher::CanPlay(*worker.second, job) &&
-                     !audit.HasVoteBy(worker.second->name());
-            }));
-  });
+  return status;
 }
 
 void Scheduler::OnOpened(const std::shared_ptr<WorkerLink>& link) {
-  unintroduced_[link] = Clock::now();
+  unintroduced_[link] = environment_.Now();
   link->ReadNext();
 }
 
@@ -176,12 +142,12 @@ void Scheduler::Greet(const std::shared_ptr<WorkerLink>& link, const v1::WorkerM
     return link->Close(admitted.status());
   }
   WorkerSession& worker = **admitted;
-  worker.local = link->token_name().empty() && local_workers_.Owns(worker.name());
+  worker.local = link->token_name().empty() && environment_.IsLocalWorker(worker.name());
   spdlog::log(roster_.sessions().size() <= 100 ? spdlog::level::info : spdlog::level::debug,
               "the worker {} joined with {} threads ({})", worker.name(), worker.threads(),
               worker.hello.simd());
+  crash_watch_.NoteReturn(worker.hello.instance());
   roster_.Outbox(worker).set_heartbeat_ms(static_cast<uint32_t>(options_.lease.count() / 4));
-  dispatcher_.Offer(worker);
   link->ReadNext();
 }
 
@@ -189,18 +155,36 @@ void Scheduler::OnMessage(const std::shared_ptr<WorkerLink>& link, v1::WorkerMes
   if (unintroduced_.erase(link) > 0) return Greet(link, message);
   WorkerSession* worker = roster_.Find(link.get());
   if (worker == nullptr) return;
-  worker->last_heard = Clock::now();
+  worker->last_heard = environment_.Now();
   if (message.has_result()) intake_.Receive(*worker, std::move(*message.mutable_result()));
-  if (message.has_started()) dispatcher_.NoteStarted(*worker, message.started());
-  if (message.has_draining()) {
-    worker->draining = true;
-    dispatcher_.Offer(*worker);
-  }
+  if (message.has_progress()) NoteProgress(*worker, message.progress());
+  if (LeaseRecord* lease =
+          message.has_started() ? leases_.Find(*worker, message.started()) : nullptr)
+    lease->started = true;
+  if (message.has_draining()) roster_.Drain(*worker);
   if (storage_error_.ok()) {
     link->ReadNext();
   } else {
     held_back_.push_back(link);
   }
+}
+
+// A checkpoint counts once all its parts have come, in order.
+void Scheduler::NoteProgress(const WorkerSession& worker, const v1::TaskProgress& progress) {
+  LeaseRecord* lease = leases_.Find(worker, progress.lease());
+  if (lease == nullptr || !lease->task->has_fit()) return;
+  DispatchNotes& notes = board_.Find(lease->job)->dispatch;
+  if (progress.share() > 0 && progress.share() <= 1) notes.task_progress = progress.share();
+  if (progress.checkpoint().empty() || progress.checkpoint_bytes() > kMaxFileBytes) return;
+  if (progress.checkpoint_offset() == 0) lease->checkpoint.clear();
+  if (progress.checkpoint_offset() != lease->checkpoint.size() ||
+      lease->checkpoint.size() + progress.checkpoint().size() > progress.checkpoint_bytes()) {
+    return;
+  }
+  lease->checkpoint.reserve(progress.checkpoint_bytes());
+  lease->checkpoint += progress.checkpoint();
+  if (lease->checkpoint.size() == progress.checkpoint_bytes())
+    notes.task_checkpoint = files_.AddBytes(std::exchange(lease->checkpoint, {}));
 }
 
 void Scheduler::OnClosed(const std::shared_ptr<WorkerLink>& link) {
@@ -214,7 +198,7 @@ void Scheduler::Drop(WorkerSession& worker, const absl::Status& status, bool van
   spdlog::log(roster_.sessions().size() <= 100 ? spdlog::level::info : spdlog::level::debug,
               "the worker {} left: {}", worker.name(), MessageOf(status));
   if (!worker.draining) worker.record->status.set_faults(worker.record->status.faults() + 1);
-  dispatcher_.Dismiss(worker, vanished);
+  crash_watch_.Dismiss(worker, vanished, environment_.Now());
   worker.link->Close(status);
   roster_.Remove(worker);
 }
@@ -225,31 +209,41 @@ void Scheduler::Expel(absl::FunctionRef<bool(const WorkerSession&)> unwanted,
   for (const auto& [link, worker] : roster_.sessions()) {
     if (unwanted(*worker)) expelled.push_back(worker.get());
   }
+  std::ranges::sort(expelled, {}, &WorkerSession::number);
   for (WorkerSession* worker : expelled) Drop(*worker, status, /*vanished=*/false);
 }
 
-// The units go first: if the coordinator dies in between, the worker is simply caught again.
 absl::Status Scheduler::Quarantine(const std::string& worker, const std::string& reason) {
-  if (!roster_.IsQuarantined(worker))
+  if (!roster_.IsQuarantined(worker)) {
     spdlog::warn("the worker {} is quarantined, and its units will be replayed: {}", worker,
                  reason);
+  }
   roster_.SetQuarantine(worker, reason);
   Expel([&](const WorkerSession& session) { return session.name() == worker; },
         absl::PermissionDeniedError("this worker is quarantined: " + reason));
-  intake_.Forget(worker);
-  SUMITO_RETURN_IF_ERROR(intake_.Commit(/*checkpoint=*/false));
-  SUMITO_RETURN_IF_ERROR(board_.VoidUnitsBy(worker));
-  return database_->Write([&] {
-    SaveQuarantine(*database_, worker, reason);
+  intake_.ForgetWorker(worker);
+  VoidedJobs voided;
+  SUMITO_RETURN_IF_ERROR(database_.Write([&]() -> absl::Status {
+    SaveQuarantine(database_, worker, reason);
+    SUMITO_ASSIGN_OR_RETURN(
+        voided, VoidUnitsBy(database_, worker, [&] { return environment_.RandomNumber(); }));
     return absl::OkStatus();
-  });
+  }));
+  saver_.NoteGarbage();
+  for (const StoredJob& stored : voided.replayed) {
+    if (LiveJob* job = board_.Find(stored.status.id())) lifecycle_.Reload(*job, stored);
+  }
+  for (const uint64_t id : voided.suspect) {
+    if (LiveJob* job = board_.Find(id)) job->stored.status.set_suspect(true);
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Scheduler::Readmit(const std::string& worker) {
   if (!roster_.IsQuarantined(worker))
     return Error(absl::StatusCode::kNotFound, "no worker named {} is quarantined", Quote(worker));
-  SUMITO_RETURN_IF_ERROR(database_->Write([&] {
-    SaveQuarantine(*database_, worker, "");
+  SUMITO_RETURN_IF_ERROR(database_.Write([&] {
+    SaveQuarantine(database_, worker, "");
     return absl::OkStatus();
   }));
   roster_.SetQuarantine(worker, "");

@@ -1,102 +1,93 @@
-// The one thread that owns a coordinator's changing state and writes its store.
+// A coordinator's changing state, and the one writer of its store.
 #pragma once
 
 #include <chrono>
-#include <condition_variable>
-#include <functional>
-#include <future>
+#include <map>
 #include <memory>
-#include <mutex>
-#include <thread>
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "absl/base/thread_annotations.h"
-#include "coordinator/scheduling/intake.h"
-#include "coordinator/scheduling/local_workers.h"
+#include "coordinator/scheduling/job_waits.h"
+#include "coordinator/scheduling/jobs/job_advancer.h"
+#include "coordinator/scheduling/results/intake.h"
+#include "coordinator/scheduling/workers/crash_watch.h"
+#include "coordinator/scheduling/workers/dispatcher.h"
 
 namespace sumito {
 
 struct SchedulerOptions {
-  // The sumito binary, for local workers and fits.
-  std::string program = "/proc/self/exe";
   // A worker that is silent for this long loses its leases.
   std::chrono::milliseconds lease{30'000};
   double audit_share = 0.01;
 };
 
-// Other threads reach the state by posting work. Each turn runs all that has been posted, commits
-// the results among it together, lets the jobs advance, and issues new batches.
+// For one thread at a time, which calls Turn() after every few events and at least once a tick. It
+// has no thread, clock or connection of its own, and so runs in a simulation as it does in earnest.
 class Scheduler {
  public:
-  Scheduler(std::unique_ptr<Database> database, Uploads& uploads, const DataDirectory& directory,
+  static constexpr std::chrono::milliseconds kTick{250};
+
+  Scheduler(Environment& environment, Database& database, Uploads& uploads, TaskFiles& files,
             const SchedulerOptions& options);
+
+  // Stores the results that have been checked, lets the jobs advance and issues new tasks, each for
+  // a bounded time. Returns whether there is more to do at once.
+  bool Turn();
   // Stores how far the jobs have got, and leaves them to be resumed.
-  ~Scheduler();
+  void Shutdown();
 
-  // Thread-safe, like Call() and AwaitChange().
-  void Post(std::function<void()> work);
-
-  // Runs `work` on the scheduler's thread, and waits for its result.
-  template <typename Work>
-  auto Call(Work work) {
-    auto task = std::make_shared<std::packaged_task<decltype(work())()>>(std::move(work));
-    auto result = task->get_future();
-    Post([task] { (*task)(); });
-    return result.get();
-  }
-
-  // Waits until a job has started or stopped since board().changes() was `seen`, or for `patience`.
-  void AwaitChange(uint64_t seen, std::chrono::milliseconds patience);
-
-  // The rest is for work that runs on the scheduler's thread.
   void OnOpened(const std::shared_ptr<WorkerLink>& link);
   void OnMessage(const std::shared_ptr<WorkerLink>& link, v1::WorkerMessage message);
   void OnClosed(const std::shared_ptr<WorkerLink>& link);
+
   void Expel(absl::FunctionRef<bool(const WorkerSession&)> unwanted, const absl::Status& status);
   absl::Status Readmit(const std::string& worker);
 
-  Database& database() { return *database_; }
-  JobBoard& board() { return board_; }
+  JobLifecycle& lifecycle() { return lifecycle_; }
+  JobSaver& saver() { return saver_; }
+  // With why it waits, if it does. Unless `afresh`, its figures are those last worked out.
+  v1::JobStatus Describe(LiveJob& job, bool afresh = true);
+
+  Database& database() { return database_; }
+  const JobBoard& board() const { return board_; }
   const Roster& roster() const { return roster_; }
   const Intake& intake() const { return intake_; }
-  LocalWorkers& local_workers() { return local_workers_; }
+  const LeaseTable& leases() const { return leases_; }
   // Set while the store cannot be written.
   const absl::Status& storage_error() const { return storage_error_; }
 
  private:
-  void Run();
-  void Turn();
   void Tick();
-  absl::Status Persist(bool checkpoint);
+  absl::Status Persist();
   void Greet(const std::shared_ptr<WorkerLink>& link, const v1::WorkerMessage& message);
+  void NoteProgress(const WorkerSession& worker, const v1::TaskProgress& progress);
   void Drop(WorkerSession& worker, const absl::Status& status, bool vanished);
   absl::Status Quarantine(const std::string& worker, const std::string& reason);
-  bool IsHeld(LiveJob& job);
-  void ExplainWaits();
 
   const SchedulerOptions options_;
-  std::unique_ptr<Database> database_;
+  Environment& environment_;
+  Database& database_;
   Uploads& uploads_;
+  TaskFiles& files_;
   JobBoard board_;
   Roster roster_;
   Auditor auditor_;
+  LeaseTable leases_;
+  CrashWatch crash_watch_;
   Dispatcher dispatcher_;
+  JobLifecycle lifecycle_;
+  JobSaver saver_;
+  JobAdvancer advancer_;
   Intake intake_;
-  LocalWorkers local_workers_;
-  std::map<std::shared_ptr<WorkerLink>, Clock::time_point> unintroduced_;
+  JobWaits waits_;
+
+  std::map<std::shared_ptr<WorkerLink>, Instant> unintroduced_;
   std::vector<std::shared_ptr<WorkerLink>> held_back_;  // Not read from while the store is failing.
   absl::Status storage_error_;
-  Clock::time_point last_tick_ = Clock::now();
-  Clock::time_point last_checkpoint_ = Clock::now();
-  Clock::time_point retry_storage_at_;
-
-  std::mutex mutex_;
-  std::condition_variable posted_;
-  std::condition_variable changed_;
-  std::vector<std::function<void()>> inbox_ ABSL_GUARDED_BY(mutex_);
-  uint64_t changes_ ABSL_GUARDED_BY(mutex_) = 0;
-  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
-  std::thread thread_;
+  Instant last_tick_;
+  Instant last_save_;
+  Instant retry_storage_at_;
 };
 
 }  // namespace sumito

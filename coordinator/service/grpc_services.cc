@@ -15,9 +15,9 @@ using grpc::ServerContext;
 template <typename Message>
 class GuardedWriter {
  public:
-  GuardedWriter(const Desk& desk, const ServerContext& context, Access access,
+  GuardedWriter(const ControlPlane& control, const ServerContext& context, Access access,
                 grpc::ServerWriter<Message>& writer)
-      : desk_(desk), context_(context), access_(access), writer_(writer), status_(Check()) {}
+      : control_(control), context_(context), access_(access), writer_(writer), status_(Check()) {}
 
   const absl::Status& status() const { return status_; }
 
@@ -30,10 +30,10 @@ class GuardedWriter {
 
  private:
   absl::Status Check() const {
-    return desk_.gatekeeper().Check(AuthorizationOf(context_), access_).status();
+    return control_.authorizer().Check(AuthorizationOf(context_), access_).status();
   }
 
-  const Desk& desk_;
+  const ControlPlane& control_;
   const ServerContext& context_;
   Access access_;
   grpc::ServerWriter<Message>& writer_;
@@ -42,41 +42,38 @@ class GuardedWriter {
 
 class ClusterService final : public v1::Cluster::WithCallbackMethod_Work<v1::Cluster::Service> {
  public:
-  explicit ClusterService(Desk& desk) : desk_(desk) {}
+  explicit ClusterService(ControlPlane& control) : control_(control) {}
 
   using WithCallbackMethod_Work::Work;
   WorkerReactor* Work(grpc::CallbackServerContext* context) override {
-    return OpenWorkerStream(*context, desk_);
+    return OpenWorkerStream(*context, control_);
   }
 
   grpc::Status Download(ServerContext* context, const v1::FileRequest* request,
                         grpc::ServerWriter<v1::FileChunk>* stream) override {
-    GuardedWriter writer(desk_, *context, Access::kDownload, *stream);
-    const absl::StatusOr<std::string> bytes =
-        writer.status().ok() ? desk_.ReadFile(request->sha256()) : writer.status();
-    if (!bytes.ok()) return ToGrpc(bytes.status());
+    GuardedWriter writer(control_, *context, Access::kDownload, *stream);
+    if (!writer.status().ok()) return ToGrpc(writer.status());
     v1::FileChunk chunk;
-    for (size_t sent = 0; sent < bytes->size() && writer.status().ok(); sent += kFileChunkBytes) {
-      chunk.set_data(bytes->substr(sent, kFileChunkBytes));
-      writer.Write(chunk).IgnoreError();
-    }
-    return ToGrpc(writer.status());
+    return ToGrpc(control_.ReadFile(request->sha256(), [&](std::string_view piece) {
+      chunk.mutable_data()->assign(piece);
+      return writer.Write(chunk);
+    }));
   }
 
  private:
-  Desk& desk_;
+  ControlPlane& control_;
 };
 
 class ControlService final : public v1::Control::Service {
  public:
-  explicit ControlService(Desk& desk) : desk_(desk) {}
+  explicit ControlService(ControlPlane& control) : control_(control) {}
 
-// A unary call that goes straight to the desk's method of the same name.
+// A unary call that goes straight to the control plane's method of the same name.
 #define SUMITO_FORWARD(Method, Request, Reply, access)                                      \
   grpc::Status Method(ServerContext* context, const v1::Request* request, v1::Reply* reply) \
       override {                                                                            \
     return Answer(*context, Access::access, *reply,                                         \
-                  [&](const v1::Token&) { return desk_.Method(*request); });                \
+                  [&](const v1::Token&) { return control_.Method(*request); });             \
   }
   SUMITO_FORWARD(ChangeJob, ChangeJobRequest, JobStatus, kSubmit)
   SUMITO_FORWARD(AddEngine, AddEngineRequest, NamedEngine, kSubmit)
@@ -96,7 +93,7 @@ class ControlService final : public v1::Control::Service {
   grpc::Status Submit(ServerContext* context, const v1::SubmitRequest* request,
                       v1::JobStatus* reply) override {
     return Answer(*context, Access::kSubmit, *reply,
-                  [&](const v1::Token& caller) { return desk_.Submit(*request, caller); });
+                  [&](const v1::Token& caller) { return control_.Submit(*request, caller); });
   }
 
   grpc::Status Upload(ServerContext* context, grpc::ServerReader<v1::FileChunk>* stream,
@@ -105,7 +102,7 @@ class ControlService final : public v1::Control::Service {
         *context, Access::kSubmit, *reply,
         [&](const v1::Token&) -> absl::StatusOr<v1::FileRequest> {
           const auto check = [&] {
-            return desk_.gatekeeper().Check(AuthorizationOf(*context), Access::kSubmit).status();
+            return control_.authorizer().Check(AuthorizationOf(*context), Access::kSubmit).status();
           };
           std::string bytes;
           for (v1::FileChunk chunk; stream->Read(&chunk);) {
@@ -116,25 +113,25 @@ class ControlService final : public v1::Control::Service {
           }
           SUMITO_RETURN_IF_ERROR(check());
           v1::FileRequest file;
-          SUMITO_ASSIGN_OR_RETURN(*file.mutable_sha256(), desk_.uploads().Add(std::move(bytes)));
+          SUMITO_ASSIGN_OR_RETURN(*file.mutable_sha256(), control_.uploads().Add(std::move(bytes)));
           return file;
         });
   }
 
   grpc::Status ExportGames(ServerContext* context, const v1::JobRequest* request,
                            grpc::ServerWriter<v1::GameRecords>* stream) override {
-    GuardedWriter writer(desk_, *context, Access::kRead, *stream);
+    GuardedWriter writer(control_, *context, Access::kRead, *stream);
     if (!writer.status().ok()) return ToGrpc(writer.status());
-    return ToGrpc(desk_.ExportGames(
+    return ToGrpc(control_.ExportGames(
         request->id(), [&](const v1::GameRecords& games) { return writer.Write(games); }));
   }
 
   grpc::Status ExportTree(ServerContext* context, const v1::TreeExportRequest* request,
                           grpc::ServerWriter<v1::FileChunk>* stream) override {
-    GuardedWriter writer(desk_, *context, Access::kRead, *stream);
+    GuardedWriter writer(control_, *context, Access::kRead, *stream);
     if (!writer.status().ok()) return ToGrpc(writer.status());
     v1::FileChunk chunk;
-    const absl::Status status = desk_.ExportTree(*request, [&](std::string_view text) {
+    const absl::Status status = control_.ExportTree(*request, [&](std::string_view text) {
       if (chunk.mutable_data()->append(text).size() >= kFileChunkBytes)
         writer.Write(std::exchange(chunk, {})).IgnoreError();
     });
@@ -145,23 +142,23 @@ class ControlService final : public v1::Control::Service {
   template <typename Reply, typename Handler>
   grpc::Status Answer(const ServerContext& context, Access access, Reply& reply, Handler handle) {
     const absl::StatusOr<v1::Token> caller =
-        desk_.gatekeeper().Check(AuthorizationOf(context), access);
+        control_.authorizer().Check(AuthorizationOf(context), access);
     absl::StatusOr<Reply> result = caller.ok() ? handle(*caller) : caller.status();
     if (!result.ok()) return ToGrpc(result.status());
     reply = *std::move(result);
     return grpc::Status::OK;
   }
 
-  Desk& desk_;
+  ControlPlane& control_;
 };
 
 }  // namespace
 
-std::vector<std::unique_ptr<grpc::Service>> MakeServices(Desk& desk) {
+std::vector<std::unique_ptr<grpc::Service>> MakeServices(ControlPlane& control) {
   std::vector<std::unique_ptr<grpc::Service>> services;
-  services.push_back(std::make_unique<ClusterService>(desk));
-  services.push_back(std::make_unique<ControlService>(desk));
-  services.push_back(MakeReflectionService(desk.gatekeeper()));
+  services.push_back(std::make_unique<ClusterService>(control));
+  services.push_back(std::make_unique<ControlService>(control));
+  services.push_back(MakeReflectionService(control.authorizer()));
   return services;
 }
 

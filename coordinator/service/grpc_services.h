@@ -1,10 +1,10 @@
-// The gRPC face of a Desk and its Scheduler.
+// The gRPC face of a ControlPlane.
 #pragma once
 
 #include <memory>
 #include <vector>
 
-#include "coordinator/service/desk.h"
+#include "coordinator/control/control_plane.h"
 
 namespace grpc {
 class Service;
@@ -12,7 +12,7 @@ class Service;
 
 namespace sumito {
 
-// Control, Cluster and reflection. Each call is checked with the desk's gatekeeper.
-std::vector<std::unique_ptr<grpc::Service>> MakeServices(Desk& desk);
+// Control, Cluster and reflection. Each call is checked with the authorizer.
+std::vector<std::unique_ptr<grpc::Service>> MakeServices(ControlPlane& control);
 
 }  // namespace sumito

@@ -50,13 +50,13 @@ ReflectionResponse Reflect(const ReflectionRequest& request) {
 
 class ReflectionService final : public grpc::reflection::v1alpha::ServerReflection::Service {
  public:
-  explicit ReflectionService(const Gatekeeper& gatekeeper) : gatekeeper_(gatekeeper) {}
+  explicit ReflectionService(const Authorizer& authorizer) : authorizer_(authorizer) {}
 
   grpc::Status ServerReflectionInfo(
       grpc::ServerContext* context,
       grpc::ServerReaderWriter<ReflectionResponse, ReflectionRequest>* stream) override {
     const auto check = [&] {
-      return gatekeeper_.Check(AuthorizationOf(*context), Access::kRead).status();
+      return authorizer_.Check(AuthorizationOf(*context), Access::kRead).status();
     };
     for (ReflectionRequest request; check().ok() && stream->Read(&request) && check().ok();)
       stream->Write(Reflect(request));
@@ -64,13 +64,13 @@ class ReflectionService final : public grpc::reflection::v1alpha::ServerReflecti
   }
 
  private:
-  const Gatekeeper& gatekeeper_;
+  const Authorizer& authorizer_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeReflectionService(const Gatekeeper& gatekeeper) {
-  return std::make_unique<ReflectionService>(gatekeeper);
+std::unique_ptr<grpc::Service> MakeReflectionService(const Authorizer& authorizer) {
+  return std::make_unique<ReflectionService>(authorizer);
 }
 
 }  // namespace sumito

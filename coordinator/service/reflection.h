@@ -5,10 +5,10 @@
 
 #include <memory>
 
-#include "coordinator/service/gatekeeper.h"
+#include "coordinator/control/authorizer.h"
 
 namespace sumito {
 
-std::unique_ptr<grpc::Service> MakeReflectionService(const Gatekeeper& gatekeeper);
+std::unique_ptr<grpc::Service> MakeReflectionService(const Authorizer& authorizer);
 
 }  // namespace sumito

@@ -1,11 +1,11 @@
 #include "coordinator/service/worker_stream.h"
 
 #include <deque>
-#include <mutex>
 #include <optional>
 
-#include "coordinator/scheduling/scheduler.h"
+#include "coordinator/control/scheduler_thread.h"
 #include "coordinator/service/calls.h"
+#include "core/process/mutex.h"
 
 namespace sumito {
 namespace {
@@ -25,16 +25,16 @@ class WorkerStream final : public WorkerReactor,
                            public WorkerLink,
                            public std::enable_shared_from_this<WorkerStream> {
  public:
-  WorkerStream(grpc::CallbackServerContext& context, Desk& desk, std::string token_name)
+  WorkerStream(grpc::CallbackServerContext& context, ControlPlane& control, std::string token_name)
       : context_(context),
-        desk_(desk),
-        scheduler_(*desk.scheduler()),
+        control_(control),
+        thread_(*control.thread()),
         authorization_(AuthorizationOf(context)),
         token_name_(std::move(token_name)) {}
 
   void Start() {
     self_ = shared_from_this();
-    scheduler_.Post([link = self_] { link->scheduler_.OnOpened(link); });
+    thread_.Post([link = self_] { link->thread_.scheduler().OnOpened(link); });
   }
 
   void ReadNext() override {
@@ -43,7 +43,7 @@ class WorkerStream final : public WorkerReactor,
 
   void Send(v1::CoordinatorMessage message) override {
     if (closed_) return;
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     unsent_.push_back(std::move(message));
     const size_t count = unsent_.size();
     const v1::CoordinatorMessage* first = &unsent_.front();
@@ -56,7 +56,7 @@ class WorkerStream final : public WorkerReactor,
     if (std::exchange(closed_, true)) return;
     // A write to a worker that has stopped reading would never end by itself.
     if (absl::IsDeadlineExceeded(status)) context_.TryCancel();
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     ending_ = ToGrpc(status);
     const bool idle = unsent_.empty();
     lock.unlock();
@@ -68,19 +68,19 @@ class WorkerStream final : public WorkerReactor,
  private:
   void OnReadDone(bool ok) override {
     if (!ok) return OnCancel();
-    scheduler_.Post([link = shared_from_this()] {
+    thread_.Post([link = shared_from_this()] {
       // The token may have been revoked between opening the stream and saying hello.
       if (link->incoming_.has_hello()) {
         const absl::Status allowed =
-            link->desk_.gatekeeper().Check(link->authorization_, Access::kWork).status();
+            link->control_.authorizer().Check(link->authorization_, Access::kWork).status();
         if (!allowed.ok()) return link->Close(allowed);
       }
-      link->scheduler_.OnMessage(link, std::move(link->incoming_));
+      link->thread_.scheduler().OnMessage(link, std::move(link->incoming_));
     });
   }
 
   void OnWriteDone(bool /*ok*/) override {
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     unsent_.pop_front();
     const std::optional<grpc::Status> ending = ending_;
     const v1::CoordinatorMessage* next = unsent_.empty() ? nullptr : &unsent_.front();
@@ -93,20 +93,20 @@ class WorkerStream final : public WorkerReactor,
   }
 
   void OnCancel() override {
-    scheduler_.Post([link = shared_from_this()] { link->scheduler_.OnClosed(link); });
+    thread_.Post([link = shared_from_this()] { link->thread_.scheduler().OnClosed(link); });
   }
 
   void OnDone() override { const std::shared_ptr<WorkerStream> last = std::move(self_); }
 
   grpc::CallbackServerContext& context_;  // Valid until Finish().
-  Desk& desk_;
-  Scheduler& scheduler_;
+  ControlPlane& control_;
+  SchedulerThread& thread_;
   const std::string authorization_;
   const std::string token_name_;
   std::shared_ptr<WorkerStream> self_;  // gRPC's share.
   v1::WorkerMessage incoming_;
   bool closed_ = false;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::deque<v1::CoordinatorMessage> unsent_
       ABSL_GUARDED_BY(mutex_);  // The first is being written.
   std::optional<grpc::Status> ending_ ABSL_GUARDED_BY(mutex_);
@@ -114,13 +114,13 @@ class WorkerStream final : public WorkerReactor,
 
 }  // namespace
 
-WorkerReactor* OpenWorkerStream(grpc::CallbackServerContext& context, Desk& desk) {
+WorkerReactor* OpenWorkerStream(grpc::CallbackServerContext& context, ControlPlane& control) {
   const absl::StatusOr<v1::Token> token =
-      desk.gatekeeper().Check(AuthorizationOf(context), Access::kWork);
+      control.authorizer().Check(AuthorizationOf(context), Access::kWork);
   if (!token.ok()) return new RefusedStream(token.status());
-  if (desk.scheduler() == nullptr)
+  if (control.thread() == nullptr)
     return new RefusedStream(absl::UnavailableError("no coordinator is running"));
-  const auto stream = std::make_shared<WorkerStream>(context, desk, token->name());
+  const auto stream = std::make_shared<WorkerStream>(context, control, token->name());
   stream->Start();
   return stream.get();
 }

@@ -3,13 +3,13 @@
 
 #include <grpcpp/support/server_callback.h>
 
-#include "coordinator/service/desk.h"
+#include "coordinator/control/control_plane.h"
 
 namespace sumito {
 
 using WorkerReactor = grpc::ServerBidiReactor<v1::WorkerMessage, v1::CoordinatorMessage>;
 
 // The reactor frees itself when gRPC is done with it.
-WorkerReactor* OpenWorkerStream(grpc::CallbackServerContext& context, Desk& desk);
+WorkerReactor* OpenWorkerStream(grpc::CallbackServerContext& context, ControlPlane& control);
 
 }  // namespace sumito

@@ -16,6 +16,8 @@ class CulpritSearch {
     double pairs = 0;
     double sum = 0;  // Of the later version's scores, each from 0 to 1.
     double squares = 0;
+
+    void Transfer(auto& archive) { archive(pairs, sum, squares); }
   };
   using Versions = std::pair<int, int>;  // Earlier, later.
 
@@ -30,6 +32,8 @@ class CulpritSearch {
   // The comparison that would best tell the remaining explanations apart.
   Versions next() const { return next_; }
   const std::map<Versions, Comparison>& comparisons() const { return comparisons_; }
+
+  void Transfer(auto& archive) { archive(comparisons_, chances_, next_); }
 
  private:
   double PairVariance() const;

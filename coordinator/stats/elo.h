@@ -37,6 +37,8 @@ class UnitScores {
   // A count of 0 is replaced by 0.001 at each quarter, so that every figure is finite.
   std::vector<ScoreCell> Cells() const;
 
+  void Transfer(auto& archive) { archive(counts_); }
+
  private:
   int sides_;
   uint32_t step_;

@@ -27,6 +27,10 @@ class ResultTable {
     double units = 0;
     double unit_sum = 0;
     double unit_squares = 0;
+
+    void Transfer(auto& archive) {
+      archive(first, second, games, points, units, unit_sum, unit_squares);
+    }
   };
 
   explicit ResultTable(int sides = 2) : sides_(sides) {}
@@ -44,6 +48,8 @@ class ResultTable {
   int sides() const { return sides_; }
   std::span<const std::string> names() const { return names_; }
   std::span<const Meeting> meetings() const { return meetings_; }
+
+  void Transfer(auto& archive) { archive(names_, players_, meetings_, meeting_of_); }
 
  private:
   Meeting& MeetingOf(uint32_t first, uint32_t second);

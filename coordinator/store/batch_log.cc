@@ -26,6 +26,18 @@ Database::Rows SummariesFrom(Database& database, uint64_t job, uint64_t from_uni
       job, RowHolding(database, job, from_unit));
 }
 
+BatchRow PartOf(BatchRow row, uint64_t first_unit, uint64_t end) {
+  const auto keep = [&](auto& units) {
+    const auto kept_end = static_cast<int>(end - row.first_unit);
+    units.DeleteSubrange(kept_end, units.size() - kept_end);
+    units.DeleteSubrange(0, static_cast<int>(first_unit - row.first_unit));
+  };
+  keep(*row.summaries.mutable_units());
+  keep(*row.results.mutable_units());
+  row.first_unit = first_unit;
+  return row;
+}
+
 // Visits whole rows in order, from the one that holds `from_unit`.
 void ScanRows(Database& database, uint64_t job, uint64_t from_unit,
               absl::FunctionRef<bool(BatchRow&)> visit) {
@@ -45,10 +57,34 @@ void ScanRows(Database& database, uint64_t job, uint64_t from_unit,
 
 }  // namespace
 
-void AppendBatch(Database& database, const BatchRow& batch) {
+PackedBatch PackBatch(const BatchRow& batch) {
+  return {batch.job,     batch.first_unit,      batch.end(),        batch.worker,
+          batch.attempt, Pack(batch.summaries), Pack(batch.results)};
+}
+
+void AppendBatch(Database& database, const PackedBatch& batch) {
   database.Run("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", batch.job, batch.first_unit,
-               batch.end() - batch.first_unit, batch.worker, batch.attempt,
-               Blob{Pack(batch.summaries)}, Blob{Pack(batch.results)});
+               batch.end - batch.first_unit, batch.worker, batch.attempt, Blob{batch.summaries},
+               Blob{batch.results});
+}
+
+void AppendPartOfBatch(Database& database, const PackedBatch& batch, uint64_t first_unit,
+                       uint64_t end) {
+  if (first_unit == batch.first_unit && end == batch.end) return AppendBatch(database, batch);
+  BatchRow row = {batch.job, batch.first_unit, batch.worker, batch.attempt};
+  if (UnpackColumn(database, batch.summaries, row.summaries) &&
+      UnpackColumn(database, batch.results, row.results)) {
+    AppendBatch(database, PackBatch(PartOf(std::move(row), first_unit, end)));
+  }
+}
+
+uint64_t FirstMissingUnit(Database& database, uint64_t job, uint64_t from_unit) {
+  uint64_t reached = RowHolding(database, job, from_unit);
+  Database::Rows rows = database.Query(
+      "SELECT first_unit, units FROM batches WHERE job = ? AND first_unit >= ? ORDER BY first_unit",
+      job, reached);
+  while (rows.Next() && rows.Number(0) == reached) reached += rows.Number(1);
+  return reached;
 }
 
 void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
@@ -115,12 +151,7 @@ void DeleteUnitsFrom(Database& database, uint64_t job, uint64_t unit) {
   });
   database.Run("DELETE FROM batches WHERE job = ? AND first_unit >= ?", job,
                cut ? cut->first_unit : unit);
-  if (!cut) return;
-  const auto kept = static_cast<int>(unit - cut->first_unit);
-  const int dropped = cut->summaries.units_size() - kept;
-  cut->summaries.mutable_units()->DeleteSubrange(kept, dropped);
-  cut->results.mutable_units()->DeleteSubrange(kept, dropped);
-  AppendBatch(database, *cut);
+  if (cut) AppendBatch(database, PackBatch(PartOf(*cut, cut->first_unit, unit)));
 }
 
 }  // namespace sumito

@@ -23,8 +23,26 @@ struct BatchRow {
   uint64_t end() const { return first_unit + summaries.units_size(); }
 };
 
+// A row with its messages compressed, which is the slow part of writing it.
+struct PackedBatch {
+  uint64_t job = 0;
+  uint64_t first_unit = 0;
+  uint64_t end = 0;
+  std::string worker;
+  uint32_t attempt = 0;
+  std::string summaries;
+  std::string results;
+};
+
+PackedBatch PackBatch(const BatchRow& batch);
+
 // The caller sees to it that rows do not overlap.
-void AppendBatch(Database& database, const BatchRow& batch);
+void AppendBatch(Database& database, const PackedBatch& batch);
+void AppendPartOfBatch(Database& database, const PackedBatch& batch, uint64_t first_unit,
+                       uint64_t end);
+
+// Where the log's first gap is, given that there is none before `from_unit`.
+uint64_t FirstMissingUnit(Database& database, uint64_t job, uint64_t from_unit);
 
 // Visits the job's rows in order, from the one that holds `from_unit`, until `visit` returns false.
 void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,

@@ -1,7 +1,5 @@
 #include "coordinator/store/catalog_tables.h"
 
-#include <ctime>
-
 #include "core/text/strings.h"
 
 namespace sumito {
@@ -34,6 +32,12 @@ absl::StatusOr<std::string> LoadFile(Database& database, const std::string& sha2
   return std::string(rows.Bytes(0));
 }
 
+std::string LoadFileStart(Database& database, const std::string& sha256, size_t bytes) {
+  Database::Rows rows =
+      database.Query("SELECT substr(bytes, 1, ?) FROM files WHERE sha256 = ?", bytes, sha256);
+  return std::string(rows.Next() ? rows.Bytes(0) : "");
+}
+
 std::vector<std::string> AllFiles(Database& database) {
   std::vector<std::string> hashes;
   for (Database::Rows rows = database.Query("SELECT sha256 FROM files"); rows.Next();)
@@ -45,8 +49,7 @@ void DeleteFile(Database& database, const std::string& sha256) {
   database.Run("DELETE FROM files WHERE sha256 = ?", sha256);
 }
 
-void SaveEngine(Database& database, v1::NamedEngine engine) {
-  engine.set_created_unix(std::time(nullptr));
+void SaveEngine(Database& database, const v1::NamedEngine& engine) {
   database.Run("INSERT OR IGNORE INTO engines VALUES (?, ?)", engine.engine().name(),
                Blob{engine.SerializeAsString()});
 }
@@ -64,6 +67,25 @@ std::vector<v1::NamedEngine> AllEngines(Database& database) {
     engines.push_back(ParseColumn<v1::NamedEngine>(database, rows.Bytes(0)));
   }
   return engines;
+}
+
+void SaveReservation(Database& database, const std::string& name, uint64_t job, bool numbered) {
+  database.Run("INSERT OR IGNORE INTO reserved_names VALUES (?, ?, ?)", name, job,
+               static_cast<uint64_t>(numbered));
+}
+
+uint64_t FindReservation(Database& database, const std::string& name, bool numbered) {
+  return database.Number("SELECT job FROM reserved_names WHERE name = ? AND numbered >= ?", name,
+                         static_cast<uint64_t>(numbered));
+}
+
+// The colon follows the digits.
+std::string FindNumberedName(Database& database, const std::string& prefix) {
+  Database::Rows rows = database.Query(
+      "SELECT name FROM engines WHERE name >= ?1 AND name < ?2 UNION SELECT name FROM "
+      "reserved_names WHERE name >= ?1 AND name < ?2 LIMIT 1",
+      prefix + '0', prefix + ':');
+  return std::string(rows.Next() ? rows.Bytes(0) : "");
 }
 
 void SaveToken(Database& database, const std::string& sha256, const v1::Token& token) {

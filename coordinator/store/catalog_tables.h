@@ -14,14 +14,24 @@ namespace sumito {
 void SaveFile(Database& database, const std::string& sha256, std::string_view bytes);
 bool HasFile(Database& database, const std::string& sha256);
 absl::StatusOr<std::string> LoadFile(Database& database, const std::string& sha256);
+// At most this many bytes.
+std::string LoadFileStart(Database& database, const std::string& sha256, size_t bytes);
 std::vector<std::string> AllFiles(Database& database);
 void DeleteFile(Database& database, const std::string& sha256);
 
 // A name is never given to another engine: if it is taken, this does nothing.
-void SaveEngine(Database& database, v1::NamedEngine engine);
+void SaveEngine(Database& database, const v1::NamedEngine& engine);
 std::optional<v1::NamedEngine> FindEngine(Database& database, const std::string& name);
 // Oldest first.
 std::vector<v1::NamedEngine> AllEngines(Database& database);
+
+// Keeps a name for a job that will register it, unless it is kept for another. With `numbered`, the
+// job registers numbered versions of it too.
+void SaveReservation(Database& database, const std::string& name, uint64_t job, bool numbered);
+// The job that has this name or, with `numbered`, its numbered versions; or 0.
+uint64_t FindReservation(Database& database, const std::string& name, bool numbered);
+// A name, registered or reserved, in which a digit follows `prefix`; or nothing.
+std::string FindNumberedName(Database& database, const std::string& prefix);
 
 // Only a token's hash is stored.
 void SaveToken(Database& database, const std::string& sha256, const v1::Token& token);

@@ -7,54 +7,13 @@
 #include <cstring>
 #include <filesystem>
 
+#include "coordinator/store/schema.h"
+
 namespace sumito {
 namespace {
 
 constexpr std::string_view kStoreFile = "sumito.db";
 constexpr std::string_view kLockFile = "lock";
-constexpr uint64_t kStoreVersion = 1;
-constexpr uint64_t kApplicationId = 0x53554d49;  // "SUMI"
-
-// docs/formats.md describes the tables.
-constexpr std::string_view kSchema = R"(
-CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, parent INTEGER NOT NULL, state INTEGER NOT NULL,
-                   key INTEGER NOT NULL, request_id TEXT UNIQUE, status BLOB NOT NULL, report TEXT NOT NULL);
-CREATE INDEX jobs_by_parent ON jobs (parent, id);
-CREATE TABLE batches (job INTEGER NOT NULL, first_unit INTEGER NOT NULL, units INTEGER NOT NULL,
-                      worker TEXT NOT NULL, attempt INTEGER NOT NULL, summaries BLOB NOT NULL,
-                      results BLOB NOT NULL, PRIMARY KEY (job, first_unit));
-CREATE TABLE files (sha256 TEXT PRIMARY KEY, bytes BLOB NOT NULL);
-CREATE TABLE engines (name TEXT PRIMARY KEY, engine BLOB NOT NULL);
-CREATE TABLE trees (name TEXT PRIMARY KEY, job INTEGER NOT NULL);
-CREATE TABLE tree_pages (job INTEGER NOT NULL, last_key INTEGER NOT NULL, nodes BLOB NOT NULL,
-                         PRIMARY KEY (job, last_key));
-CREATE TABLE quarantine (worker TEXT PRIMARY KEY, reason TEXT NOT NULL);
-CREATE TABLE tokens (name TEXT PRIMARY KEY, sha256 TEXT NOT NULL, token BLOB NOT NULL);
-CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL);
-)";
-
-// Whether the tables exist. Refuses a store that this version must not touch.
-absl::StatusOr<bool> CheckVersion(Database& database, const std::string& path) {
-  bool exists = false;
-  SUMITO_RETURN_IF_ERROR(database.Read([&] {
-    exists = database.Number("SELECT count(*) FROM sqlite_schema") > 0;
-    const uint64_t version = database.Number("PRAGMA user_version");
-    if (exists && database.Number("PRAGMA application_id") != kApplicationId)
-      return BadInput("{} is not a Sumito store", path);
-    if (version <= kStoreVersion) return absl::OkStatus();
-    return BadInput("{} has format version {}, and this Sumito reads up to {}; upgrade Sumito",
-                    path, version, kStoreVersion);
-  }));
-  return exists;
-}
-
-absl::Status CreateTables(Database& database) {
-  return database.Write([&] {
-    database.RunScript(fmt::format("{} PRAGMA user_version = {}; PRAGMA application_id = {};",
-                                   kSchema, kStoreVersion, kApplicationId));
-    return absl::OkStatus();
-  });
-}
 
 // A lock on the open file itself, which can be tested without being taken.
 struct flock WholeFile() { return {.l_type = F_WRLCK, .l_whence = SEEK_SET}; }
@@ -90,14 +49,14 @@ absl::StatusOr<std::unique_ptr<Database>> DataDirectory::OpenForWriting() const 
   const std::string path = File(kStoreFile);
   SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> database,
                           Database::Open(path, /*writable=*/true));
-  SUMITO_ASSIGN_OR_RETURN(const bool exists, CheckVersion(*database, path));
-  if (!exists) database->RunScript("PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL;");
+  SUMITO_ASSIGN_OR_RETURN(const uint64_t version, ReadStoreVersion(*database));
+  if (version == 0)
+    database->RunScript("PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL;");
   // In WAL mode only synchronous = FULL makes a commit survive a power cut.
   database->RunScript(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = "
       "67108864;");
   SUMITO_RETURN_IF_ERROR(database->TakeError());
-  if (!exists) SUMITO_RETURN_IF_ERROR(CreateTables(*database));
   return database;
 }
 
@@ -106,13 +65,27 @@ absl::StatusOr<std::unique_ptr<Database>> DataDirectory::OpenForReading() const 
   if (access(path.c_str(), F_OK) == 0 || errno != ENOENT) {
     SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> database,
                             Database::Open(path, /*writable=*/false));
-    SUMITO_ASSIGN_OR_RETURN(const bool exists, CheckVersion(*database, path));
-    if (exists) return database;
+    SUMITO_ASSIGN_OR_RETURN(const uint64_t version, ReadStoreVersion(*database));
+    if (version > 0) {
+      AddTemporaryTables(*database, version);
+      return database;
+    }
   }
   SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> empty,
                           Database::Open(":memory:", /*writable=*/true));
-  SUMITO_RETURN_IF_ERROR(CreateTables(*empty));
+  UpgradeTables(*empty, 0);
+  SUMITO_RETURN_IF_ERROR(empty->TakeError());
   return empty;
+}
+
+absl::Status DataDirectory::Read(absl::FunctionRef<absl::Status(Database&)> read) const {
+  SUMITO_ASSIGN_OR_RETURN(const std::unique_ptr<Database> database, OpenForReading());
+  return database->Read([&] { return read(*database); });
+}
+
+void DataDirectory::FlushLog() const {
+  if (const auto database = OpenForReading(); database.ok())
+    (*database)->Run("PRAGMA wal_checkpoint(PASSIVE)");
 }
 
 absl::Status DataDirectory::BackUp(const std::string& destination) const {

@@ -23,10 +23,15 @@ class DataDirectory {
   absl::StatusOr<Descriptor> Lock() const;
   bool IsLocked() const;
 
-  // For the holder of the lock. Creates the store if need be.
+  // For the holder of the lock. Creates the file if need be, but no tables.
   absl::StatusOr<std::unique_ptr<Database>> OpenForWriting() const;
   // For anyone, at any time. A store that does not exist reads as an empty one.
   absl::StatusOr<std::unique_ptr<Database>> OpenForReading() const;
+
+  // Runs `read` on one snapshot, through a connection of its own.
+  absl::Status Read(absl::FunctionRef<absl::Status(Database&)> read) const;
+  // Moves what it can from the write-ahead log into the store, without waiting for anyone.
+  void FlushLog() const;
 
   // Copies one snapshot of the store into the folder `destination`, which is then a data directory.
   absl::Status BackUp(const std::string& destination) const;

@@ -98,7 +98,10 @@ absl::Status Database::Transact(const char* begin, absl::FunctionRef<absl::Statu
 }
 
 absl::Status Database::Write(absl::FunctionRef<absl::Status()> body) {
-  return Transact("BEGIN IMMEDIATE", body);
+  return Transact("BEGIN IMMEDIATE", [&]() -> absl::Status {
+    SUMITO_RETURN_IF_ERROR(body());
+    return commit_guard_ ? commit_guard_() : absl::OkStatus();
+  });
 }
 absl::Status Database::Read(absl::FunctionRef<absl::Status()> body) {
   return Transact("BEGIN", body);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -15,6 +16,11 @@ struct sqlite3;
 struct sqlite3_stmt;
 
 namespace sumito {
+
+// SQLite's integers are signed, so a key that must sort in order is stored as this.
+constexpr uint64_t SignedOrder(uint64_t key) {
+  return key ^ uint64_t { 1 } << 63;
+}
 
 // Marks an argument as bytes rather than text.
 struct Blob {
@@ -75,6 +81,11 @@ class Database {
   // `body` sees one snapshot.
   absl::Status Read(absl::FunctionRef<absl::Status()> body);
 
+  // Asked before each Write() commits, which an error prevents. Tests make writes fail with it.
+  void set_commit_guard(std::function<absl::Status()> guard) { commit_guard_ = std::move(guard); }
+
+  const std::string& path() const { return path_; }
+  const absl::Status& error() const { return error_; }
   absl::Status TakeError() { return std::exchange(error_, absl::OkStatus()); }
   // Records that stored bytes made no sense.
   void ReportDamage(std::string_view what);
@@ -93,6 +104,7 @@ class Database {
   sqlite3* handle_;
   std::map<const char*, sqlite3_stmt*> statements_;
   absl::Status error_;
+  std::function<absl::Status()> commit_guard_;
 };
 
 }  // namespace sumito

@@ -1,6 +1,10 @@
 #include "coordinator/store/job_table.h"
 
 #include <limits>
+#include <memory>
+
+#include "coordinator/store/audit_table.h"
+#include "coordinator/store/bulk_writes.h"
 
 namespace sumito {
 namespace {
@@ -28,27 +32,43 @@ uint64_t InsertJob(Database& database, uint64_t parent, const std::string& reque
   return database.Number("SELECT last_insert_rowid()");
 }
 
+// The result has a column of its own, so that lists need not read it.
 void SaveJob(Database& database, const StoredJob& job) {
   v1::JobStatus status = job.status;
-  status.clear_report_json();
-  status.clear_waiting();
+  const std::unique_ptr<v1::Typed> result(status.release_result());
   database.Run("UPDATE jobs SET state = ?, key = ?, status = ?, report = ? WHERE id = ?",
-               status.state(), job.key, Blob{status.SerializeAsString()}, job.status.report_json(),
+               status.state(), job.key, Blob{status.SerializeAsString()},
+               Blob{result != nullptr ? result->SerializeAsString() : status.report_json()},
                status.id());
+  if (!IsFinished(status.state())) return;
+  database.Run("DELETE FROM reserved_names WHERE job = ?", status.id());
+  DeleteAuditsOf(database, status.id());
 }
 
-absl::StatusOr<StoredJob> LoadJob(Database& database, uint64_t id) {
+absl::StatusOr<StoredJob> LoadJobRow(Database& database, uint64_t id) {
   Database::Rows rows = database.Query("SELECT status, report, key FROM jobs WHERE id = ?", id);
   if (!rows.Next())
     return Error(absl::StatusCode::kNotFound, "there is no job {}; `sumito jobs list` shows them",
                  id);
   StoredJob job = {ParseStatus(database, rows.Bytes(0)), rows.Number(2)};
-  job.status.set_report_json(std::string(rows.Bytes(1)));
+  const std::string report(rows.Bytes(1));
+  if (job.status.version() == 0) {
+    job.status.set_report_json(report);
+  } else if (!report.empty() && !job.status.mutable_result()->ParseFromString(report)) {
+    database.ReportDamage("a job");
+  }
   return job;
 }
 
 uint64_t FindRequest(Database& database, const std::string& request_id) {
-  return database.Number("SELECT id FROM jobs WHERE request_id = ?", request_id);
+  return database.Number(
+      "SELECT id FROM jobs WHERE request_id = ?1 UNION SELECT job FROM extensions WHERE request_id "
+      "= ?1",
+      request_id);
+}
+
+void SaveExtensionRequest(Database& database, const std::string& request_id, uint64_t job) {
+  if (!request_id.empty()) database.Run("INSERT INTO extensions VALUES (?, ?)", request_id, job);
 }
 
 std::vector<v1::JobStatus> ListJobs(Database& database, uint64_t parent, uint64_t before,
@@ -65,6 +85,12 @@ std::vector<uint64_t> ChildIds(Database& database, uint64_t parent) {
   return Numbers(database.Query("SELECT id FROM jobs WHERE parent = ? ORDER BY id", parent));
 }
 
+std::vector<uint64_t> UnfinishedChildIds(Database& database, uint64_t parent) {
+  return Numbers(
+      database.Query("SELECT id FROM jobs WHERE parent = ? AND state NOT IN (?, ?) ORDER BY id",
+                     parent, v1::DONE, v1::CANCELLED));
+}
+
 std::vector<uint64_t> AllJobIds(Database& database) {
   return Numbers(database.Query("SELECT id FROM jobs ORDER BY id"));
 }
@@ -74,20 +100,25 @@ std::vector<uint64_t> RunningJobIds(Database& database) {
                                 v1::RUNNING));
 }
 
-void MarkSuspect(Database& database, uint64_t id) {
-  absl::StatusOr<StoredJob> job = LoadJob(database, id);
+void MarkSuspect(Database& database, uint64_t id, std::set<uint64_t>& marked) {
+  absl::StatusOr<StoredJob> job = LoadJobRow(database, id);
   if (!job.ok()) return;
   job->status.set_suspect(true);
   SaveJob(database, *job);
-  MarkSuspect(database, job->status.parent());
+  marked.insert(id);
+  MarkSuspect(database, job->status.parent(), marked);
 }
 
-void DeleteJob(Database& database, uint64_t id) {
-  for (const uint64_t child : ChildIds(database, id)) DeleteJob(database, child);
-  database.Run("DELETE FROM batches WHERE job = ?", id);
-  database.Run("DELETE FROM tree_pages WHERE job = ?", id);
+std::set<uint64_t> DeleteJob(Database& database, uint64_t id) {
+  std::set<uint64_t> removed = {id};
+  for (const uint64_t child : ChildIds(database, id)) removed.merge(DeleteJob(database, child));
+  DropJobData(database, id);
+  DeleteAuditsOf(database, id);
+  database.Run("DELETE FROM reserved_names WHERE job = ?", id);
+  database.Run("DELETE FROM extensions WHERE job = ?", id);
   database.Run("DELETE FROM trees WHERE job = ?", id);
   database.Run("DELETE FROM jobs WHERE id = ?", id);
+  return removed;
 }
 
 }  // namespace sumito

@@ -1,8 +1,9 @@
-// The stored jobs. Their counts are checkpoints; the batch log is the truth.
+// The stored jobs. Their counts may be a moment old; the batch log is the truth.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,24 +21,29 @@ inline bool IsFinished(v1::JobState state) { return state == v1::DONE || state =
 
 // Takes the next id, which is never used again. The row is complete after SaveJob().
 uint64_t InsertJob(Database& database, uint64_t parent, const std::string& request_id);
+// A finished job gives up its reserved names and its audits.
 void SaveJob(Database& database, const StoredJob& job);
 
-absl::StatusOr<StoredJob> LoadJob(Database& database, uint64_t id);
+// As it was written: a job of version 1 has a JSON report in place of a result.
+absl::StatusOr<StoredJob> LoadJobRow(Database& database, uint64_t id);
 // 0 if there is none.
 uint64_t FindRequest(Database& database, const std::string& request_id);
+// For a request that made an existing job go on.
+void SaveExtensionRequest(Database& database, const std::string& request_id, uint64_t job);
 
 // Newest first, without their reports.
 std::vector<v1::JobStatus> ListJobs(Database& database, uint64_t parent, uint64_t before,
                                     uint64_t limit);
 // Oldest first.
 std::vector<uint64_t> ChildIds(Database& database, uint64_t parent);
+std::vector<uint64_t> UnfinishedChildIds(Database& database, uint64_t parent);
 std::vector<uint64_t> AllJobIds(Database& database);
 std::vector<uint64_t> RunningJobIds(Database& database);
 
-// Marks a job, and the one that started it.
-void MarkSuspect(Database& database, uint64_t id);
+// Marks a job, and the one that started it, and adds them to `marked`.
+void MarkSuspect(Database& database, uint64_t id, std::set<uint64_t>& marked);
 
-// With its games, its tree and its children.
-void DeleteJob(Database& database, uint64_t id);
+// With its children, whose ids it returns with its own. Their games and trees become garbage.
+std::set<uint64_t> DeleteJob(Database& database, uint64_t id);
 
 }  // namespace sumito

@@ -1,12 +1,12 @@
-// The last snapshot of each opening tree, in pages sorted by key so that a lookup reads one page.
+// The names of opening trees, and the last snapshot of each, in pages sorted by key so that a
+// lookup reads one page. BulkWrite writes the pages.
 #pragma once
 
-#include <optional>
-#include <span>
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "coordinator/jobs/trees/opening_graph.h"
 #include "coordinator/store/database.h"
 
 namespace sumito {
@@ -16,10 +16,10 @@ void NameTree(Database& database, const std::string& name, uint64_t job);
 uint64_t FindTree(Database& database, const std::string& name);
 std::vector<std::string> TreeNames(Database& database);
 
-// `nodes` are in order of key.
-void SaveTree(Database& database, uint64_t job, std::span<const TreeNode> nodes);
-std::optional<TreeNode> FindTreeNode(Database& database, uint64_t job, uint64_t key);
+// The only page that could hold this key, or nothing.
+std::string FindTreePage(Database& database, uint64_t job, uint64_t key);
 // In order of key.
-std::vector<TreeNode> LoadTree(Database& database, uint64_t job);
+void ScanTreePages(Database& database, uint64_t job,
+                   absl::FunctionRef<void(std::string_view)> visit);
 
 }  // namespace sumito

@@ -11,7 +11,7 @@ constexpr int kRestPerWork = 50;
 }  // namespace
 
 Answer RecentAnswers::Get(const std::string& question, absl::FunctionRef<Answer()> work_out) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   if (const auto now = std::chrono::steady_clock::now(); now >= expiry_) {
     answers_.clear();
     expiry_ = now + kRecent;
@@ -27,7 +27,7 @@ Answer RecentAnswers::Get(const std::string& question, absl::FunctionRef<Answer(
 }
 
 void RecentAnswers::Forget() {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   expiry_ = {};
 }
 
@@ -40,13 +40,8 @@ void SlowAnswer::Begin() {
   });
 }
 
-void SlowAnswer::Prepare() {
-  const std::scoped_lock lock(mutex_);
-  Begin();
-}
-
 std::optional<Answer> SlowAnswer::Get() {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto collect = [&](std::chrono::milliseconds wait) {
     if (coming_.valid() && coming_.wait_for(wait) == std::future_status::ready)
       last_ = coming_.get();

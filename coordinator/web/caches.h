@@ -5,12 +5,11 @@
 #include <functional>
 #include <future>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 
-#include "absl/base/thread_annotations.h"
 #include "absl/functional/function_ref.h"
+#include "core/process/mutex.h"
 #include "core/status/status.h"
 
 namespace sumito {
@@ -25,7 +24,7 @@ class RecentAnswers {
   void Forget();
 
  private:
-  std::mutex mutex_;
+  Mutex mutex_;
   std::chrono::steady_clock::time_point expiry_ ABSL_GUARDED_BY(mutex_);
   std::map<std::string, std::string> answers_ ABSL_GUARDED_BY(mutex_);
 };
@@ -38,8 +37,6 @@ class SlowAnswer {
 
   // Waits a moment for a fresh answer, and otherwise gives the last, if there has been one.
   std::optional<Answer> Get();
-  // Starts on the first answer before anyone asks.
-  void Prepare();
 
  private:
   struct Result {
@@ -50,7 +47,7 @@ class SlowAnswer {
   void Begin() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::function<Answer()> work_out_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::optional<Result> last_ ABSL_GUARDED_BY(mutex_);
   std::future<Result> coming_ ABSL_GUARDED_BY(mutex_);
 };

@@ -2,7 +2,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
-#include "coordinator/web/api/job_description.h"
+#include "coordinator/report/job_report.h"
 #include "coordinator/web/assets.h"
 #include "core/status/status.h"
 

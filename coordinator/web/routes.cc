@@ -2,13 +2,13 @@
 
 #include <httplib.h>
 
+#include "coordinator/control/metrics.h"
+#include "coordinator/report/job_report.h"
 #include "coordinator/web/api/engines_api.h"
 #include "coordinator/web/api/games_api.h"
-#include "coordinator/web/api/job_description.h"
 #include "coordinator/web/api/jobs_api.h"
 #include "coordinator/web/assets.h"
 #include "coordinator/web/caches.h"
-#include "coordinator/web/metrics.h"
 
 namespace sumito {
 namespace {
@@ -41,26 +41,26 @@ void Send(const Answer& answer, const char* type, Response& response) {
 // The handlers share it, and so it ends with the server.
 class Router : public std::enable_shared_from_this<Router> {
  public:
-  Router(httplib::Server& server, Desk& desk, bool open_to_read)
-      : server_(server), desk_(desk), open_to_read_(open_to_read) {}
+  Router(httplib::Server& server, ControlPlane& control, bool open_to_read)
+      : server_(server), control_(control), open_to_read_(open_to_read) {}
 
   void AddClusterRoutes() {
     Get("/metrics", "text/plain; version=0.0.4", [this](const Request&) {
-      return desk_.scheduler() != nullptr ? FormatMetrics(*desk_.scheduler()) : "";
+      return control_.thread() != nullptr ? FormatMetrics(*control_.thread()) : "";
     });
     Get("/api/server", kJsonType,
-        [this](const Request&) { return DumpJson(DescribeServer(desk_)); });
-    GetPolled("/api/cluster", [this](const Request&) { return AsText(ShowCluster(desk_)); });
+        [this](const Request&) { return DumpJson(DescribeServer(control_)); });
+    GetPolled("/api/cluster", [this](const Request&) { return AsText(ShowCluster(control_)); });
     GetPolled("/api/jobs", [this](const Request& request) {
-      return AsText(ListJobPage(desk_, Parameters(request.params)));
+      return AsText(ListJobPage(control_, Parameters(request.params)));
     });
     GetPolled(R"(/api/jobs/(\d{1,18}))", [this](const Request& request) {
       v1::JobRequest wanted;
       wanted.set_id(NumberInPath(request, 1));
-      return AsText(desk_.GetJob(wanted));
+      return AsText(control_.GetJob(wanted));
     });
     Post("/api/jobs", [this](const Request& request, const v1::Token& caller) {
-      return AsText(SubmitMatch(desk_, Parameters(request.params), caller));
+      return AsText(SubmitMatch(control_, Parameters(request.params), caller));
     });
     for (const auto change : {v1::ChangeJobRequest::PAUSE, v1::ChangeJobRequest::RESUME,
                               v1::ChangeJobRequest::CANCEL}) {
@@ -69,7 +69,7 @@ class Router : public std::enable_shared_from_this<Router> {
              v1::ChangeJobRequest wanted;
              wanted.set_id(NumberInPath(request, 1));
              wanted.set_change(change);
-             return AsText(desk_.ChangeJob(wanted));
+             return AsText(control_.ChangeJob(wanted));
            });
     }
   }
@@ -82,12 +82,12 @@ class Router : public std::enable_shared_from_this<Router> {
     GetStored("/api/tree", ShowTreePosition);
     const std::string game = R"(/api/jobs/(\d{1,18})/games/(\d{1,18}))";
     Get(game, kJsonType, [this](const Request& request) {
-      return AsText(desk_.Reading<Json>([&](Database& database) {
+      return AsText(control_.Reading<Json>([&](Database& database) {
         return ShowGame(database, NumberInPath(request, 1), NumberInPath(request, 2));
       }));
     });
     Get(game + R"(\.pgn)", kPgnType, [this](const Request& request) {
-      return desk_.Reading<std::string>([&](Database& database) {
+      return control_.Reading<std::string>([&](Database& database) {
         return ShowGameAsPgn(database, NumberInPath(request, 1), NumberInPath(request, 2));
       });
     });
@@ -97,14 +97,12 @@ class Router : public std::enable_shared_from_this<Router> {
     });
   }
 
-  void PrepareRatings() { ratings_.Prepare(); }
-
  private:
   using Reader = std::function<Answer(const Request&)>;
 
   absl::StatusOr<v1::Token> Admit(const Request& request, Access access) const {
     if (access == Access::kRead && open_to_read_) return v1::Token();
-    return desk_.gatekeeper().Check(request.get_header_value("Authorization"), access);
+    return control_.authorizer().Check(request.get_header_value("Authorization"), access);
   }
 
   void Get(const std::string& path, const char* type, Reader read) {
@@ -124,7 +122,7 @@ class Router : public std::enable_shared_from_this<Router> {
   void GetStored(const std::string& path,
                  absl::StatusOr<Json> (*read)(Database&, const Parameters&)) {
     Get(path, kJsonType, [this, read](const Request& request) {
-      return AsText(desk_.Reading<Json>(
+      return AsText(control_.Reading<Json>(
           [&](Database& database) { return read(database, Parameters(request.params)); }));
     });
   }
@@ -141,12 +139,12 @@ class Router : public std::enable_shared_from_this<Router> {
   }
 
   Answer Rate(bool pool) const {
-    return AsText(
-        desk_.Reading<Json>([pool](Database& database) { return RateVersions(database, pool); }));
+    return AsText(control_.Reading<Json>(
+        [pool](Database& database) { return RateVersions(database, pool); }));
   }
 
   httplib::Server& server_;
-  Desk& desk_;
+  ControlPlane& control_;
   bool open_to_read_;
   RecentAnswers recent_;
   SlowAnswer ratings_{[this] { return Rate(false); }};
@@ -201,11 +199,10 @@ void SendError(const absl::Status& status, httplib::Response& response) {
   response.set_content(DumpJson({{"error", MessageOf(status)}}), "application/json");
 }
 
-void AddRoutes(httplib::Server& server, Desk& desk, bool open_to_read, bool long_lived) {
-  const auto router = std::make_shared<Router>(server, desk, open_to_read);
+void AddRoutes(httplib::Server& server, ControlPlane& control, bool open_to_read) {
+  const auto router = std::make_shared<Router>(server, control, open_to_read);
   router->AddClusterRoutes();
   router->AddStoreRoutes();
-  if (long_lived) router->PrepareRatings();
   server.Get("/.{0,200}", SendAsset);
 }
 

@@ -1,7 +1,7 @@
 // What the HTTP server answers.
 #pragma once
 
-#include "coordinator/service/desk.h"
+#include "coordinator/control/control_plane.h"
 
 namespace httplib {
 class Server;
@@ -11,8 +11,7 @@ struct Response;
 namespace sumito {
 
 // Changes always take a submitter's token, and reading takes a viewer's unless `open_to_read`.
-// A `long_lived` server works out the ratings at once, so that its first visitor need not wait.
-void AddRoutes(httplib::Server& server, Desk& desk, bool open_to_read, bool long_lived);
+void AddRoutes(httplib::Server& server, ControlPlane& control, bool open_to_read);
 
 // As {"error": ...}, with the HTTP status that fits the code.
 void SendError(const absl::Status& status, httplib::Response& response);

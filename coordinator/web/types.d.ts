@@ -23,7 +23,8 @@ interface Job {
   job: number; kind: string; state: string; game: string; title: string; engines: string[];
   limit: string; games: number; progress: number; seconds: number; seconds_left: number | null;
   created: number; headline: string; waiting: string; error: string; suspect: boolean;
-  command: string; parent: number; step: string; report: any;
+  command: string; parent: number; step: string; queued: boolean; report: any;
+  document: (string | {headings: string[], rows: string[][]})[];
 }
 interface WorkerStatus {
   name: string; state: string; threads: number; simd: string; games: number; busy: number;

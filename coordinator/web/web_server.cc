@@ -2,7 +2,7 @@
 
 #include <httplib.h>
 
-#include "coordinator/web/metrics.h"
+#include "coordinator/control/metrics.h"
 #include "coordinator/web/routes.h"
 #include "core/process/machine.h"
 
@@ -43,9 +43,8 @@ bool IsFromOwnPage(const httplib::Request& request, bool loopback) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(Desk& desk, Address address,
-                                                            const TlsIdentity& identity,
-                                                            bool long_lived) {
+absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(ControlPlane& control, Address address,
+                                                            const TlsIdentity& identity) {
   std::unique_ptr<WebServer> web(new WebServer());
   web->server_ = MakeServer(identity);
   httplib::Server& server = *web->server_;
@@ -84,7 +83,7 @@ absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(Desk& desk, Address 
   server.Get("/healthz", [](const httplib::Request&, httplib::Response& response) {
     response.set_content("ok\n", "text/plain");
   });
-  AddRoutes(server, desk, /*open_to_read=*/loopback, long_lived);
+  AddRoutes(server, control, /*open_to_read=*/loopback);
 
   const std::string host = address.host.starts_with('[')
                                ? address.host.substr(1, address.host.size() - 2)

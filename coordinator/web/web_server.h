@@ -5,8 +5,8 @@
 #include <string>
 #include <thread>
 
-#include "coordinator/service/desk.h"
-#include "coordinator/service/endpoint.h"
+#include "coordinator/control/control_plane.h"
+#include "coordinator/control/endpoint.h"
 #include "eval/cluster/join_file.h"
 
 namespace httplib {
@@ -18,9 +18,8 @@ namespace sumito {
 // On loopback anyone on the machine may read. Elsewhere it uses TLS, and reading takes a token.
 class WebServer {
  public:
-  static absl::StatusOr<std::unique_ptr<WebServer>> Start(Desk& desk, Address address,
-                                                          const TlsIdentity& identity,
-                                                          bool long_lived);
+  static absl::StatusOr<std::unique_ptr<WebServer>> Start(ControlPlane& control, Address address,
+                                                          const TlsIdentity& identity);
   ~WebServer();
 
   const std::string& url() const { return url_; }

@@ -19,8 +19,8 @@ file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ../../core/*.cc ../../eval/data/*.cc
   ../../eval/storage/*.cc)
 list(FILTER parsers EXCLUDE REGEX "/core/(perft|process/child_process)|/eval/fit/kernels")
 foreach(source cli/inputs/cuteataxx_settings cli/inputs/spsa_parameters cli/parsing/config_file
-    coordinator/checking/verification coordinator/stats/pgn_results coordinator/stats/ratings
-    coordinator/stats/report worker/uai/protocol worker/uai/uai_server
+    coordinator/scheduling/results/verification coordinator/stats/pgn_results
+    coordinator/stats/ratings coordinator/report/json_text worker/uai/protocol worker/uai/uai_server
     worker/players/built_in_player
     coordinator/stats/cliques coordinator/stats/elo coordinator/stats/sprt)
   list(APPEND parsers "${PROJECT_SOURCE_DIR}/${source}.cc")

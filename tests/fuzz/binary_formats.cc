@@ -1,6 +1,6 @@
 // Weights, training data and reported games. No mutation gets past a checksum, so an input may also
 // be the message inside a file, which is then wrapped as the writer would.
-#include "coordinator/checking/verification.h"
+#include "coordinator/scheduling/results/verification.h"
 #include "core/games/game_types.h"
 #include "eval/data/formats.h"
 #include "eval/fit/linear/term_table.h"

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "core/process/machine.h"
+#include "core/process/mutex.h"
 #include "core/random/random.h"
 #include "eval/cluster/join_file.h"
 #include "sumito/v1/services.grpc.pb.h"
@@ -44,7 +45,7 @@ class SimulatedStream final
   // Delivers the oldest batch, or else a heartbeat.
   void Step(PlayerPool& players) {
     if (writing_.exchange(true)) return;
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     const std::optional<v1::Batch> batch =
         batches_.empty() ? std::nullopt : std::optional(std::move(batches_.front()));
     if (batch) batches_.pop_front();
@@ -64,7 +65,7 @@ class SimulatedStream final
       broken_ = true;
       return;
     }
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     for (v1::Batch& batch : *incoming_.mutable_batches()) batches_.push_back(std::move(batch));
     lock.unlock();
     StartRead(&incoming_);
@@ -77,7 +78,7 @@ class SimulatedStream final
   grpc::ClientContext context_;
   v1::WorkerMessage outgoing_;
   v1::CoordinatorMessage incoming_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::deque<v1::Batch> batches_;
   std::atomic<bool> writing_ = true;
   std::atomic<bool> broken_ = false;
@@ -94,7 +95,7 @@ int RunSwarm(const std::string& data, size_t count, double seconds, double pace)
   FileCache files("",
                   [](const std::string&) { return Failure("simulated workers fetch nothing"); });
   PlayerPool players(files, policy);
-  v1::Hello hello = MakeHello("", 1, policy);
+  v1::Hello hello = MakeHello({.policy = policy});
   SimulatedStream::pace_seconds = pace;
   std::vector<std::unique_ptr<SimulatedStream>> streams(count);
   std::vector<double> due(count);

@@ -54,19 +54,29 @@ absl::Status FromGrpc(const grpc::Status& status) {
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
 }
 
-absl::StatusOr<std::string> DownloadFile(const std::shared_ptr<grpc::Channel>& channel,
-                                         const std::string& token, const std::string& sha256) {
+absl::Status DownloadInPieces(const std::shared_ptr<grpc::Channel>& channel,
+                              const std::string& token, const std::string& hash,
+                              absl::FunctionRef<absl::Status(std::string_view)> take) {
   grpc::ClientContext context;
   PresentToken(token, context);
   v1::FileRequest request;
-  request.set_sha256(sha256);
+  request.set_sha256(hash);
   const auto stream = v1::Cluster::NewStub(channel)->Download(&context, request);
+  absl::Status status;
+  for (v1::FileChunk chunk; status.ok() && stream->Read(&chunk);) status = take(chunk.data());
+  if (!status.ok()) context.TryCancel();
+  status.Update(FromGrpc(stream->Finish()));
+  return status;
+}
+
+absl::StatusOr<std::string> CollectFile(
+    absl::FunctionRef<absl::Status(absl::FunctionRef<absl::Status(std::string_view)>)> download) {
   std::string bytes;
-  for (v1::FileChunk chunk; stream->Read(&chunk);) {
-    bytes += chunk.data();
-    if (bytes.size() > kMaxFileBytes) context.TryCancel();
-  }
-  SUMITO_RETURN_IF_ERROR(FromGrpc(stream->Finish()));
+  SUMITO_RETURN_IF_ERROR(download([&](std::string_view piece) {
+    return bytes.append(piece).size() <= kMaxFileBytes
+               ? absl::OkStatus()
+               : Failure("a file is at most {} MiB", kMaxFileBytes >> 20);
+  }));
   return bytes;
 }
 

@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "core/status/status.h"
 #include "sumito/v1/worker.pb.h"
 
@@ -20,7 +21,11 @@ void PresentToken(const std::string& token, grpc::ClientContext& context);
 // Keeps the code, except that a certificate that does not match becomes Unauthenticated.
 absl::Status FromGrpc(const grpc::Status& status);
 
-absl::StatusOr<std::string> DownloadFile(const std::shared_ptr<grpc::Channel>& channel,
-                                         const std::string& token, const std::string& sha256);
+absl::Status DownloadInPieces(const std::shared_ptr<grpc::Channel>& channel,
+                              const std::string& token, const std::string& hash,
+                              absl::FunctionRef<absl::Status(std::string_view)> take);
+// The pieces that `download` passes on, joined, up to the limit on a stored file.
+absl::StatusOr<std::string> CollectFile(
+    absl::FunctionRef<absl::Status(absl::FunctionRef<absl::Status(std::string_view)>)> download);
 
 }  // namespace sumito

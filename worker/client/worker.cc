@@ -1,6 +1,7 @@
 #include "worker/client/worker.h"
 
 #include <spdlog/spdlog.h>
+#include <sys/utsname.h>
 
 #include <thread>
 
@@ -21,28 +22,43 @@ bool IsRefusal(const absl::Status& status) {
 
 }  // namespace
 
-v1::Hello MakeHello(const std::string& name, int threads, const PlayerPolicy& policy) {
+v1::Hello MakeHello(const WorkerOptions& options) {
   v1::Hello hello;
   hello.set_protocol(v1::PROTOCOL_1);
   hello.set_search_revision(kSearchRevision);
-  hello.set_signature(QuickSignature(policy.level));
-  hello.set_name(name);
+  hello.set_signature(QuickSignature(options.policy.level));
+  hello.set_name(options.name);
   hello.set_instance(UniqueNumber());
-  hello.set_threads(threads);
-  hello.set_simd(std::string(SimdName(policy.level)));
-  hello.set_allow_external(policy.allow_external);
+  hello.set_threads(options.threads);
+  hello.set_simd(std::string(SimdName(options.policy.level)));
+  hello.set_allow_external(options.policy.allow_external);
+  for (const v1::Ability ability : {v1::SLOTS, v1::FITS, v1::EXTENDED_PLAY})
+    hello.add_abilities(ability);
+  utsname system{};
+  uname(&system);
+  hello.set_platform(fmt::format("linux-{}", system.machine));
+  hello.set_memory_mb(options.memory_mb);
+  hello.set_fit_threads(options.fit_threads);
+  hello.set_fits_only(options.fits_only);
   return hello;
 }
 
 Worker::Worker(WorkerOptions options)
     : options_(std::move(options)),
-      hello_(MakeHello(options_.name, options_.threads, options_.policy)),
+      hello_(MakeHello(options_)),
+      workload_(options_.threads),
       files_(options_.cache_directory,
-             [this](const std::string& sha256) { return Download(sha256); }) {}
+             [this](const std::string& sha256) {
+               return CollectFile([&](auto take) { return Download(sha256, take); });
+             }),
+      fits_(options_.fits) {
+  fits_.directory = options_.cache_directory + "/fits";
+  fits_.download = std::bind_front(&Worker::Download, this);
+}
 
 absl::Status Worker::Run() {
   std::vector<std::jthread> players(options_.threads);
-  for (std::jthread& thread : players) thread = std::jthread([this] { PlayBatches(); });
+  for (std::jthread& thread : players) thread = std::jthread([this] { RunTasks(); });
   Random random(hello_.instance());
   int failures_while_draining = 0;
   absl::Status status;
@@ -62,7 +78,7 @@ absl::Status Worker::Run() {
   return IsRefusal(status) ? Within("cannot join the coordinator", status) : absl::OkStatus();
 }
 
-void Worker::PlayBatches() {
+void Worker::RunTasks() {
   PlayerPool players(files_, options_.policy);
   while (!workload_.finished()) {
     const std::shared_ptr<Workload::Task> task = workload_.Take(std::chrono::seconds(3));
@@ -70,16 +86,28 @@ void Worker::PlayBatches() {
       players.Clear();  // An idle worker holds no engine's memory.
       continue;
     }
-    v1::BatchResult result = RunBatch(task->batch, players, task->abort, workload_.draining());
+    v1::BatchResult result = RunTask(*task, players);
+    result.set_slots(task->batch.slots());
     if (options_.after_batch) options_.after_batch(task->batch, result);
     workload_.Deliver(*task, std::move(result));
   }
 }
 
+// A fit does not hold up a worker that is draining, since another can go on from its checkpoint.
+v1::BatchResult Worker::RunTask(Workload::Task& task, PlayerPool& players) {
+  if (!task.batch.has_fit()) return RunBatch(task.batch, players, task.abort, workload_.draining());
+  players.Clear();
+  return RunFit(
+      task.batch, fits_, [&] { return task.abort || workload_.draining(); },
+      [&](double share, std::string_view checkpoint) {
+        workload_.Report(task, share, checkpoint);
+      });
+}
+
 absl::Status Worker::HoldStream(const v1::JoinFile& join, bool& welcomed) {
   SUMITO_ASSIGN_OR_RETURN(const std::shared_ptr<grpc::Channel> channel, OpenChannel(join));
   {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     channel_ = channel;
     token_ = join.token();
   }
@@ -108,15 +136,16 @@ absl::Status Worker::HoldStream(const v1::JoinFile& join, bool& welcomed) {
   return FromGrpc(stream->Finish());
 }
 
-absl::StatusOr<std::string> Worker::Download(const std::string& sha256) {
-  std::unique_lock lock(mutex_);
+absl::Status Worker::Download(const std::string& hash,
+                              absl::FunctionRef<absl::Status(std::string_view)> take) {
+  MutexLock lock(mutex_);
   const std::shared_ptr<grpc::Channel> channel = channel_;
   const std::string token = token_;
   lock.unlock();
-  absl::StatusOr<std::string> bytes = DownloadFile(channel, token, sha256);
-  if (bytes.ok() || absl::IsNotFound(bytes.status())) return bytes;
+  absl::Status status = DownloadInPieces(channel, token, hash, take);
+  if (status.ok() || absl::IsNotFound(status)) return status;
   workload_.Rest(std::chrono::milliseconds(200));
-  return absl::UnavailableError(bytes.status().message());
+  return absl::UnavailableError(status.message());
 }
 
 }  // namespace sumito

@@ -1,13 +1,14 @@
-// A worker: it dials the coordinator, holds one stream, and plays what it is given.
+// A worker: it dials the coordinator, holds one stream, and runs the tasks that it is given.
 #pragma once
 
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 
+#include "core/process/mutex.h"
 #include "sumito/v1/worker.pb.h"
 #include "worker/client/workload.h"
+#include "worker/fit/fit_runner.h"
 #include "worker/players/player_pool.h"
 
 namespace grpc {
@@ -23,12 +24,18 @@ struct WorkerOptions {
   int threads = 1;
   std::string cache_directory;
   PlayerPolicy policy;
+  // These three are as in Hello.
+  uint64_t memory_mb = 0;
+  uint32_t fit_threads = 0;
+  bool fits_only = false;
+  // Its directory and its download are filled in.
+  FitRunnerOptions fits;
   // Lets a test play the part of a faulty worker.
   std::function<void(const v1::Batch&, v1::BatchResult&)> after_batch;
 };
 
 // What a worker of this build says first.
-v1::Hello MakeHello(const std::string& name, int threads, const PlayerPolicy& policy);
+v1::Hello MakeHello(const WorkerOptions& options);
 
 class Worker {
  public:
@@ -41,16 +48,19 @@ class Worker {
   void Drain() { workload_.Drain(); }
 
  private:
-  void PlayBatches();
+  void RunTasks();
+  v1::BatchResult RunTask(Workload::Task& task, PlayerPool& players);
   // Returns when the stream ends. Sets `welcomed` if the coordinator answered.
   absl::Status HoldStream(const v1::JoinFile& join, bool& welcomed);
-  absl::StatusOr<std::string> Download(const std::string& sha256);
+  absl::Status Download(const std::string& hash,
+                        absl::FunctionRef<absl::Status(std::string_view)> take);
 
   const WorkerOptions options_;
   const v1::Hello hello_;
   Workload workload_;
   FileCache files_;
-  std::mutex mutex_;
+  FitRunnerOptions fits_;
+  Mutex mutex_;
   std::shared_ptr<grpc::Channel> channel_ ABSL_GUARDED_BY(mutex_);
   std::string token_ ABSL_GUARDED_BY(mutex_);
 };

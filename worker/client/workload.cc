@@ -1,19 +1,18 @@
 #include "worker/client/workload.h"
 
+#include "eval/engines/engine_files.h"
+
 namespace sumito {
 
-std::unique_lock<std::mutex> Workload::LockToChange() {
-  std::unique_lock lock(mutex_);
-  changed_.notify_all();
-  return lock;
-}
-
 std::shared_ptr<Workload::Task> Workload::Take(std::chrono::milliseconds patience) {
-  std::unique_lock lock(mutex_);
-  const auto ready = [this] { return closed_ || !waiting_.empty(); };
+  MutexLock lock(mutex_);
+  const auto ready = [this]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
+    return closed_ || (!waiting_.empty() && SlotsOf(*waiting_.front()) <= free_slots_);
+  };
   if (!changed_.wait_for(lock, patience, ready) || closed_) return nullptr;
   std::shared_ptr<Task> task = std::move(waiting_.front());
   waiting_.pop_front();
+  free_slots_ -= SlotsOf(*task);
   running_[task->batch.lease().id()] = task;
   if (task->batch.announce()) {
     // The batch may kill this process, so the word must be out before it starts.
@@ -21,17 +20,38 @@ std::shared_ptr<Workload::Task> Workload::Take(std::chrono::milliseconds patienc
     message.set_started(task->batch.lease().id());
     Send(std::move(message));
     changed_.notify_all();
-    const auto flushed = [this] { return !connected_ || (outbox_.empty() && !writing_); };
+    const auto flushed = [this]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
+      return !connected_ || (outbox_.empty() && !writing_);
+    };
     changed_.wait_for(lock, std::chrono::seconds(5), flushed);
   }
   return task;
 }
 
+// On a link that is slower than the task, some checkpoints are left out.
+void Workload::Report(const Task& task, double share, std::string_view checkpoint) {
+  const MutexLock lock(mutex_);
+  changed_.notify_all();
+  if (outbox_.size() > threads_) return;
+  for (size_t sent = 0; sent == 0 || sent < checkpoint.size(); sent += kFileChunkBytes) {
+    v1::WorkerMessage message;
+    v1::TaskProgress& progress = *message.mutable_progress();
+    progress.set_lease(task.batch.lease().id());
+    progress.set_share(share);
+    progress.mutable_checkpoint()->assign(checkpoint.substr(sent, kFileChunkBytes));
+    progress.set_checkpoint_offset(sent);
+    progress.set_checkpoint_bytes(checkpoint.size());
+    Send(std::move(message));
+  }
+}
+
 void Workload::Deliver(const Task& task, v1::BatchResult result) {
   auto message = std::make_shared<v1::WorkerMessage>();
   *message->mutable_result() = std::move(result);
-  const auto lock = LockToChange();
+  const MutexLock lock(mutex_);
+  changed_.notify_all();
   running_.erase(task.batch.lease().id());
+  free_slots_ += SlotsOf(task);
   if (task.abort) return;
   unacknowledged_[task.batch.lease().id()] = message;
   if (connected_) outbox_.push_back(std::move(message));
@@ -42,7 +62,8 @@ void Workload::Send(v1::WorkerMessage message) {
 }
 
 void Workload::Connect() {
-  const auto lock = LockToChange();
+  const MutexLock lock(mutex_);
+  changed_.notify_all();
   connected_ = true;
   if (draining_) {
     v1::WorkerMessage message;
@@ -53,7 +74,8 @@ void Workload::Connect() {
 }
 
 void Workload::Receive(v1::CoordinatorMessage& message) {
-  const auto lock = LockToChange();
+  const MutexLock lock(mutex_);
+  changed_.notify_all();
   if (message.heartbeat_ms() > 0) heartbeat_ = std::chrono::milliseconds(message.heartbeat_ms());
   for (v1::Batch& batch : *message.mutable_batches()) {
     if (!draining_) waiting_.emplace_back(std::make_shared<Task>())->batch = std::move(batch);
@@ -66,16 +88,21 @@ void Workload::Receive(v1::CoordinatorMessage& message) {
 }
 
 void Workload::Disconnect() {
-  const auto lock = LockToChange();
+  const MutexLock lock(mutex_);
+  changed_.notify_all();
   connected_ = false;
   waiting_.clear();
   outbox_.clear();
+  // The coordinator gives a fit to someone at once, from its last checkpoint.
+  for (const auto& [lease, task] : running_) {
+    if (task->batch.has_fit()) task->abort = true;
+  }
 }
 
 Workload::Message Workload::NextMessage() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const std::chrono::milliseconds heartbeat = heartbeat_;
-  const auto due = [&] {
+  const auto due = [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
     return !connected_ || !outbox_.empty() || IsFinished() || heartbeat_ != heartbeat;
   };
   changed_.wait_for(lock, heartbeat, due);
@@ -92,12 +119,14 @@ Workload::Message Workload::NextMessage() {
 }
 
 void Workload::Sent() {
-  const auto lock = LockToChange();
+  const MutexLock lock(mutex_);
+  changed_.notify_all();
   writing_ = false;
 }
 
 void Workload::Drain() {
-  const auto lock = LockToChange();
+  const MutexLock lock(mutex_);
+  changed_.notify_all();
   draining_ = true;
   waiting_.clear();
   v1::WorkerMessage message;
@@ -106,7 +135,8 @@ void Workload::Drain() {
 }
 
 void Workload::Close() {
-  const auto lock = LockToChange();
+  const MutexLock lock(mutex_);
+  changed_.notify_all();
   closed_ = true;
   for (const auto& [lease, task] : running_) task->abort = true;
 }
@@ -116,13 +146,14 @@ bool Workload::IsFinished() const {
 }
 
 bool Workload::finished() const {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   return IsFinished();
 }
 
 void Workload::Rest(std::chrono::milliseconds duration) const {
-  std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, duration, [this] { return IsFinished(); });
+  MutexLock lock(mutex_);
+  changed_.wait_for(lock, duration,
+                    [this]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return IsFinished(); });
 }
 
 }  // namespace sumito

@@ -1,6 +1,7 @@
 // What a worker has to do and has to deliver. It outlasts any one connection.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -8,9 +9,8 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <mutex>
 
-#include "absl/base/thread_annotations.h"
+#include "core/process/mutex.h"
 #include "sumito/v1/worker.pb.h"
 
 namespace sumito {
@@ -25,8 +25,13 @@ class Workload {
   };
   using Message = std::shared_ptr<const v1::WorkerMessage>;
 
-  // For the threads that play. Take() gives null if nothing came in time, or after Close().
+  explicit Workload(uint32_t threads) : threads_(threads), free_slots_(threads) {}
+
+  // For the threads that run tasks. These start in order, each once it has the slots that it takes.
+  // Take() gives null if nothing could start in time, or after Close().
   std::shared_ptr<Task> Take(std::chrono::milliseconds patience);
+  // `checkpoint` may be empty.
+  void Report(const Task& task, double share, std::string_view checkpoint);
   void Deliver(const Task& task, v1::BatchResult result);
   const std::atomic<bool>& draining() const { return draining_; }
 
@@ -49,12 +54,14 @@ class Workload {
   void Rest(std::chrono::milliseconds duration) const;
 
  private:
-  // Those who wait look again once the lock is released.
-  std::unique_lock<std::mutex> LockToChange();
+  uint32_t SlotsOf(const Task& task) const { return std::clamp(task.batch.slots(), 1U, threads_); }
   bool IsFinished() const ABSL_SHARED_LOCKS_REQUIRED(mutex_);
   void Send(v1::WorkerMessage message) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  mutable std::mutex mutex_;
+  const uint32_t threads_;
+  mutable Mutex mutex_;
+  uint32_t free_slots_ ABSL_GUARDED_BY(mutex_);
+  // Told as soon as the lock is taken for a change. Those who wait look once it is released.
   mutable std::condition_variable changed_;
   std::deque<std::shared_ptr<Task>> waiting_ ABSL_GUARDED_BY(mutex_);
   std::map<uint64_t, std::shared_ptr<Task>> running_ ABSL_GUARDED_BY(mutex_);

@@ -9,12 +9,13 @@
 #include "cli/commands/commands.h"
 #include "cli/output/logging.h"
 #include "cli/output/table.h"
-#include "coordinator/catalog/descriptions.h"
-#include "coordinator/running/fit_process.h"
-#include "coordinator/service/coordinator.h"
+#include "coordinator/process/coordinator.h"
+#include "coordinator/report/descriptions.h"
+#include "coordinator/store/data_directory.h"
 #include "core/process/machine.h"
 #include "eval/cluster/join_file.h"
 #include "worker/client/worker.h"
+#include "worker/fit/fit_process.h"
 
 namespace sumito {
 namespace {
@@ -115,7 +116,9 @@ struct WorkerCommand {
     if (options.threads == 0) options.threads = UsableCores();
     if (options.name.empty()) options.name = ProcessName(getpid());
     if (options.cache_directory.empty()) options.cache_directory = UsualCache();
+    if (options.memory_mb == 0) options.memory_mb = UsableMemoryBytes() >> 20;
     const bool remote = !global.join.empty();
+    options.fits.shares_files = !remote;
     // Whoever can read the data directory owns the cluster already.
     options.policy.allow_external = options.policy.allow_external || !remote;
     options.policy.engine_memory_mb = engine_memory_mb.value_or(remote ? 4096 : 0);
@@ -140,11 +143,18 @@ struct WorkerCommand {
 
 void AddWorker(const Command& root, GlobalOptions& global) {
   const Command command =
-      root.Subcommand("worker", "Play batches for a coordinator; SIGTERM drains it",
+      root.Subcommand("worker", "Play games and fit weights for a coordinator; SIGTERM drains it",
                       "sumito worker --join worker.join --allow-external");
   const std::shared_ptr<WorkerCommand> state(new WorkerCommand{global});
   command.Number("--threads N", "Games at once (default: the cores that this process may use)",
                  state->options.threads);
+  command.Number("--memory MB",
+                 "For all its engines' option.Hash (default: what this process may use)",
+                 state->options.memory_mb);
+  command.Number("--fit-threads N",
+                 "For a fit, where several workers share a machine (default: --threads)",
+                 state->options.fit_threads);
+  command.Flag("--fits-only", "Take fits, and no games", state->options.fits_only);
   command.Text("--name NAME", "Default: the host and the process id", state->options.name);
   command.Flag("--allow-external", "With --join: run the executables that submitters upload",
                state->options.policy.allow_external);
@@ -183,7 +193,7 @@ CommandResult ListWorkers(const GlobalOptions& global, const std::string& readmi
   } else {
     workers.empty() ? fmt::print("{}\n", session->is_own() ? "No coordinator is running."
                                                            : "No worker has joined.")
-                    : table.Print();
+                    : Print(table);
   }
   return kExitOk;
 }
@@ -219,11 +229,10 @@ void AddClusterCommands(const Command& root, GlobalOptions& global) {
   });
 
   const Command fit = root.Subcommand(std::string(kFitCommand), "", "");
-  const auto job = std::make_shared<uint64_t>();
-  fit.Number("ID", "The job", *job).Required();
-  global.AddData(fit);
-  fit.OnRun([&global, job]() -> CommandResult {
-    SUMITO_RETURN_IF_ERROR(RunStoredFit(DataDirectory(global.data), *job));
+  const auto folder = std::make_shared<FitFolder>();
+  fit.Text("FOLDER", "Where the task is", folder->path).Required();
+  fit.OnRun([folder]() -> CommandResult {
+    SUMITO_RETURN_IF_ERROR(FitInFolder(*folder));
     return kExitOk;
   });
 }

@@ -4,7 +4,7 @@
 #include "cli/client/session.h"
 #include "cli/commands/commands.h"
 #include "cli/output/table.h"
-#include "coordinator/service/coordinator.h"
+#include "coordinator/process/coordinator.h"
 #include "eval/cluster/join_file.h"
 
 namespace sumito {

@@ -1,10 +1,11 @@
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"
 #include "cli/inputs/local_engines.h"
-#include "cli/output/reports.h"
 #include "cli/output/table.h"
 #include "cli/output/term_export.h"
-#include "coordinator/catalog/descriptions.h"
+#include "coordinator/jobs/results/statistics.h"
+#include "coordinator/report/descriptions.h"
+#include "eval/models/weights.h"
 #include "worker/uai/engine_check.h"
 
 namespace sumito {
@@ -46,7 +47,7 @@ struct EngineCommand {
                  named.engine().identity().substr(0, 12), named.parent(),
                  FormatDate(named.created_unix(), "%F %R")});
     }
-    global.json ? PrintJson({{"engines", engines}}) : table.Print();
+    global.json ? PrintJson({{"engines", engines}}) : Print(table);
     return kExitOk;
   }
 
@@ -81,8 +82,13 @@ struct EngineCommand {
                          fmt::format("{} to {}", (*known)->min, (*known)->max),
                          std::string((*known)->help)});
     }
-    if (!json["options"].empty()) options.Print();
-    if (json.contains("weights")) PrintTerms(json["weights"]);
+    if (!json["options"].empty()) Print(options);
+    if (const auto file = DecodeWeights(weights.value_or(""));
+        file.ok() && !file->terms().empty()) {
+      Document terms;
+      PrintTerms(file->terms(), terms);
+      Print(terms);
+    }
     return kExitOk;
   }
 
@@ -107,7 +113,7 @@ struct EngineCommand {
                  check.detail});
     }
     global.json ? PrintJson({{"engine", resolved.name()}, {"passed", passed}, {"checks", checks}})
-                : table.Print();
+                : Print(table);
     return passed ? kExitOk : kExitNegative;
   }
 };

@@ -1,8 +1,7 @@
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"
-#include "cli/output/reports.h"
 #include "cli/output/table.h"
-#include "coordinator/catalog/descriptions.h"
+#include "coordinator/report/job_report.h"
 
 namespace sumito {
 namespace {
@@ -19,21 +18,22 @@ struct JobsCommand {
     Json jobs = Json::array();
     Table table({">Job", "Kind", "State", "Game", ">Games", ">Time", "What", "Result"});
     for (const v1::JobStatus& job : list.jobs()) {
-      const Json& json = jobs.emplace_back(DescribeJob(job));
+      jobs.push_back(DescribeJob(job));
+      const auto& engines = job.spec().engines();
       std::string what = job.step().empty() ? job.spec().title() : job.step();
-      if (what.empty())
-        what = job.spec().engines_size() > 2
-                   ? fmt::format("{} engines", job.spec().engines_size())
-                   : Join(json["engines"].get<std::vector<std::string>>(), " v ");
+      if (what.empty() && engines.size() > 2) what = fmt::format("{} engines", engines.size());
+      if (what.empty() && !engines.empty())
+        what = engines[0].name() + (engines.size() == 2 ? " v " + engines[1].name() : "");
       table.Add({std::to_string(job.id()), job.kind(),
-                 json["state"].get<std::string>() + (job.suspect() ? ", suspect" : ""),
-                 json["game"], Grouped(job.games()), FormatSeconds(job.seconds()), what,
+                 StateInWords(job) + (job.suspect() ? ", suspect" : ""),
+                 job.spec().conditions().rules().game(), Grouped(job.games()),
+                 FormatSeconds(job.seconds()), what,
                  job.error().empty() ? job.headline() : job.error().substr(0, 60)});
     }
     if (global.json) {
       PrintJson({{"jobs", jobs}});
     } else {
-      jobs.empty() ? fmt::print("There are no jobs yet.\n") : table.Print();
+      jobs.empty() ? fmt::print("There are no jobs yet.\n") : Print(table);
     }
     return kExitOk;
   }
@@ -43,12 +43,12 @@ struct JobsCommand {
     SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, session->GetJob(id));
     if (global.json) {
       Json json = DescribeJob(job);
-      json.update(ParseJson(job.report_json()));
+      json.update(ReportOf(job));
       PrintJson(json);
       return kExitOk;
     }
     if (!job.spec().command().empty()) fmt::print("{}\n", Printable(job.spec().command()));
-    PrintJobReport(job);
+    Print(DocumentOf(job));
     for (const std::string& warning : job.warnings())
       fmt::print("Warning: {}\n", Printable(warning));
     if (!job.error().empty() || !job.waiting().empty())
@@ -59,10 +59,10 @@ struct JobsCommand {
   CommandResult Change(v1::ChangeJobRequest::Change change) const {
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kChange));
     SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, session->ChangeJob(id, change));
+    const std::string state = change == v1::ChangeJobRequest::DELETE ? "deleted" : StateName(job);
     Json json = DescribeJob(job);
-    if (change == v1::ChangeJobRequest::DELETE) json["state"] = "deleted";
-    global.json ? PrintJson(json)
-                : fmt::print("Job {} is {}\n", id, json["state"].get<std::string>());
+    json["state"] = state;
+    global.json ? PrintJson(json) : fmt::print("Job {} is {}\n", id, state);
     return kExitOk;
   }
 
@@ -99,7 +99,7 @@ void AddJobsCommands(const Command& root, GlobalOptions& global) {
                 &v1::ListJobsRequest::set_limit);
   list.Positive("--before ID", "Only those older than this", &jobs->listing,
                 &v1::ListJobsRequest::set_before);
-  list.Positive("--parent ID", "The steps of this train job", &jobs->listing,
+  list.Positive("--parent ID", "The steps of this job", &jobs->listing,
                 &v1::ListJobsRequest::set_parent);
   global.AddAll(list);
   list.OnRun([jobs] { return jobs->List(); });

@@ -45,7 +45,7 @@ struct TokenCommand {
       table.Add(
           {t.name(), role, FormatDate(t.created_unix(), "%F %R"), t.revoked() ? "revoked" : ""});
     }
-    global.json ? PrintJson({{"tokens", tokens}}) : table.Print();
+    global.json ? PrintJson({{"tokens", tokens}}) : Print(table);
     return kExitOk;
   }
 };

@@ -36,7 +36,7 @@ CommandResult ListGames(bool json) {
            Join(std::span(names).subspan(first, std::min<size_t>(4, names.size() - first)), " ")});
     }
   }
-  json ? PrintJson({{"games", games}}) : table.Print();
+  json ? PrintJson({{"games", games}}) : Print(table);
   return kExitOk;
 }
 

@@ -93,8 +93,9 @@ CommandResult RunCuteataxx(JobRunner& job, const std::string& path, const Global
     SUMITO_ASSIGN_OR_RETURN(engine.overrides,
                             WithSharedOptions(engine, settings.shared_options, global));
   }
-  job.add_engines = [engines = std::move(settings.engines)](
-                        const EngineSources& sources, v1::SubmitRequest& request) -> absl::Status {
+  job.complete_request = [engines = std::move(settings.engines)](
+                             const EngineSources& sources,
+                             v1::SubmitRequest& request) -> absl::Status {
     for (const CuteataxxSettings::Engine& engine : engines) {
       SUMITO_ASSIGN_OR_RETURN(*request.add_engines(),
                               MakeEngineRequest(engine.base, engine.overrides, sources));
@@ -143,8 +144,9 @@ void AddBisect(const Command& root, GlobalOptions& global) {
                    &v1::BisectSpec::set_confidence);
   command.Positive("--max-games N", "Give up after this many, with exit status 4 (default 100000)",
                    bisect, &v1::BisectSpec::set_max_games);
-  command.Positive("--lag N", "Pairs in play at once (default 32)", &job->spec,
-                   &v1::JobSpec::set_lag);
+  command.Positive("--lag N",
+                   "Pairs in play at once (default: 32 for a quick search, or else from 512)",
+                   &job->spec, &v1::JobSpec::set_lag);
   job->AddPlayOptions(command, kUsualMatchLimit);
   command.OnRun([job] { return job->Run(); });
 }

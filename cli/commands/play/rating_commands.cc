@@ -1,9 +1,8 @@
 #include "cli/client/session.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/play/sprt_options.h"
-#include "cli/output/reports.h"
 #include "cli/output/table.h"
-#include "coordinator/jobs/matches/match_job.h"
+#include "coordinator/jobs/results/statistics.h"
 #include "coordinator/stats/pgn_results.h"
 #include "core/files/files.h"
 
@@ -27,36 +26,38 @@ struct RatingsCommand {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Json> Rate() const {
+  absl::StatusOr<v1::RatingList> Rate() const {
     if (files.empty()) {
       SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
       SUMITO_ASSIGN_OR_RETURN(const v1::Report report, session->GetRatings(request));
-      return ParseJson(report.json());
+      return ParseResult<v1::RatingList>(report.json());
     }
     SUMITO_ASSIGN_OR_RETURN(const PgnResults results,
                             ReadPgnResults(files, first_player, request.pool()));
-    SUMITO_ASSIGN_OR_RETURN(
-        Json report, RatePools(results.pools, {request.first_move_advantage(), request.anchor(),
-                                               request.anchor_elo()}));
-    for (const std::string& note : results.notes) report["notes"].push_back(note);
+    SUMITO_ASSIGN_OR_RETURN(v1::RatingList report,
+                            RatePools(results.pools, {request.first_move_advantage(),
+                                                      request.anchor(), request.anchor_elo()}));
+    for (const std::string& note : results.notes) report.add_notes(ToUtf8(note));
     for (const std::string& warning : results.warnings) {
       Note("warning: " + warning);
-      report["warnings"].push_back(warning);
+      report.add_warnings(ToUtf8(warning));
     }
     return report;
   }
 
   CommandResult Run() const {
-    SUMITO_ASSIGN_OR_RETURN(const Json report, Rate());
+    SUMITO_ASSIGN_OR_RETURN(const v1::RatingList report, Rate());
     if (!csv.empty() && csv != "-") SUMITO_RETURN_IF_ERROR(WriteBytes(csv, RatingsAsCsv(report)));
     if (global.json) {
-      PrintJson(report);
+      PrintJson(ToJson(report));
     } else if (csv == "-") {
       fmt::print("{}", RatingsAsCsv(report));
-    } else if (report["players"].empty()) {
+    } else if (report.players().empty()) {
       fmt::print("There are no rated games yet: a match, a test or a tournament makes some.\n");
     } else {
-      PrintRatings(report);
+      Document text;
+      PrintRatings(report, text);
+      Print(text);
     }
     return kExitOk;
   }
@@ -103,14 +104,19 @@ struct StatsCommand {
     return pentanomial == Pentanomial() ? BadInput("there are no pairs") : absl::OkStatus();
   }
 
-  CommandResult Run() const {
+  CommandResult Run() {
     const UnitScores scores(pentanomial);
+    ResolveSprt(bounds);
     const Sprt sprt = SprtOf(bounds);
     SUMITO_RETURN_IF_ERROR(sprt.Check());
-    Json report = {{"games", 2 * scores.units()}};
-    ReportElo(scores, report);
-    ReportSprt(sprt, sprt.Llr(scores), report);
-    global.json ? PrintJson(report) : PrintElo(report);
+    v1::StatsResult result;
+    result.set_games(2 * scores.units());
+    *result.mutable_estimate() = EloResultOf(scores);
+    *result.mutable_sprt() = SprtResultOf(sprt, sprt.Llr(scores));
+    Document text;
+    PrintElo(result.estimate(), text);
+    PrintSprt(result.sprt(), text);
+    global.json ? PrintJson(ToJson(result)) : Print(text);
     return kExitOk;
   }
 };

@@ -1,6 +1,10 @@
+#include <fmt/format.h>
+
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"
 #include "cli/output/table.h"
+#include "coordinator/jobs/book_compare/book_compare.pb.h"
+#include "coordinator/jobs/results/typed.h"
 #include "core/files/files.h"
 #include "core/games/games.h"
 #include "core/records/book.h"
@@ -8,36 +12,32 @@
 namespace sumito {
 namespace {
 
-std::string FormatPlayouts(const Json& results) {
-  if (results.is_null()) return "";
-  const auto rate = [&](const char* key) { return 100 * results[key]["rate"].get<double>(); };
-  return fmt::format("+{:.0f}% ({:.0f}-{:.0f}) ={:.0f}% -{:.0f}%", rate("win"),
-                     100 * results["win"]["low"].get<double>(),
-                     100 * results["win"]["high"].get<double>(), rate("draw"), rate("loss"));
+std::string FormatPlayouts(const v1::TreePosition::Playouts& results) {
+  if (results.games() == 0) return "";
+  return fmt::format("+{:.0f}% ({:.0f}-{:.0f}) ={:.0f}% -{:.0f}%", 100 * results.win().rate(),
+                     100 * results.win().low(), 100 * results.win().high(),
+                     100 * results.draw().rate(), 100 * results.loss().rate());
 }
 
 CommandResult ShowTree(const GlobalOptions& global, const v1::TreeRequest& request) {
   SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
   SUMITO_ASSIGN_OR_RETURN(const v1::Report report, session->ShowTree(request));
-  const Json shown = ParseJson(report.json());
+  const auto shown = ParseResult<v1::TreePosition>(report.json());
   if (global.json) {
-    PrintJson(shown);
+    PrintJson(ToJson(shown));
     return kExitOk;
   }
-  SUMITO_ASSIGN_OR_RETURN(const Rules* rules, FindGame(shown["game"].get<std::string>()));
-  SUMITO_ASSIGN_OR_RETURN(const Position position,
-                          rules->ParsePosition(shown["fen"].get<std::string>()));
+  SUMITO_ASSIGN_OR_RETURN(const Rules* rules, FindGame(shown.game()));
+  SUMITO_ASSIGN_OR_RETURN(const Position position, rules->ParsePosition(shown.fen()));
   fmt::print("{}\n{}\nValue {:+} for the side to move, from {} positions  {}\n\n",
-             rules->grid().Draw(rules->MarksOf(position)), shown["fen"].get<std::string>(),
-             shown["value"].get<int>(), Grouped(shown["size"]), FormatPlayouts(shown["results"]));
-  Table table(
-      {"Move", ">Value", ">Positions", shown["results"].is_null() ? "" : "Playouts", "Line"});
-  for (const Json& move : shown["moves"]) {
-    table.Add({move["move"], fmt::format("{:+}", move["value"].get<int>()), Grouped(move["size"]),
-               FormatPlayouts(move["results"]),
-               Join(move["line"].get<std::vector<std::string>>(), " ")});
+             rules->grid().Draw(rules->MarksOf(position)), shown.fen(), shown.value(),
+             Grouped(shown.size()), FormatPlayouts(shown.results()));
+  Table table({"Move", ">Value", ">Positions", shown.has_results() ? "Playouts" : "", "Line"});
+  for (const v1::TreePosition::Move& move : shown.moves()) {
+    table.Add({move.move(), fmt::format("{:+}", move.value()), Grouped(move.size()),
+               FormatPlayouts(move.results()), fmt::format("{}", fmt::join(move.line(), " "))});
   }
-  shown["moves"].empty() ? fmt::print("The tree ends here.\n") : table.Print();
+  shown.moves().empty() ? fmt::print("The tree ends here.\n") : Print(table);
   return kExitOk;
 }
 
@@ -130,55 +130,23 @@ void AddExport(const Command& group, GlobalOptions& global) {
   command.OnRun([job] { return job->Run(); });
 }
 
-// The games needed to reach a verdict fall with the square of normalized Elo.
-CommandResult CompareBooks(JobRunner& job, const std::vector<std::string>& books) {
-  if (job.detached())
-    return BadInput("book compare plays one match after another, so it cannot be detached");
-  SUMITO_ASSIGN_OR_RETURN(const Variant variant, job.game.ToVariant());
-  for (const std::string& book : books)
-    SUMITO_RETURN_IF_ERROR(ReadBook(book, {.rules = variant.rules}).status());
-  Json rows = Json::array();
-  Table table({"Book", ">Games", ">Elo", ">nElo", ">±", ">Decided by opening", ">Games needed",
-               "95% interval"});
-  for (const std::string& book : books) {
-    job.book = book;
-    job.spec.set_title(book);
-    SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus played, job.SubmitAndWait());
-    if (played.state() != v1::DONE) return job.Conclude(played);
-    const Json report = ParseJson(played.report_json());
-    const double decided =
-        report["decided_by_opening"].get<double>() / static_cast<double>(played.units());
-    rows.push_back({{"book", book},
-                    {"job", played.id()},
-                    {"games", played.games()},
-                    {"elo", report["elo"]},
-                    {"nelo", report["nelo"]},
-                    {"nelo95", report["nelo95"]},
-                    {"decided_by_opening", decided}});
-    Json& row = rows.back();
-    const auto size = [](const Json& r) {
-      return std::max(1e-3, std::abs(r["nelo"].get<double>()));
-    };
-    const double ratio = std::pow(size(rows[0]) / size(row), 2);
-    const double spread =
-        rows.size() == 1 ? 1
-                         : std::exp(std::min(
-                               20.0, 2 * std::hypot(rows[0]["nelo95"].get<double>() / size(rows[0]),
-                                                    row["nelo95"].get<double>() / size(row))));
-    row.update({{"games_ratio", ratio},
-                {"games_ratio_low", ratio / spread},
-                {"games_ratio_high", ratio * spread}});
-    table.Add(
-        {book, Grouped(played.games()), fmt::format("{:+.1f}", row["elo"].get<double>()),
-         fmt::format("{:+.1f}", row["nelo"].get<double>()),
-         fmt::format("{:.1f}", row["nelo95"].get<double>()), fmt::format("{:.1f}%", 100 * decided),
-         fmt::format("{:.2f}x", ratio),
-         rows.size() == 1 ? "" : fmt::format("{:.2f} to {:.2f}", ratio / spread, ratio * spread)});
+CommandResult CompareBooks(JobRunner& job, v1::BookCompareSpec spec,
+                           const std::vector<std::string>& paths) {
+  std::vector<std::string> books;
+  for (const std::string& path : paths) {
+    SUMITO_ASSIGN_OR_RETURN(books.emplace_back(), job.ReadOpenings(path));
+    spec.add_books()->set_name(ToUtf8(path));
   }
-  const Json best = *std::ranges::min_element(
-      rows, {}, [](const Json& row) { return row["games_ratio"].get<double>(); });
-  job.json() ? PrintJson({{"books", rows}, {"best", best["book"]}}) : table.Print();
-  return kExitOk;
+  Wrap(spec, *job.spec.mutable_other());
+  job.complete_request = [&](const EngineSources& sources,
+                             v1::SubmitRequest& request) -> absl::Status {
+    for (int i = 0; i < spec.books_size(); ++i) {
+      SUMITO_ASSIGN_OR_RETURN(*spec.mutable_books(i)->mutable_sha256(), sources.upload(books[i]));
+    }
+    Wrap(spec, *request.mutable_spec()->mutable_other());
+    return absl::OkStatus();
+  };
+  return job.Run();
 }
 
 void AddCompare(const Command& group, GlobalOptions& global) {
@@ -188,14 +156,15 @@ void AddCompare(const Command& group, GlobalOptions& global) {
   const auto job = std::make_shared<JobRunner>(global);
   const auto books = std::make_shared<std::vector<std::string>>();
   job->engines.resize(2);
-  job->spec.mutable_match()->set_games(2000);
+  const auto spec = std::make_shared<v1::BookCompareSpec>();
+  spec->set_games(2000);
   command.Text("A", "One engine", job->engines[0]).Required();
   command.Text("B", "Another, of a different strength", job->engines[1]).Required();
   command.Texts("BOOK", "The books; the others are measured against the first", *books).Required();
-  command.Positive("--games N", "For each book (default 2000)", job->spec.mutable_match(),
-                   &v1::MatchSpec::set_games);
+  command.Positive("--games N", "For each book (default 2000)", spec.get(),
+                   &v1::BookCompareSpec::set_games);
   job->AddPlayOptions(command, "2000 nodes, or 1+0.01 for UAI engines", /*with_openings=*/false);
-  command.OnRun([job, books] { return CompareBooks(*job, *books); });
+  command.OnRun([job, spec, books] { return CompareBooks(*job, *spec, *books); });
 }
 
 }  // namespace

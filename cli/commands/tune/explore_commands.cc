@@ -1,6 +1,7 @@
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"
-#include "cli/output/table.h"
+#include "coordinator/jobs/layouts/layouts.pb.h"
+#include "coordinator/jobs/results/typed.h"
 
 namespace sumito {
 namespace {
@@ -31,65 +32,24 @@ void AddExplore(const Command& root, GlobalOptions& global) {
   command.OnRun([job] { return job->Run(); });
 }
 
-CommandResult ReportLayouts(JobRunner& job) {
-  SUMITO_ASSIGN_OR_RETURN(const Variant variant, job.game.ToVariant());
-  if (job.detached() || job.game.HasStart())
-    return BadInput(
-        "layouts plays every layout in turn, so it takes no --detach, --layout or --fen");
-  Json rows = Json::array();
-  Table table(
-      {"Layout", ">First player's Elo", ">±", ">Draws", ">±", ">Plies", ">±", ">At ply limit"});
-  for (const Layout& layout : variant.rules->info().layouts) {
-    job.game.layout = layout.name;
-    job.spec.set_title(std::string(layout.name));
-    SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus played, job.SubmitAndWait());
-    if (played.state() != v1::DONE) return job.Conclude(played);
-    const Json report = ParseJson(played.report_json());
-    const auto games = static_cast<double>(played.games());
-    const double score = report["first_player_score"];
-    const double margin = report["first_player_score95"];
-    const double elo = EloOfScore(score, variant.sides());
-    const double elo95 = (EloOfScore(score + margin, variant.sides()) -
-                          EloOfScore(score - margin, variant.sides())) /
-                         2;
-    const double draws = report["draws"].get<double>() / games;
-    const double stalled = report["terminations"].value("ply limit", 0.0) / games;
-    rows.push_back({{"layout", layout.name},
-                    {"job", played.id()},
-                    {"games", played.games()},
-                    {"elo", elo},
-                    {"elo95", elo95},
-                    {"draw_rate", draws},
-                    {"draw_rate95", ShareMargin(draws, games)},
-                    {"plies", report["plies"]},
-                    {"plies95", report["plies95"]},
-                    {"ply_limit_rate", stalled}});
-    table.Add({std::string(layout.name), fmt::format("{:+.0f}", elo), fmt::format("{:.0f}", elo95),
-               fmt::format("{:.1f}%", 100 * draws),
-               fmt::format("{:.1f}", 100 * ShareMargin(draws, games)),
-               fmt::format("{:.0f}", report["plies"].get<double>()),
-               fmt::format("{:.1f}", report["plies95"].get<double>()),
-               fmt::format("{:.1f}%", 100 * stalled)});
-  }
-  job.json() ? PrintJson({{"game", variant.rules->name()}, {"layouts", rows}}) : table.Print();
-  return kExitOk;
-}
-
 void AddLayouts(const Command& root, GlobalOptions& global) {
   const Command command =
       root.Subcommand("layouts", "Measure first-player advantage, draws and length in every layout",
                       "sumito layouts --game abalone --games 400");
   const auto job = std::make_shared<JobRunner>(global);
   job->engines = {"default"};
-  job->spec.mutable_selfplay()->set_games(400);
-  job->spec.mutable_openings()->set_random_plies(4);
+  const auto layouts = std::make_shared<v1::LayoutsSpec>();
+  layouts->set_games(400);
   command.Text("ENGINE", "Who plays both sides (default: default)", job->engines[0]);
-  command.Positive("--games N", "For each layout (default 400)", job->spec.mutable_selfplay(),
-                   &v1::SelfPlaySpec::set_games);
+  command.Positive("--games N", "For each layout (default 400)", layouts.get(),
+                   &v1::LayoutsSpec::set_games);
   command.Positive("--random-plies N", "Random moves that make the games differ (default 4)",
                    job->spec.mutable_openings(), &v1::Openings::set_random_plies);
   job->AddPlayOptions(command, "2000 nodes", /*with_openings=*/false);
-  command.OnRun([job] { return ReportLayouts(*job); });
+  command.OnRun([job, layouts] {
+    Wrap(*layouts, *job->spec.mutable_other());
+    return job->Run();
+  });
 }
 
 }  // namespace

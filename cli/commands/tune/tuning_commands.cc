@@ -4,7 +4,6 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/tune/fit_options.h"
 #include "cli/inputs/spsa_parameters.h"
-#include "cli/output/reports.h"
 #include "cli/output/table.h"
 #include "eval/fit/fit.h"
 
@@ -118,31 +117,8 @@ struct SpsaCommand {
     SUMITO_ASSIGN_OR_RETURN(const auto read, ReadSpsaParameters(parameters, notes));
     for (const std::string& note : notes) Note(note);
     job.spec.mutable_spsa()->mutable_parameters()->Assign(read.begin(), read.end());
-    if (confirm && job.detached())
-      return BadInput(
-          "--sprt needs this command to stay; leave out --detach, and run `sumito sprt` "
-          "afterwards");
-    SUMITO_ASSIGN_OR_RETURN(v1::JobStatus tuned, job.SubmitAndWait());
-    if (!confirm || tuned.state() != v1::DONE) return job.Conclude(tuned);
-    if (!job.json()) PrintJobReport(tuned);
-
-    // The starting point is the engine with the list's start values, on fresh openings.
-    std::string start = job.engines[0];
-    for (const v1::SpsaParameter& p : tuned.spec().spsa().parameters())
-      start +=
-          fmt::format(",option.{}={}", p.name(), p.integer() ? std::round(p.start()) : p.start());
-    job.engines = {tuned.product().name(), start + ",name=start"};
-    job.outputs = {};
-    *job.spec.mutable_match() = test;
-    job.spec.set_seed(job.spec.seed() + 1);
-    SUMITO_ASSIGN_OR_RETURN(v1::JobStatus tested, job.SubmitAndWait());
-    if (job.json()) {
-      Json report = ParseJson(tuned.report_json());
-      report["sprt"] = ParseJson(tested.report_json());
-      report["verdict"] = report["sprt"]["verdict"];
-      tested.set_report_json(DumpJson(report));
-    }
-    return job.Conclude(tested);
+    if (confirm) *job.spec.mutable_spsa()->mutable_test() = test;
+    return job.Run();
   }
 };
 
@@ -166,7 +142,8 @@ void AddSpsa(const Command& root, GlobalOptions& global) {
   command.Text("--name NAME", "Register the tuned engine as this (default spsa<job>)",
                *job.spec.mutable_spsa()->mutable_name());
   command.Positive("--lag N",
-                   "Pairs in play at once, each planned without the others' results (default 64)",
+                   "Pairs in play at once, each planned without the others' results (default: a "
+                   "sixteenth of the pairs, from 64 to 8192)",
                    &job.spec, &v1::JobSpec::set_lag);
   command.Flag("--sprt", "Then test the result against the starting point", spsa->confirm);
   command.Number("--elo0 X", "That test's normalized bounds (default 0)", spsa->test.mutable_sprt(),

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/games/abalone/moves.h"
-
 namespace sumito {
 namespace {
 
@@ -15,27 +13,6 @@ Json PlaceOf(const Grid& grid, Point point) {
   const double down = middle - point.row;
   if (!grid.hexagonal()) return {right, down};
   return {right + down / 2, std::round(500 * std::numbers::sqrt3 * down) / 1000};
-}
-
-int SeatAt(const Position& position, int cell) {
-  for (int seat = 0; seat < kMaxSeats; ++seat) {
-    if ((position.pieces[seat] & Bit(cell)) != 0) return seat;
-  }
-  return -1;
-}
-
-Json DrawMarbleMove(const Grid& grid, const Position& before, Move move) {
-  const abalone::Effect& effect = abalone::kEffects[move];
-  Json steps = Json::array();
-  for (const int cell : Cells(effect.group | effect.pushed)) {
-    const Point to = grid.PointOf(cell) + abalone::StepOf(abalone::DirectionOf(move));
-    const char* kind = (effect.pushed & Bit(cell)) != 0 ? "push" : "move";
-    steps.push_back({{"kind", grid.CellAt(to) ? kind : "eject"},
-                     {"seat", SeatAt(before, cell)},
-                     {"from", PlaceOf(grid, grid.PointOf(cell))},
-                     {"to", PlaceOf(grid, to)}});
-  }
-  return steps;
 }
 
 }  // namespace
@@ -57,7 +34,7 @@ Json DrawPosition(const Rules& rules, const Position& position) {
   std::string cells;
   for (const std::vector<int>& row : rules.grid().rows()) {
     for (const int cell : row) {
-      const int seat = SeatAt(position, cell);
+      const int seat = SeatOn(position, cell);
       const char vacant = (position.blocked & Bit(cell)) != 0 ? '#' : '.';
       cells += seat < 0 ? vacant : static_cast<char>('0' + seat);
     }
@@ -73,16 +50,13 @@ Json DrawPosition(const Rules& rules, const Position& position) {
 
 Json DrawMove(const Rules& rules, const Position& before, Move move) {
   const Grid& grid = rules.grid();
-  if (move == kPass) return Json::array();
-  if (rules.info().ejects) return DrawMarbleMove(grid, before, move);
-  // A jump's row is the cell that it leaves.
-  const bool jumps = MoveRow(move) < kCells;
-  const Json to = PlaceOf(grid, grid.PointOf(MoveCell(move)));
   Json steps = Json::array();
-  steps.push_back({{"kind", jumps ? "jump" : "clone"},
-                   {"seat", before.seat},
-                   {"from", jumps ? PlaceOf(grid, grid.PointOf(MoveRow(move))) : to},
-                   {"to", to}});
+  for (const MoveStep& step : rules.StepsOf(before, move)) {
+    steps.push_back({{"kind", step.kind},
+                     {"seat", step.seat},
+                     {"from", PlaceOf(grid, step.from)},
+                     {"to", PlaceOf(grid, step.to)}});
+  }
   return steps;
 }
 

@@ -2,7 +2,7 @@
 // from the centre of the board, with y downwards.
 #pragma once
 
-#include "coordinator/stats/report.h"
+#include "coordinator/report/json.h"
 #include "core/rules/rules.h"
 
 namespace sumito {

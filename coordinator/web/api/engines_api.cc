@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "coordinator/catalog/descriptions.h"
 #include "coordinator/catalog/stored_ratings.h"
+#include "coordinator/report/descriptions.h"
 #include "coordinator/store/catalog_tables.h"
 
 namespace sumito {
@@ -16,28 +16,26 @@ namespace {
 // them, and otherwise the last of them that was registered before it with the same parent, or like
 // it with none.
 void CompareVersions(const std::vector<v1::NamedEngine>& engines,
-                     const std::map<std::string, Json*>& players) {
+                     const std::map<std::string, v1::RatedPlayer*>& players) {
   // An engine with several names is rated under the first.
   std::map<std::string, std::string> first_names;
   std::map<std::string, std::string> rated_as;
-  std::map<std::string, const Json*> last_child;
+  std::map<std::string, const v1::RatedPlayer*> last_child;
   for (const v1::NamedEngine& named : engines) {
     const std::string& name = named.engine().name();
     rated_as[name] = first_names.try_emplace(named.engine().identity(), name).first->second;
     const auto rated = players.find(name);
     if (rated == players.end()) continue;
-    Json& player = *rated->second;
-    player["version"] = rated_as.size();
+    v1::RatedPlayer& player = *rated->second;
+    player.set_version(rated_as.size());
     const auto parent =
         players.find(rated_as.contains(named.parent()) ? rated_as[named.parent()] : named.parent());
-    const Json* sibling = std::exchange(last_child[named.parent()], &player);
-    const Json* before = parent != players.end() ? parent->second : sibling;
+    const v1::RatedPlayer* sibling = std::exchange(last_child[named.parent()], &player);
+    const v1::RatedPlayer* before = parent != players.end() ? parent->second : sibling;
     if (before == nullptr) continue;
-    const double change = player.value("elo", 0.0) - before->value("elo", 0.0);
-    player["previous"] = before->at("name");
-    player["change"] = change;
-    player["regression"] =
-        -change > std::hypot(player.value("elo95", 0.0), before->value("elo95", 0.0));
+    player.set_previous(before->name());
+    player.set_change(player.elo() - before->elo());
+    player.set_regression(-player.change() > std::hypot(player.elo95(), before->elo95()));
   }
 }
 
@@ -80,14 +78,14 @@ absl::StatusOr<Json> ShowEngine(Database& database, const Parameters& parameters
 absl::StatusOr<Json> RateVersions(Database& database, bool pool) {
   v1::RatingsRequest request;
   request.set_pool(pool);
-  SUMITO_ASSIGN_OR_RETURN(Json report, RateStoredGames(database, request));
-  report["time"] = std::time(nullptr);
-  std::map<std::pair<std::string, int>, std::map<std::string, Json*>> groups;
-  for (Json& player : report["players"])
-    groups[{player.value("pool", ""), player.value("group", 0)}][player.value("name", "")] =
-        &player;
+  SUMITO_ASSIGN_OR_RETURN(v1::RatingList ratings, RateStoredGames(database, request));
+  std::map<std::pair<std::string, uint32_t>, std::map<std::string, v1::RatedPlayer*>> groups;
+  for (v1::RatedPlayer& player : *ratings.mutable_players())
+    groups[{player.pool(), player.group()}][player.name()] = &player;
   const std::vector<v1::NamedEngine> engines = AllEngines(database);
   for (const auto& [group, players] : groups) CompareVersions(engines, players);
+  Json report = ToJson(ratings);
+  report["time"] = std::time(nullptr);
   return report;
 }
 

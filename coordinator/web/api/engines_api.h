@@ -1,7 +1,7 @@
 // Registered engines and their ratings. Each call is inside one read.
 #pragma once
 
-#include "coordinator/stats/report.h"
+#include "coordinator/report/json.h"
 #include "coordinator/store/database.h"
 #include "coordinator/web/api/parameters.h"
 

@@ -4,11 +4,11 @@
 #include <limits>
 #include <ranges>
 
-#include "coordinator/catalog/game_export.h"
-#include "coordinator/catalog/stored_tree.h"
+#include "coordinator/catalog/jobs/stored_jobs.h"
+#include "coordinator/catalog/trees/stored_tree.h"
+#include "coordinator/report/game_pgn.h"
 #include "coordinator/store/batch_log.h"
 #include "coordinator/store/catalog_tables.h"
-#include "coordinator/store/job_table.h"
 #include "coordinator/store/tree_table.h"
 #include "coordinator/web/api/drawing.h"
 
@@ -19,7 +19,7 @@ constexpr std::chrono::milliseconds kSearchTime{60};
 constexpr uint64_t kNoEnd = std::numeric_limits<uint64_t>::max();
 
 uint64_t GamesInUnit(const v1::JobSpec& spec, const Variant& variant) {
-  return spec.has_selfplay() ? 1 : variant.sides();
+  return KindOf(spec).units == JobKind::Units::kGames ? 1 : variant.sides();
 }
 
 // A running job's stored count is only a checkpoint.
@@ -111,7 +111,8 @@ class GameSearch {
     SUMITO_ASSIGN_OR_RETURN(const StoredJob stored, LoadJob(database_, id));
     const v1::JobStatus& job = stored.status;
     const auto wanted = [&](const v1::Engine& engine) { return filter_.Wants(engine); };
-    if (job.spec().has_explore() || std::ranges::none_of(job.spec().engines(), wanted))
+    if (KindOf(job.spec()).units == JobKind::Units::kPositions ||
+        std::ranges::none_of(job.spec().engines(), wanted))
       return absl::OkStatus();
     SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(job.spec().conditions().rules()));
     const uint64_t each = GamesInUnit(job.spec(), variant);
@@ -239,16 +240,16 @@ absl::StatusOr<Json> ShowTreePosition(Database& database, const Parameters& para
   const std::string line = parameters.Text("moves");
   v1::TreeRequest request;
   for (const std::string_view move : Words(line)) request.add_moves(std::string(move));
-  SUMITO_ASSIGN_OR_RETURN(Json shown, tree.Show(request));
-  SUMITO_ASSIGN_OR_RETURN(Position position, tree.variant().Parse(shown["fen"].get<std::string>()));
+  SUMITO_ASSIGN_OR_RETURN(const v1::TreePosition found, tree.Show(request));
+  SUMITO_ASSIGN_OR_RETURN(Position position, tree.variant().Parse(found.fen()));
+  Json shown = ToJson(found);
   const Rules& rules = *tree.variant().rules;
   shown["board"] = DrawBoard(rules);
   shown["position"] = DrawPosition(rules, position);
   position.clock = 0;  // A tree knows no clock.
-  for (Json& entry : shown["moves"]) {
-    SUMITO_ASSIGN_OR_RETURN(const Move move,
-                            rules.ParseMove(position, entry["move"].get<std::string>()));
-    entry["steps"] = DrawMove(rules, position, move);
+  for (int i = 0; i < found.moves_size(); ++i) {
+    SUMITO_ASSIGN_OR_RETURN(const Move move, rules.ParseMove(position, found.moves(i).move()));
+    shown["moves"][i]["steps"] = DrawMove(rules, position, move);
   }
   return shown;
 }

@@ -1,7 +1,7 @@
 // Finding and replaying stored games, and walking opening trees. Each call is inside one read.
 #pragma once
 
-#include "coordinator/stats/report.h"
+#include "coordinator/report/json.h"
 #include "coordinator/store/database.h"
 #include "coordinator/web/api/parameters.h"
 

@@ -2,9 +2,8 @@
 
 #include <chrono>
 
-#include "coordinator/catalog/descriptions.h"
-#include "coordinator/scheduling/scheduler.h"
-#include "coordinator/web/api/job_description.h"
+#include "coordinator/report/descriptions.h"
+#include "coordinator/report/job_report.h"
 #include "core/games/games.h"
 #include "eval/records/limits.h"
 
@@ -45,38 +44,29 @@ absl::StatusOr<std::string> ReadConditions(const Parameters& form, v1::Condition
 
 }  // namespace
 
-Json DescribeServer(const Desk& desk) {
+Json DescribeServer(const ControlPlane& control) {
   Json games = Json::array();
   for (const Rules* rules : AllGames())
     games.push_back({{"name", rules->name()}, {"summary", rules->info().summary}});
-  return {{"live", desk.scheduler() != nullptr}, {"games", std::move(games)}};
+  return {{"live", control.thread() != nullptr}, {"games", std::move(games)}};
 }
 
-absl::StatusOr<Json> ShowCluster(Desk& desk) {
+absl::StatusOr<Json> ShowCluster(ControlPlane& control) {
   Json running = Json::array();
-  uint64_t games_stored = 0;
-  if (Scheduler* scheduler = desk.scheduler()) {
-    std::vector<v1::JobStatus> jobs;
-    games_stored = scheduler->Call([&] {
-      for (const auto& [id, job] : scheduler->board().jobs()) {
-        if (job->stored.status.parent() == 0) jobs.push_back(scheduler->board().Describe(*job));
-      }
-      return scheduler->intake().games_stored();
-    });
-    for (const v1::JobStatus& job : jobs) running.push_back(DescribeJobProgress(job));
-  }
-  SUMITO_ASSIGN_OR_RETURN(const v1::WorkerList roster, desk.ListWorkers({}));
+  const ControlPlane::Activity activity = control.GetActivity();
+  for (const v1::JobStatus& job : activity.running) running.push_back(DescribeJobProgress(job));
+  SUMITO_ASSIGN_OR_RETURN(const v1::WorkerList roster, control.ListWorkers({}));
   Json workers = Json::array();
   for (const v1::WorkerStatus& worker : roster.workers()) workers.push_back(DescribeWorker(worker));
   const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
-  return Json{{"live", desk.scheduler() != nullptr},
+  return Json{{"live", control.thread() != nullptr},
               {"time", now.count()},
-              {"games_stored", games_stored},
+              {"games_stored", activity.games_stored},
               {"running", std::move(running)},
               {"workers", std::move(workers)}};
 }
 
-absl::StatusOr<Json> ListJobPage(Desk& desk, const Parameters& parameters) {
+absl::StatusOr<Json> ListJobPage(ControlPlane& control, const Parameters& parameters) {
   SUMITO_ASSIGN_OR_RETURN(const uint64_t before, parameters.Number<uint64_t>("cursor", 0));
   SUMITO_ASSIGN_OR_RETURN(const uint64_t parent, parameters.Number<uint64_t>("parent", 0));
   SUMITO_ASSIGN_OR_RETURN(const uint32_t limit, parameters.Limit());
@@ -84,7 +74,7 @@ absl::StatusOr<Json> ListJobPage(Desk& desk, const Parameters& parameters) {
   request.set_before(before);
   request.set_parent(parent);
   request.set_limit(limit + 1);
-  SUMITO_ASSIGN_OR_RETURN(const v1::JobList list, desk.ListJobs(request));
+  SUMITO_ASSIGN_OR_RETURN(const v1::JobList list, control.ListJobs(request));
   Json jobs = Json::array();
   for (const v1::JobStatus& job : list.jobs()) {
     if (jobs.size() < limit) jobs.push_back(DescribeJobProgress(job));
@@ -93,7 +83,8 @@ absl::StatusOr<Json> ListJobPage(Desk& desk, const Parameters& parameters) {
   return Json{{"jobs", std::move(jobs)}, {"next", next}};
 }
 
-absl::StatusOr<Json> SubmitMatch(Desk& desk, const Parameters& form, const v1::Token& caller) {
+absl::StatusOr<Json> SubmitMatch(ControlPlane& control, const Parameters& form,
+                                 const v1::Token& caller) {
   v1::SubmitRequest request;
   v1::JobSpec& spec = *request.mutable_spec();
   SUMITO_ASSIGN_OR_RETURN(const std::string length, ReadLength(form, *spec.mutable_match()));
@@ -110,7 +101,7 @@ absl::StatusOr<Json> SubmitMatch(Desk& desk, const Parameters& form, const v1::T
   spec.set_seed(seed);
   spec.set_title(form.Text("title"));
   spec.set_command(fmt::format("{}{}{} --seed {}", command, conditions, length, seed));
-  SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, desk.Submit(request, caller));
+  SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, control.Submit(request, caller));
   return DescribeWholeJob(job);
 }
 

@@ -1,9 +1,10 @@
-#include "coordinator/checking/auditor.h"
-#include "coordinator/checking/result_watch.h"
-#include "coordinator/checking/verification.h"
-#include "coordinator/jobs/openings.h"
-#include "coordinator/running/range_set.h"
+#include "coordinator/jobs/playing/openings.h"
+#include "coordinator/jobs/range_set.h"
+#include "coordinator/scheduling/results/auditor.h"
+#include "coordinator/scheduling/results/result_watch.h"
+#include "coordinator/scheduling/results/verification.h"
 #include "core/rules/canonical.h"
+#include "tests/unit/coordinator/no_inputs.h"
 #include "tests/unit/support.h"
 
 namespace sumito {
@@ -29,8 +30,11 @@ TEST(RangeSet, AgreesWithAPlainSet) {
 
 TEST(Openings, AreDistinctUnfinishedAndFixedByTheSeed) {
   for (const Rules* rules : AllGames()) {
-    Openings openings = *Openings::Create({}, {rules}, "", /*cycle=*/false);
-    Openings again = *Openings::Create({}, {rules}, "", /*cycle=*/false);
+    NoInputs inputs;
+    v1::JobSpec spec;
+    spec.mutable_openings()->mutable_usual_plies()->set_pair(rules->info().openings.match_plies);
+    Openings openings = *Openings::Create(spec, {rules}, inputs, /*cycle=*/false);
+    Openings again = *Openings::Create(spec, {rules}, inputs, /*cycle=*/false);
     ASSERT_EQ(openings.Available(1000), 1000);
     std::set<uint64_t> keys;
     for (uint64_t i = 0; i < again.Available(1000); ++i) {
@@ -83,12 +87,21 @@ TEST(Verification, RejectsAnyRecordThatDoesNotAddUp) {
 TEST(Auditor, NeedsAThirdWorkerToSayWhoIsWrong) {
   Auditor auditor;
   const auto any_job = [](uint64_t) { return true; };
-  auditor.Open({.votes = {{"liar", {1}}}});
-  EXPECT_EQ(auditor.Take("liar", any_job), 0);
-  EXPECT_THAT(auditor.Settle(auditor.Take("second", any_job), {"second", {2}}), testing::IsEmpty());
-  EXPECT_EQ(auditor.Take("second", any_job), 0);
-  EXPECT_THAT(auditor.Settle(auditor.Take("third", any_job), {"third", {2}}),
-              testing::ElementsAre("liar"));
+  const auto vote = [](const char* worker, uint64_t fingerprint) {
+    v1::Audit::Vote cast;
+    cast.set_worker(worker);
+    cast.add_fingerprints(fingerprint);
+    return cast;
+  };
+  v1::Audit audit;
+  *audit.add_votes() = vote("liar", 1);
+  auditor.Open(audit);
+  EXPECT_EQ(auditor.Take("liar", any_job), nullptr);
+  EXPECT_NE(auditor.Take("second", any_job), nullptr);
+  EXPECT_THAT(auditor.Settle({0, 0}, vote("second", 2)), testing::IsEmpty());
+  EXPECT_EQ(auditor.Take("second", any_job), nullptr);
+  EXPECT_NE(auditor.Take("third", any_job), nullptr);
+  EXPECT_THAT(auditor.Settle({0, 0}, vote("third", 2)), testing::ElementsAre("liar"));
   EXPECT_FALSE(auditor.has_waiting());
 }
 

@@ -1,9 +1,9 @@
-#include "coordinator/jobs/trees/opening_graph.h"
+#include "coordinator/jobs/explore/opening_graph.h"
 
 #include <map>
 
-#include "coordinator/jobs/job_kinds.h"
-#include "coordinator/jobs/trees/explore_job.h"
+#include "coordinator/jobs/explore/explore_job.h"
+#include "coordinator/jobs/spec.h"
 #include "core/search/searcher.h"
 #include "tests/unit/support.h"
 
@@ -14,20 +14,23 @@ std::vector<TreeNode> ExploreAll(const Rules& rules, const std::string& fen, uin
   v1::JobSpec spec;
   spec.mutable_explore()->set_exhaustive(true);
   spec.mutable_explore()->set_max_ply(max_ply);
-  spec.mutable_explore()->set_positions(kMaxTreePositions);
+  spec.mutable_explore()->set_positions(1'000'000);
+  spec.set_lag(4096);
   const Variant variant = {&rules};
   ExploreJob job(spec, variant, *variant.Parse(fen));
   Random random(1);
-  while (!job.IsDone()) {
-    v1::Unit unit;
-    job.Plan(job.folded(), unit);
+  while (!job.HasAllUnits()) {
+    v1::Batch task;
+    job.Plan({job.folded(), job.folded() + 1}, task);
+    const v1::Unit& unit = task.units(0);
     v1::UnitSummary result;
     result.mutable_analysis()->set_score(static_cast<int>(random.Below(2000)) - 1000);
     if (const MoveList moves = rules.LegalMoves(*variant.Parse(unit.start())); !moves.empty())
       result.mutable_analysis()->set_move(moves[0]);
     job.Fold(result);
+    if (job.HasSlowWork()) job.RunSlowWork();
   }
-  return job.Snapshot();
+  return *job.Tree();
 }
 
 // The least text of a position, without counters, over the symmetries that keep its blocked cells.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "coordinator/jobs/matches/swiss.h"
+#include "coordinator/jobs/tournament/swiss.h"
 #include "core/random/random.h"
 
 namespace sumito {

@@ -1,11 +1,21 @@
 // What a job's page and its exported report have in common.
 import {h} from '../base/dom.js';
 import {date, duration, sentence} from '../base/format.js';
-import {badge, card, command, heading, note} from '../parts/widgets.js';
+import {badge, card, command, heading, note, table} from '../parts/widgets.js';
 import {exploreReport, fitReport, selfPlayReport, spsaReport, trainReport} from './learning.js';
 import {matchReport} from './match.js';
 import {progressBar, stateBadge, titleOf} from './summary.js';
 import {bisectReport, tournamentReport} from './tournament.js';
+
+/**
+ * What the command prints, for a kind that has no drawing of its own.
+ * @param {unknown} _report
+ * @param {Job} job
+ */
+function documentReport(_report, job) {
+  return card('Result', job.document.map((block) =>
+    typeof block === 'string' ? h('p', {}, block) : table(block.headings, block.rows)));
+}
 
 /** @type {Record<string, [field: string, draw: (report: any, job: Job) => Child]>} */
 const REPORTS = {
@@ -26,7 +36,7 @@ const REPORTS = {
  */
 export function jobView(job, actions = null) {
   // A report lacks its fields until the job has begun.
-  const [field, draw] = REPORTS[job.kind];
+  const [field, draw] = REPORTS[job.kind] || ['job', documentReport];
   /** @type {string[]} */
   const warnings = job.report.warnings;
   const facts = [job.game, job.kind !== 'fit' && job.limit, date(job.created), duration(job.seconds)];

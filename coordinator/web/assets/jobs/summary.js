@@ -19,8 +19,7 @@ export function titleOf({title, step, kind, engines}) {
 
 /** @param {Job} job */
 export function isQueued(job) {
-  const unstarted = job.progress === 0 && job.games === 0 && job.kind !== 'fit';
-  return job.state === 'running' && (Boolean(job.waiting) || unstarted);
+  return job.state === 'running' && (job.queued || Boolean(job.waiting));
 }
 
 /** @param {Job} job */

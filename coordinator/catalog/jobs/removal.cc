@@ -1,0 +1,78 @@
+#include "coordinator/catalog/jobs/removal.h"
+
+#include <algorithm>
+#include <set>
+
+#include "coordinator/catalog/jobs/stored_jobs.h"
+#include "coordinator/jobs/engines.h"
+#include "coordinator/store/audit_table.h"
+#include "coordinator/store/batch_log.h"
+#include "coordinator/store/bulk_writes.h"
+#include "coordinator/store/catalog_tables.h"
+
+namespace sumito {
+
+absl::Status RemoveJob(Database& database, uint64_t id) {
+  const std::set<uint64_t> removed = DeleteJob(database, id);
+  std::set<std::string> used;
+  for (const v1::NamedEngine& named : AllEngines(database)) {
+    for (std::string& sha256 : FilesOf(named.engine())) used.insert(std::move(sha256));
+  }
+  for (const uint64_t other : AllJobIds(database)) {
+    SUMITO_ASSIGN_OR_RETURN(const StoredJob job, LoadJobRow(database, other));
+    for (std::string& sha256 : FilesOfJob(job.status)) used.insert(std::move(sha256));
+    const auto is_removed = [&](uint64_t needed) { return removed.contains(needed); };
+    if (!IsFinished(job.status.state()) &&
+        std::ranges::any_of(ReferencesOf(job.status.spec()).jobs, is_removed)) {
+      return BadInput("job {} still needs the games of job {}; finish, cancel or delete it first",
+                      other, id);
+    }
+  }
+  for (const std::string& sha256 : AllFiles(database)) {
+    if (!used.contains(sha256)) DeleteFile(database, sha256);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<VoidedJobs> VoidUnitsBy(Database& database, const std::string& worker,
+                                       absl::FunctionRef<uint64_t()> new_key) {
+  VoidedJobs voided;
+  for (const auto& [id, first_unit] : FirstUnitsBy(database, worker)) {
+    absl::StatusOr<StoredJob> job = LoadJob(database, id);
+    if (absl::IsNotFound(job.status())) continue;  // Deleted, and not yet swept away.
+    SUMITO_RETURN_IF_ERROR(job.status());
+    v1::JobStatus& status = job->status;
+    // A job that has started steps has acted on its units.
+    if (IsFinished(status.state()) || !ChildIds(database, id).empty()) {
+      if (first_unit < status.units() || !IsFinished(status.state()))
+        MarkSuspect(database, id, voided.suspect);
+      continue;
+    }
+    DeleteBatchesBy(database, id, worker);
+    DropCheckpoint(database, id, first_unit);
+    if (IsAdaptive(status.spec())) {
+      // Everything after the first voided unit may have been planned from it.
+      DeleteUnitsFrom(database, id, first_unit);
+      job->key = new_key();
+    }
+    // The audits of units that stay are still wanted.
+    for (v1::Audit& audit : LoadAudits(database, id)) {
+      const bool stays = !audit.votes().empty() && audit.votes(0).worker() != worker &&
+                         (!IsAdaptive(status.spec()) || audit.first_unit() < first_unit);
+      audit.set_job_key(job->key);
+      stays ? SaveAudit(database, audit) : DeleteAudit(database, id, audit.first_unit());
+    }
+    // Without a result, whoever reads it next works it out from the log.
+    if (first_unit < status.units()) {
+      status.set_games(status.games() / status.units() * first_unit);
+      status.set_units(first_unit);
+      status.clear_result();
+      status.clear_headline();
+    }
+    SaveJob(database, *job);
+    voided.replayed.push_back(*std::move(job));
+  }
+  return voided;
+}
+
+}  // namespace sumito

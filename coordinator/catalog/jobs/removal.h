@@ -1,0 +1,27 @@
+// Taking jobs, and a faulty worker's units, out of the store. Both belong in a transaction.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "coordinator/store/job_table.h"
+
+namespace sumito {
+
+// With its steps and the files that only it needed. Its games are left as garbage. Refuses a job
+// whose games an unfinished one reads.
+absl::Status RemoveJob(Database& database, uint64_t id);
+
+struct VoidedJobs {
+  std::vector<StoredJob> replayed;
+  std::set<uint64_t> suspect;
+};
+
+// Removes a worker's units from every job that can play them again, and marks as suspect the
+// others that used them. `new_key` gives values for Lease.job_key.
+absl::StatusOr<VoidedJobs> VoidUnitsBy(Database& database, const std::string& worker,
+                                       absl::FunctionRef<uint64_t()> new_key);
+
+}  // namespace sumito

@@ -1,0 +1,174 @@
+// The calls of ControlPlane that concern jobs.
+#include <algorithm>
+
+#include "coordinator/catalog/jobs/submission.h"
+#include "coordinator/control/control_plane.h"
+#include "coordinator/control/scheduler_thread.h"
+#include "coordinator/report/job_report.h"
+#include "coordinator/report/version1_jobs.h"
+#include "coordinator/store/batch_log.h"
+
+namespace sumito {
+namespace {
+
+using std::chrono::milliseconds;
+
+// A job that takes longer to load is described as its row in the store has it.
+constexpr milliseconds kPatienceForLoading{2000};
+constexpr milliseconds kPatienceForStopping{600'000};
+// For describing the running jobs of one list. The rest are as they were last described.
+constexpr milliseconds kTimeToDescribe{10};
+
+v1::JobStatus WithReport(v1::JobStatus job) {
+  if (job.suspect())
+    job.add_warnings("this job used games from a worker that was later found faulty; run it again");
+  job.set_report_json(DumpJson(ReportOf(job)));
+  return job;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::JobStatus> ControlPlane::Submit(const v1::SubmitRequest& request,
+                                                   const v1::Token& caller) {
+  if (caller.role() != v1::OWNER && ReferencesOf(request.spec()).local_files) {
+    return absl::PermissionDeniedError(
+        "only the owner of the data directory may fit from files there; name stored jobs instead, "
+        "as job:ID");
+  }
+  SUMITO_ASSIGN_OR_RETURN(v1::JobSpec spec, Reading<v1::JobSpec>([&](Database& database) {
+                            return ResolveSubmission(database, uploads_, request);
+                          }));
+  // Whoever resumes a job writes its outputs, so only the owner may name them.
+  if (caller.role() != v1::OWNER) spec.clear_outputs();
+  SUMITO_ASSIGN_OR_RETURN(const uint64_t id, Changing<uint64_t>([&](Scheduler& scheduler) {
+                            return scheduler.lifecycle().Submit(std::move(spec),
+                                                                request.request_id());
+                          }));
+  return GetJob(id, {});
+}
+
+absl::Status ControlPlane::AwaitStored(absl::FunctionRef<bool(Scheduler&)> stored) {
+  absl::Status status = absl::DeadlineExceededError("the change is still being stored");
+  thread_->Await(
+      [&] {
+        Scheduler& scheduler = thread_->scheduler();
+        const bool done = stored(scheduler);
+        if (done || !scheduler.storage_error().ok())
+          status = done ? absl::OkStatus() : scheduler.storage_error();
+        return !absl::IsDeadlineExceeded(status);
+      },
+      kPatienceForStopping);
+  return status;
+}
+
+absl::StatusOr<v1::JobStatus> ControlPlane::ChangeJob(const v1::ChangeJobRequest& request) {
+  if (!v1::ChangeJobRequest::Change_IsValid(request.change())) return BadInput("unknown change");
+  const bool deletes = request.change() == v1::ChangeJobRequest::DELETE;
+  StoredJob before;
+  const auto change = [&](Scheduler& scheduler) -> absl::StatusOr<bool> {
+    SUMITO_ASSIGN_OR_RETURN(before, LoadJob(scheduler.database(), request.id()));
+    SUMITO_RETURN_IF_ERROR(scheduler.lifecycle().Change(request));
+    if (deletes) scheduler.saver().NoteGarbage();
+    return true;
+  };
+  const auto settled = [&](Scheduler& scheduler) {
+    const LiveJob* job = scheduler.board().Find(request.id());
+    return (job == nullptr || !job->ending) && !(deletes && scheduler.saver().has_garbage());
+  };
+  absl::Status status = Changing<bool>(change).status();
+  for (; absl::IsAborted(status); status = Changing<bool>(change).status())
+    SUMITO_RETURN_IF_ERROR(AwaitStored(settled));
+  SUMITO_RETURN_IF_ERROR(status);
+  SUMITO_RETURN_IF_ERROR(AwaitStored(settled));
+  if (!deletes) return GetJob(request.id(), {});
+  // The file shrinks only now.
+  directory_.FlushLog();
+  return WithReport(std::move(before.status));
+}
+
+absl::StatusOr<v1::JobStatus> ControlPlane::GetJob(const v1::JobRequest& request) {
+  return GetJob(request.id(), milliseconds(std::min(request.wait_ms(), 60'000U)));
+}
+
+absl::StatusOr<v1::JobStatus> ControlPlane::GetJob(uint64_t id, milliseconds wait) {
+  if (thread_ != nullptr) {
+    Scheduler& scheduler = thread_->scheduler();
+    const auto has_left = [&] { return closed_ || scheduler.board().Find(id) == nullptr; };
+    if (wait.count() > 0) thread_->Await(has_left, wait);
+    std::optional<v1::JobStatus> status;
+    thread_->Await(
+        [&] {
+          LiveJob* job = scheduler.board().Find(id);
+          status = job != nullptr ? std::optional(scheduler.Describe(*job)) : std::nullopt;
+          return job == nullptr || job->ledger != nullptr;
+        },
+        kPatienceForLoading);
+    if (status) return WithReport(*std::move(status));
+  }
+  SUMITO_ASSIGN_OR_RETURN(v1::JobStatus job, Reading<v1::JobStatus>([&](Database& database) {
+                            return ReadJob(database, id);
+                          }));
+  return WithReport(std::move(job));
+}
+
+void ControlPlane::DescribeRunning(std::vector<v1::JobStatus>& jobs) {
+  if (thread_ == nullptr) return;
+  thread_->Call([&] {
+    Scheduler& scheduler = thread_->scheduler();
+    const Instant deadline = thread_->Now() + kTimeToDescribe;
+    for (v1::JobStatus& job : jobs) {
+      if (job.state() != v1::INTERRUPTED) continue;
+      if (LiveJob* live = scheduler.board().Find(job.id())) {
+        job = scheduler.Describe(*live, /*afresh=*/thread_->Now() < deadline);
+      } else if (const auto ended = LoadJobRow(scheduler.database(), job.id());
+                 ended.ok() && ended->status.state() != v1::RUNNING) {
+        job = ended->status;  // It has ended since the list was read.
+      }
+    }
+  });
+}
+
+absl::StatusOr<v1::JobList> ControlPlane::ListJobs(const v1::ListJobsRequest& request) {
+  const uint32_t limit = request.limit() == 0 ? 100 : std::min(request.limit(), 1000U);
+  SUMITO_ASSIGN_OR_RETURN(
+      std::vector<v1::JobStatus> jobs, Reading<std::vector<v1::JobStatus>>([&](Database& database) {
+        return sumito::ListJobs(database, request.parent(), request.before(), limit);
+      }));
+  for (v1::JobStatus& job : jobs) {
+    if (job.state() == v1::RUNNING) job.set_state(v1::INTERRUPTED);
+  }
+  DescribeRunning(jobs);
+  v1::JobList list;
+  for (v1::JobStatus& job : jobs) {
+    UpgradeJob(job);
+    job.clear_result();
+    *list.add_jobs() = std::move(job);
+  }
+  return list;
+}
+
+ControlPlane::Activity ControlPlane::GetActivity() {
+  Activity activity;
+  if (thread_ == nullptr) return activity;
+  thread_->Call([&] {
+    activity.games_stored = thread_->scheduler().intake().games_stored();
+    for (const auto& [id, job] : thread_->scheduler().board().jobs()) {
+      if (job->parent != nullptr || activity.running.size() == kMaxJobsInActivity) continue;
+      activity.running.emplace_back().set_id(id);
+      activity.running.back().set_state(v1::INTERRUPTED);
+    }
+  });
+  DescribeRunning(activity.running);
+  std::erase_if(activity.running,
+                [](const v1::JobStatus& job) { return job.state() != v1::RUNNING; });
+  return activity;
+}
+
+absl::Status ControlPlane::ExportGames(
+    uint64_t job, absl::FunctionRef<absl::Status(const v1::GameRecords&)> write) {
+  SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus status, GetJob(job, {}));
+  return directory_.Read(
+      [&](Database& database) { return ScanGames(database, job, 0, status.units(), write); });
+}
+
+}  // namespace sumito

@@ -1,0 +1,51 @@
+// A job's state on its way to or from bytes. One function lists the fields for both directions.
+#pragma once
+
+// A type that a job holds lists its own fields in `void Transfer(auto& archive)`.
+#define CEREAL_SERIALIZE_FUNCTION_NAME Transfer
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/deque.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/vector.hpp>
+#include <type_traits>
+#include <vector>
+
+namespace sumito {
+
+// A checkpoint of another version is not used, and the job is folded again from its log. So this
+// rises whenever any job transfers other fields.
+inline constexpr uint32_t kCheckpointVersion = 1;
+
+class Checkpoint {
+ public:
+  explicit Checkpoint(cereal::BinaryOutputArchive& out) : out_(&out) {}
+  explicit Checkpoint(cereal::BinaryInputArchive& in) : in_(&in) {}
+
+  bool is_restoring() const { return in_ != nullptr; }
+
+  template <typename... Fields>
+  void operator()(Fields&&... fields) {
+    is_restoring() ? void((*in_)(fields...)) : void((*out_)(fields...));
+  }
+
+  // A long list of plain structs, copied as bytes.
+  template <typename T>
+  void Bytes(std::vector<T>& values) {
+    static_assert(std::has_unique_object_representations_v<T>);
+    uint64_t size = values.size();
+    (*this)(size);
+    values.resize(size);
+    (*this)(cereal::binary_data(values.data(), size * sizeof(T)));
+  }
+
+ private:
+  cereal::BinaryOutputArchive* out_ = nullptr;
+  cereal::BinaryInputArchive* in_ = nullptr;
+};
+
+}  // namespace sumito

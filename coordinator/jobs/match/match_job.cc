@@ -1,0 +1,118 @@
+#include "coordinator/jobs/match/match_job.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "coordinator/jobs/checkpoint.h"
+#include "coordinator/jobs/match/match.pb.h"
+#include "coordinator/jobs/results/statistics.h"
+#include "coordinator/jobs/results/typed.h"
+
+namespace sumito {
+namespace {
+
+// Identical engines would need thousands of pairs to reach a bound, and none of them is evidence.
+constexpr uint64_t kIdenticalUnitsToStop = 200;
+
+}  // namespace
+
+absl::Status ResolveMatchSpec(v1::MatchSpec& match) {
+  if (!match.has_sprt()) return CheckGames(match.games());
+  SUMITO_RETURN_IF_ERROR(CheckGames(std::max<uint64_t>(1, match.games()), "--max-games"));
+  ResolveSprt(*match.mutable_sprt());
+  return SprtOf(match.sprt()).Check();
+}
+
+MatchJob::MatchJob(const v1::JobSpec& spec, const Variant& variant, Openings openings)
+    : PairedJob(spec, variant, std::move(openings)),
+      max_units_(spec.match().games() > 0 ? UnitsFor(spec.match().games(), variant)
+                                          : uint64_t{1} << 48),
+      scores_(variant.sides()) {
+  if (spec.match().has_sprt()) sprt_ = SprtOf(spec.match().sprt());
+  if (spec.match().games() % variant.sides() != 0) {
+    Warn(fmt::format("each opening is played {} times, so {} games became {}", variant.sides(),
+                     spec.match().games(), max_units_ * variant.sides()));
+  }
+}
+
+bool MatchJob::PlaysIdentically() const { return identical_units_ == folded() && folded() >= 4; }
+
+bool MatchJob::HasAllUnits() const {
+  if (folded() >= ExpectedUnits()) return true;
+  return sprt_ && (sprt_->Judge(llr_) != Sprt::Verdict::kUndecided ||
+                   (PlaysIdentically() && folded() >= kIdenticalUnitsToStop));
+}
+
+void MatchJob::FoldResult(const v1::UnitSummary& unit) {
+  const uint32_t points = PairPoints(unit);
+  scores_.Add(points);
+  const double score = static_cast<double>(points) / kGamePoints;
+  sum_ += score;
+  squares_ += score * score;
+  for (int game = 0; game < unit.games_size(); ++game) {
+    wins_ += unit.games(game).points(game) == kGamePoints ? 1 : 0;
+    losses_ += unit.games(game).points(game) == 0 ? 1 : 0;
+  }
+  const v1::Outcome& first = unit.games(0);
+  const int sides = variant().sides();
+  const auto all = [&](auto same) { return std::ranges::all_of(unit.games(), same) ? 1 : 0; };
+  identical_units_ += all([&](const v1::Outcome& game) {
+    return game.fingerprint() == first.fingerprint() && !IsForfeit(game);
+  });
+  decided_by_opening_ += all([&](const v1::Outcome& game) {
+    return WinnersOf(game, sides) == WinnersOf(first, sides) && Count(WinnersOf(game, sides)) == 1;
+  });
+  if (sprt_) llr_ = sprt_->Llr(scores_);
+  if (trace_.IsDue(folded())) {
+    const EloEstimate estimate = EstimateElo(scores_);
+    trace_.Add({static_cast<double>(games()), std::round(10 * estimate.elo) / 10,
+                std::round(10 * estimate.elo95) / 10, std::round(1000 * llr_) / 1000});
+  }
+  Plannable(folded() + 1);  // Finds out whether that was the last opening.
+}
+
+double MatchJob::Progress() const {
+  if (!sprt_) return GameJob::Progress();
+  return std::max({GameJob::Progress(), llr_ / sprt_->UpperBound(), llr_ / sprt_->LowerBound()});
+}
+
+void MatchJob::TransferState(Checkpoint& checkpoint) {
+  openings().Transfer(checkpoint);
+  checkpoint(llr_, scores_, sum_, squares_, wins_, losses_, identical_units_, decided_by_opening_,
+             trace_);
+}
+
+void MatchJob::ReportResult(const v1::GameTally& tally, v1::JobStatus& status) const {
+  v1::MatchResult result;
+  *result.mutable_tally() = tally;
+  result.add_engines(NameOf(0));
+  result.add_engines(NameOf(1));
+  result.set_wins(wins_);
+  result.set_losses(losses_);
+  result.set_draws(games() - wins_ - losses_);
+  result.set_points(sum_);
+  result.set_unit_squares(squares_);
+  *result.mutable_estimate() = EloResultOf(scores_);
+  result.set_decided_by_opening(decided_by_opening_);
+  if (sprt_) *result.mutable_sprt() = SprtResultOf(*sprt_, llr_);
+  trace_.CopyTo(*result.mutable_trace());
+  Wrap(result, *status.mutable_result());
+
+  if (spec().match().games() > 0 || openings().limit() < 20'000)
+    WarnIfOpeningsRunOut(max_units_, status);
+  if (PlaysIdentically()) {
+    status.add_warnings(
+        fmt::format("the engines play identically: in all {} pairs both games were the same, so "
+                    "more games cannot tell them apart",
+                    folded()));
+  }
+  const EloEstimate estimate = EstimateElo(scores_);
+  std::string elo = fmt::format("{:+.1f} ± {:.1f} Elo", estimate.elo, estimate.elo95);
+  if (scores_.IsSweep()) elo = fmt::format("{:+.0f} Elo, a bound", estimate.elo);
+  if (folded() == 0) elo = "no results yet";
+  status.set_headline(sprt_ ? fmt::format("LLR {:.2f} ({:.2f}, {:.2f}), {}", llr_,
+                                          sprt_->LowerBound(), sprt_->UpperBound(), elo)
+                            : elo);
+}
+
+}  // namespace sumito

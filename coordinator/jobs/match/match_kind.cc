@@ -1,0 +1,58 @@
+#include "coordinator/jobs/match/match.pb.h"
+#include "coordinator/jobs/match/match_job.h"
+#include "coordinator/jobs/results/statistics.h"
+#include "coordinator/jobs/results/typed.h"
+
+namespace sumito {
+namespace {
+
+absl::Status ResolveMatch(v1::JobSpec& spec, const Variant& /*variant*/, JobInputs& /*inputs*/) {
+  return ResolveMatchSpec(*spec.mutable_match());
+}
+
+void UpgradeMatch(v1::JobSpec& spec, const Variant& /*variant*/) {
+  if (!spec.match().has_sprt()) return;
+  v1::SprtBounds& bounds = *spec.mutable_match()->mutable_sprt();
+  if (bounds.alpha() == 0) bounds.set_alpha(0.05);
+  if (bounds.beta() == 0) bounds.set_beta(0.05);
+}
+
+void PrintMatch(const v1::JobStatus& job, Document& out) {
+  const auto result = Unwrap<v1::MatchResult>(job.result());
+  out.Line("{} against {}: {} games, +{} -{} ={}", job.spec().engines(0).name(),
+           job.spec().engines(1).name(), Grouped(result.tally().games()), Grouped(result.wins()),
+           Grouped(result.losses()), Grouped(result.draws()));
+  if (result.tally().games() > 0) {
+    PrintElo(result.estimate(), out);
+    if (result.has_sprt()) PrintSprt(result.sprt(), out);
+  }
+  PrintTally(result.tally(), out);
+}
+
+v1::Conclusion ConcludeMatch(const v1::JobStatus& job) {
+  const auto result = Unwrap<v1::MatchResult>(job.result());
+  return result.has_sprt() ? ConclusionOf(result.sprt()) : v1::POSITIVE;
+}
+
+constexpr JobKind MatchKind(std::string_view name, bool (*matches)(const v1::JobSpec&)) {
+  return {.name = name,
+          .matches = matches,
+          .result_type = v1::MatchResult::descriptor,
+          .min_engines = 2,
+          .max_engines = 2,
+          .rated = true,
+          .resolve = ResolveMatch,
+          .start = StartWithOpenings<MatchJob>,
+          .print = PrintMatch,
+          .conclude = ConcludeMatch,
+          .upgrade_version1 = UpgradeMatch};
+}
+
+}  // namespace
+
+extern const JobKind kMatchKind =
+    MatchKind("match", [](const v1::JobSpec& spec) { return spec.has_match(); });
+extern const JobKind kSprtKind =
+    MatchKind("sprt", [](const v1::JobSpec& spec) { return spec.match().has_sprt(); });
+
+}  // namespace sumito

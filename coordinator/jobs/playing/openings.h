@@ -1,0 +1,58 @@
+// The numbered openings of a job.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "coordinator/jobs/job_kind.h"
+#include "coordinator/jobs/playing/key_table.h"
+
+namespace sumito {
+
+// From a book, shuffled by the seed; or made by random play, roughly level and distinct even
+// under the board's symmetries.
+class Openings {
+ public:
+  // The book has one position to a line. With `cycle`, openings repeat once they run out.
+  static absl::StatusOr<Openings> Create(const v1::JobSpec& spec, const Variant& variant,
+                                         JobInputs& inputs, bool cycle);
+
+  // How many openings there are, or `wanted` if that is fewer.
+  uint64_t Available(uint64_t wanted);
+  // Position text, for an index that is available.
+  std::string At(uint64_t index) const;
+
+  // The most that there can be, as far as is known yet.
+  uint64_t limit() const { return complete_ && !cycle_ ? size() : ~uint64_t{0}; }
+  bool from_book() const { return !book_.empty(); }
+  const Position& start() const { return start_; }
+
+  // Those made so far.
+  void Transfer(Checkpoint& checkpoint);
+
+ private:
+  Openings(const v1::JobSpec& spec, const Variant& variant, const Position& start, bool cycle);
+
+  uint64_t size() const { return from_book() ? book_.size() : attempts_.size(); }
+  Position PlayRandomly(uint64_t index, uint32_t attempt) const;
+  void MakeAnother();
+
+  const Rules* rules_;
+  Position start_;
+  uint64_t seed_;
+  uint32_t usual_plies_;
+  std::optional<uint32_t> fixed_plies_;
+  bool cycle_;
+  bool complete_ = false;
+  std::vector<std::string> book_;
+  // For each opening made, the attempt that gave it, from which it can be made again.
+  std::vector<uint16_t> attempts_;
+  KeyTable<absl::flat_hash_set<uint64_t>> seen_;
+};
+
+// Whether the spec's start and book give any openings.
+absl::Status CheckOpenings(const v1::JobSpec& spec, const Variant& variant, JobInputs& inputs);
+
+}  // namespace sumito

@@ -1,0 +1,253 @@
+#include "coordinator/process/coordinator.h"
+
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/impl/service_type.h>
+#include <grpcpp/resource_quota.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server_builder.h>
+#include <netdb.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+
+#include "coordinator/catalog/jobs/stored_jobs.h"
+#include "coordinator/control/endpoint.h"
+#include "coordinator/control/scheduler_thread.h"
+#include "coordinator/service/grpc_services.h"
+#include "coordinator/store/catalog_tables.h"
+#include "coordinator/web/web_server.h"
+#include "core/files/files.h"
+#include "core/process/machine.h"
+#include "eval/cluster/join_file.h"
+#include "eval/engines/engine_files.h"
+
+namespace sumito {
+namespace {
+
+using Kind = CoordinatorOptions::Kind;
+
+// gRPC only logs why it could not bind, so the address is tried first.
+absl::Status CheckBindable(const Address& address) {
+  const std::string host = address.host.starts_with('[')
+                               ? address.host.substr(1, address.host.size() - 2)
+                               : address.host;
+  const addrinfo hints = {.ai_socktype = SOCK_STREAM};
+  addrinfo* found = nullptr;
+  if (const int code =
+          getaddrinfo(host.c_str(), std::to_string(address.port).c_str(), &hints, &found);
+      code != 0) {
+    return BadInput("cannot listen on {}: {}", address.ToString(), gai_strerror(code));
+  }
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owned(found, freeaddrinfo);
+  const Descriptor probe(socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const int on = 1;
+  setsockopt(probe.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
+  if (bind(probe.get(), found->ai_addr, found->ai_addrlen) == 0) return absl::OkStatus();
+  return BadInput("cannot listen on {}: {}", address.ToString(),
+                  errno == EADDRINUSE ? "the port is already in use" : std::strerror(errno));
+}
+
+absl::StatusOr<Address> ChooseAddress(const CoordinatorOptions& options, Database& database) {
+  if (!options.listen.empty()) {
+    SUMITO_ASSIGN_OR_RETURN(Address address, Address::Parse(options.listen));
+    SUMITO_RETURN_IF_ERROR(CheckBindable(address));
+    return address;
+  }
+  const absl::StatusOr<Address> last = Address::Parse(LastEndpoint(database).address());
+  const bool again = options.kind == Kind::kStanding && last.ok() && last->IsLoopback() &&
+                     CheckBindable(*last).ok();
+  return again ? *last : Address{"127.0.0.1", 0};
+}
+
+// The store holds the TLS key, and the data directory may be one that others can read. SQLite gives
+// its other files the mode of the first.
+absl::StatusOr<std::unique_ptr<Database>> OpenPrivately(const DataDirectory& directory) {
+  const mode_t usual = umask(0077);
+  absl::StatusOr<std::unique_ptr<Database>> database = directory.OpenForWriting();
+  umask(usual);
+  return database;
+}
+
+// It stays the same from one coordinator to the next, so that local workers can wait across a
+// restart.
+absl::StatusOr<std::string> OwnerToken(const DataDirectory& directory) {
+  const std::string path = directory.File("owner.token");
+  if (const auto held = ReadBytes(path, 100); held.ok() && IsSha256Hex(*held)) return held;
+  std::string token = SecretHex(32);
+  SUMITO_RETURN_IF_ERROR(WriteBytes(path, token, /*mode=*/0600));
+  return token;
+}
+
+}  // namespace
+
+// In the order in which they must be built, and the reverse of that in which they must end.
+struct Coordinator::Parts {
+  CoordinatorOptions options;
+  DataDirectory directory;
+  Descriptor lock;
+  v1::JoinFile join;
+  Uploads uploads;
+  std::unique_ptr<Authorizer> authorizer;
+  std::unique_ptr<SchedulerThread> thread;
+  std::unique_ptr<ControlPlane> control;
+  std::vector<std::unique_ptr<grpc::Service>> services;
+  std::unique_ptr<grpc::Server> server;
+  std::unique_ptr<WebServer> web;
+
+  bool Listens() const {
+    return options.kind == Kind::kTemporary || options.kind == Kind::kStanding;
+  }
+
+  absl::Status TakeDirectory() {
+    SUMITO_ASSIGN_OR_RETURN(lock, directory.Lock());
+    SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> database, OpenPrivately(directory));
+    SUMITO_RETURN_IF_ERROR(UpgradeStore(*database));
+    std::error_code ignored;
+    std::filesystem::remove(directory.File(kOwnerJoinFile), ignored);
+    std::filesystem::remove_all(directory.scratch(), ignored);
+    std::filesystem::create_directory(directory.scratch(), ignored);
+    SUMITO_ASSIGN_OR_RETURN(*join.mutable_token(), OwnerToken(directory));
+    authorizer = std::make_unique<Authorizer>(join.token());
+    authorizer->SetTokens(AllTokens(*database));
+    thread =
+        std::make_unique<SchedulerThread>(std::move(database), uploads, directory, options.program,
+                                          SchedulerOptions{options.lease, options.audit_share});
+    // Before anyone can ask, so that a job never looks interrupted under a standing coordinator.
+    if (options.kind == Kind::kStanding)
+      thread->Post([this] { thread->scheduler().lifecycle().ResumeInterrupted(); });
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<TlsIdentity> Identity() const {
+    if (!options.certificate_path.empty())
+      return ReadIdentity(options.certificate_path, options.key_path);
+    return thread->Call([&] { return OwnIdentity(thread->scheduler().database()); });
+  }
+
+  void Build(grpc::ServerBuilder& builder) {
+    control = std::make_unique<ControlPlane>(directory, uploads, *authorizer, thread.get());
+    services = MakeServices(*control);
+    for (const std::unique_ptr<grpc::Service>& service : services)
+      builder.RegisterService(service.get());
+    builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+    server = builder.BuildAndStart();
+  }
+
+  absl::Status Listen() {
+    AllowManyFiles();
+    SUMITO_ASSIGN_OR_RETURN(Address address, thread->Call([&] {
+      return ChooseAddress(options, thread->scheduler().database());
+    }));
+    std::shared_ptr<grpc::ServerCredentials> credentials = grpc::InsecureServerCredentials();
+    if (options.tls || !options.certificate_path.empty() || !address.IsLoopback()) {
+      SUMITO_ASSIGN_OR_RETURN(const TlsIdentity identity, Identity());
+      grpc::SslServerCredentialsOptions tls;
+      tls.pem_key_cert_pairs.push_back({identity.key, identity.certificate});
+      credentials = grpc::SslServerCredentials(tls);
+      join.set_certificate(identity.certificate);
+      join.set_server_name(identity.server_name);
+    }
+    grpc::EnableDefaultHealthCheckService(true);
+    grpc::ServerBuilder builder;
+    builder.AddListeningPort(address.ToString(), credentials, &address.port);
+    // By default gRPC shares a port with any other server that asks for it.
+    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 10'000);
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 100);
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, 120'000);
+    builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+    builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(256));
+    Build(builder);
+    if (server == nullptr || address.port == 0)
+      return BadInput("cannot listen on {}", address.ToString());
+    join.set_address(address.ToString());
+    if (options.kind == Kind::kStanding) {
+      v1::JoinFile endpoint = join;
+      endpoint.clear_token();
+      SUMITO_RETURN_IF_ERROR(
+          thread->Call([&] { return RememberEndpoint(thread->scheduler().database(), endpoint); }));
+    }
+    if (address.IsWildcard()) join.set_address(Address{"127.0.0.1", address.port}.ToString());
+    join.set_temporary(options.kind == Kind::kTemporary);
+    SUMITO_RETURN_IF_ERROR(ServeWeb());
+    return WriteJoinFile(directory.File(kOwnerJoinFile), join);
+  }
+
+  absl::Status ServeWeb() {
+    if (options.http == "off" || (options.http.empty() && !Listens())) return absl::OkStatus();
+    SUMITO_ASSIGN_OR_RETURN(const Address address,
+                            Address::Parse(options.http.empty() ? "0" : options.http));
+    SUMITO_RETURN_IF_ERROR(CheckBindable(address));
+    SUMITO_ASSIGN_OR_RETURN(const TlsIdentity identity,
+                            address.IsLoopback() ? TlsIdentity() : Identity());
+    SUMITO_ASSIGN_OR_RETURN(web, WebServer::Start(*control, address, identity));
+    join.set_dashboard(web->url());
+    return absl::OkStatus();
+  }
+};
+
+Coordinator::Coordinator(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const CoordinatorOptions& options) {
+  std::unique_ptr<Coordinator> coordinator(new Coordinator(
+      std::unique_ptr<Parts>(new Parts{options, DataDirectory(options.data_directory)})));
+  Parts& parts = *coordinator->parts_;
+  if (options.kind == Kind::kReader) {
+    parts.join.set_token(SecretHex(32));
+    parts.authorizer = std::make_unique<Authorizer>(parts.join.token());
+  } else {
+    SUMITO_RETURN_IF_ERROR(parts.TakeDirectory());
+  }
+  if (parts.Listens()) {
+    SUMITO_RETURN_IF_ERROR(parts.Listen());
+  } else {
+    grpc::ServerBuilder builder;
+    parts.Build(builder);
+    SUMITO_RETURN_IF_ERROR(parts.ServeWeb());
+  }
+  return coordinator;
+}
+
+Coordinator::~Coordinator() {
+  if (parts_->lock.is_open()) std::remove(parts_->directory.File(kOwnerJoinFile).c_str());
+  if (parts_->server == nullptr) return;
+  if (SchedulerThread* thread = parts_->thread.get()) {
+    thread->Call([&] {
+      parts_->control->Close();
+      thread->scheduler().Expel([](const WorkerSession&) { return true; },
+                                absl::UnavailableError("the coordinator is stopping"));
+      thread->local_workers().Clear();
+    });
+  }
+  parts_->web.reset();
+  // The scheduler must outlive the streams, because it is the one that finishes them.
+  parts_->server->Shutdown(std::chrono::system_clock::now() + std::chrono::milliseconds(20));
+  parts_->server.reset();
+  parts_->thread.reset();
+}
+
+const v1::JoinFile& Coordinator::join() const { return parts_->join; }
+
+std::shared_ptr<grpc::Channel> Coordinator::InProcessChannel() const {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  return parts_->server->InProcessChannel(arguments);
+}
+
+void Coordinator::StartLocalWorkers(int count) {
+  parts_->thread->Post(
+      [thread = parts_->thread.get(), count] { thread->local_workers().Want(count); });
+}
+
+bool Coordinator::CloseIfIdle() {
+  SchedulerThread& thread = *parts_->thread;
+  return thread.Await(
+      [&] {
+        const bool idle = thread.scheduler().board().jobs().empty();
+        if (idle) parts_->control->Close();
+        return idle;
+      },
+      std::chrono::milliseconds(100));
+}
+
+}  // namespace sumito

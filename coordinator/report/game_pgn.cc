@@ -1,0 +1,50 @@
+#include "coordinator/report/game_pgn.h"
+
+#include "absl/time/time.h"
+#include "eval/records/limits.h"
+
+namespace sumito {
+
+absl::StatusOr<std::string> StoredGameAsPgn(const v1::JobStatus& job, uint64_t index,
+                                            const v1::GameRecord& game, const PgnStyle& style) {
+  const v1::JobSpec& spec = job.spec();
+  const v1::Outcome& outcome = game.outcome();
+  SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(spec.conditions().rules()));
+  SUMITO_ASSIGN_OR_RETURN(const GameState state, Replay(variant, game));
+  PgnDetails details = {
+      .event =
+          spec.title().empty() ? fmt::format("Sumito {} {}", job.kind(), job.id()) : spec.title(),
+      .date = absl::FormatTime("%Y.%m.%d", absl::FromUnixSeconds(job.created_unix()),
+                               absl::UTCTimeZone()),
+      .round = std::to_string(index + 1),
+      .winners = WinnersOf(outcome, variant.sides())};
+  std::string identities;
+  for (const uint32_t engine : outcome.engines()) {
+    details.players.push_back(spec.engines(static_cast<int>(engine)).name());
+    identities += (identities.empty() ? "" : " ") +
+                  spec.engines(static_cast<int>(engine)).identity().substr(0, 12);
+  }
+  const v1::Limit& limit = spec.conditions().limit();
+  const bool by_rules = outcome.termination() < v1::ADJUDICATED;
+  details.tags = {
+      {"Termination", std::string(TerminationName(by_rules ? v1::NORMAL : outcome.termination()))},
+      {"TimeControl", limit.base_ms() > 0 ? DescribeLimit(limit).substr(3) : "-"},
+      {"Identities", identities}};
+  if (limit.base_ms() == 0) details.tags.emplace_back("Limit", DescribeLimit(limit));
+  if (variant.max_plies != kDefaultMaxPlies)
+    details.tags.emplace_back("MaxPlies", std::to_string(variant.max_plies));
+  for (size_t ply = 0; ply < game.scores().size() / sizeof(int16_t); ++ply) {
+    const int score = ScoreAt(game, ply);
+    details.comments.push_back(score == kNoScore ? "" : fmt::format("{:+}", score));
+  }
+  if (IsForfeit(outcome)) {
+    details.last_comment =
+        details.players[First(~Bitboard{details.winners})] + " " + outcome.reason();
+  } else if (outcome.termination() != v1::NORMAL) {
+    details.last_comment = std::string(TerminationName(outcome.termination())) +
+                           (outcome.reason().empty() ? "" : " " + outcome.reason());
+  }
+  return FormatPgn(state, details, style);
+}
+
+}  // namespace sumito

@@ -1,0 +1,162 @@
+#include "coordinator/store/bulk_writes.h"
+
+#include "eval/storage/packing.h"
+
+namespace sumito {
+namespace {
+
+constexpr size_t kCheckpointPartBytes = 256 << 10;
+constexpr size_t kSliceBytes = 1 << 20;
+
+// The `state` of a row of `garbage`.
+constexpr uint64_t kBeingWritten = 0;
+constexpr uint64_t kReplaced = 1;
+constexpr uint64_t kDeleted = 2;
+
+void MarkGarbage(Database& database, uint64_t id, uint64_t state) {
+  if (id != 0) database.Run("INSERT OR REPLACE INTO garbage VALUES (?, ?)", id, state);
+}
+
+uint64_t CheckpointIdOf(Database& database, uint64_t job) {
+  return database.Number("SELECT id FROM checkpoints WHERE job = ?", job);
+}
+
+// Returns whether it removed anything.
+bool SweepRows(Database& database, uint64_t id, bool with_batches) {
+  const uint64_t before = database.Number("SELECT total_changes()");
+  if (with_batches) {
+    database.Run(
+        "DELETE FROM batches WHERE rowid IN (SELECT rowid FROM batches WHERE job = ? LIMIT 64)",
+        id);
+  }
+  database.Run(
+      "DELETE FROM tree_pages WHERE rowid IN (SELECT rowid FROM tree_pages WHERE job = ? LIMIT "
+      "256)",
+      id);
+  database.Run(
+      "DELETE FROM checkpoint_parts WHERE rowid IN (SELECT rowid FROM checkpoint_parts WHERE id = "
+      "? "
+      "LIMIT 8)",
+      id);
+  return database.Number("SELECT total_changes()") != before;
+}
+
+// Returns whether the file shrank.
+bool ReturnFreePages(Database& database) {
+  const uint64_t before = database.Number("PRAGMA freelist_count");
+  database.Run("PRAGMA incremental_vacuum(256)");
+  return database.Number("PRAGMA freelist_count") < before;
+}
+
+}  // namespace
+
+// Its ids are far above those of jobs, which name rows in the same tables.
+BulkWrite::BulkWrite(uint64_t job, uint64_t unique, uint64_t units, const std::string& checkpoint,
+                     std::optional<std::vector<TreePage>> tree)
+    : job_(job),
+      id_((unique >> 3 | uint64_t{1} << 61) << 1),
+      units_(units),
+      has_tree_(tree.has_value()),
+      pages_(std::move(tree).value_or(std::vector<TreePage>())),
+      bytes_(checkpoint.size()) {
+  for (size_t at = 0; at < checkpoint.size(); at += kCheckpointPartBytes)
+    parts_.push_back(MakeChunk(std::string_view(checkpoint).substr(at, kCheckpointPartBytes)));
+  for (const TreePage& page : pages_) bytes_ += page.nodes.size();
+}
+
+size_t BulkWrite::SliceEnd() const {
+  size_t end = written_;
+  for (size_t bytes = 0; end < rows() && bytes < kSliceBytes; ++end)
+    bytes += end < parts_.size() ? parts_[end].size() : pages_[end - parts_.size()].nodes.size();
+  return end;
+}
+
+void BulkWrite::WriteSlice(Database& database) const {
+  for (size_t row = written_, end = SliceEnd(); row < end; ++row) {
+    if (row < parts_.size()) {
+      database.Run("INSERT INTO checkpoint_parts VALUES (?, ?, ?)", id_, row, Blob{parts_[row]});
+    } else {
+      const TreePage& page = pages_[row - parts_.size()];
+      database.Run("INSERT INTO tree_pages VALUES (?, ?, ?)", id_ + 1, SignedOrder(page.last_key),
+                   Blob{page.nodes});
+    }
+  }
+  if (!is_last_slice()) {
+    for (const uint64_t id : {id_, id_ + 1}) MarkGarbage(database, id, kBeingWritten);
+    return;
+  }
+  database.Run("DELETE FROM garbage WHERE id IN (?1, ?1 + 1)", id_);
+  if (!parts_.empty()) {
+    DropCheckpoint(database, job_);
+    database.Run("INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?)", job_, id_, units_,
+                 parts_.size());
+  }
+  if (!has_tree_) return;
+  MarkGarbage(database, TreeSnapshotOf(database, job_), kReplaced);
+  database.Run("INSERT OR REPLACE INTO tree_snapshots VALUES (?, ?)", job_, id_ + 1);
+}
+
+std::optional<StoredCheckpoint> LoadCheckpoint(Database& database, uint64_t job) {
+  Database::Rows header =
+      database.Query("SELECT id, units, parts FROM checkpoints WHERE job = ?", job);
+  if (!header.Next()) return std::nullopt;
+  StoredCheckpoint checkpoint = {.units = header.Number(1)};
+  uint64_t parts = 0;
+  for (Database::Rows rows = database.Query(
+           "SELECT bytes FROM checkpoint_parts WHERE id = ? ORDER BY part", header.Number(0));
+       rows.Next(); ++parts) {
+    const std::string_view chunk = rows.Bytes(0);
+    if (chunk.size() < sizeof(ChunkHeader) ||
+        !CheckChunk(ValueAt<ChunkHeader>(chunk, 0), chunk.substr(sizeof(ChunkHeader))).ok()) {
+      return std::nullopt;
+    }
+    checkpoint.bytes += chunk.substr(sizeof(ChunkHeader));
+  }
+  if (parts != header.Number(2)) return std::nullopt;
+  return checkpoint;
+}
+
+void DropCheckpoint(Database& database, uint64_t job, uint64_t unit) {
+  if (database.Number("SELECT 1 FROM checkpoints WHERE job = ? AND units > ?", job, unit) == 0)
+    return;
+  MarkGarbage(database, CheckpointIdOf(database, job), kReplaced);
+  database.Run("DELETE FROM checkpoints WHERE job = ?", job);
+}
+
+// Version 1 of the store kept a tree's pages under its job's id.
+uint64_t TreeSnapshotOf(Database& database, uint64_t job) {
+  const uint64_t id = database.Number("SELECT id FROM tree_snapshots WHERE job = ?", job);
+  return id != 0 ? id : job;
+}
+
+void DropJobData(Database& database, uint64_t job) {
+  for (const uint64_t id : {job, CheckpointIdOf(database, job), TreeSnapshotOf(database, job)})
+    MarkGarbage(database, id, kDeleted);
+  database.Run("DELETE FROM checkpoints WHERE job = ?", job);
+  database.Run("DELETE FROM tree_snapshots WHERE job = ?", job);
+}
+
+void AbandonBulkWrite(Database& database, uint64_t id) {
+  database.Run("UPDATE garbage SET state = ?1 WHERE state = ?2 AND (?3 = 0 OR id IN (?3, ?3 + 1))",
+               kReplaced, kBeingWritten, id);
+}
+
+bool HasGarbage(Database& database) {
+  return database.Number("SELECT 1 FROM garbage WHERE state != ?", kBeingWritten) != 0;
+}
+
+// A second pass finds that a small heap is gone, so that it takes one transaction in all.
+void SweepGarbage(Database& database) {
+  for (int passes_with_work = 0, pass = 0; passes_with_work < 2 && pass < 64; ++pass) {
+    const uint64_t id = database.Number("SELECT id FROM garbage WHERE state != ?", kBeingWritten);
+    if (id == 0) return;
+    const bool deleted = database.Number("SELECT state FROM garbage WHERE id = ?", id) == kDeleted;
+    if (SweepRows(database, id, deleted) || (deleted && ReturnFreePages(database))) {
+      ++passes_with_work;
+    } else {
+      database.Run("DELETE FROM garbage WHERE id = ?", id);
+    }
+  }
+}
+
+}  // namespace sumito

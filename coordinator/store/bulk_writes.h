@@ -1,0 +1,72 @@
+// Checkpoints and tree snapshots, which may be too large for one short transaction, and the removal
+// of rows that nothing refers to any more.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "coordinator/store/database.h"
+
+namespace sumito {
+
+struct TreePage {
+  uint64_t last_key = 0;
+  std::string nodes;
+};
+
+// The rows are written a slice at a time under a new id, which readers do not know. The last slice
+// makes them the job's, and its old ones garbage.
+class BulkWrite {
+ public:
+  // `unique` is a number that no other write has. Without a checkpoint, or without a
+  // tree, the old one stays. This is slow, and needs no database.
+  BulkWrite(uint64_t job, uint64_t unique, uint64_t units, const std::string& checkpoint,
+            std::optional<std::vector<TreePage>> tree);
+
+  uint64_t bytes() const { return bytes_; }
+  bool is_last_slice() const { return SliceEnd() == rows(); }
+  bool has_begun() const { return written_ > 0; }
+  uint64_t id() const { return id_; }
+
+  // In a transaction. Once that has committed, call NextSlice().
+  void WriteSlice(Database& database) const;
+  void NextSlice() { written_ = SliceEnd(); }
+
+ private:
+  size_t rows() const { return parts_.size() + pages_.size(); }
+  size_t SliceEnd() const;
+
+  uint64_t job_;
+  uint64_t id_;  // The checkpoint's. The tree's is the next.
+  uint64_t units_;
+  bool has_tree_;
+  std::vector<std::string> parts_;
+  std::vector<TreePage> pages_;
+  uint64_t bytes_ = 0;
+  size_t written_ = 0;
+};
+
+struct StoredCheckpoint {
+  uint64_t units = 0;
+  std::string bytes;
+};
+
+// Nothing if there is none, or if it is damaged: the log can always make it again.
+std::optional<StoredCheckpoint> LoadCheckpoint(Database& database, uint64_t job);
+// Makes it garbage, if it includes this unit.
+void DropCheckpoint(Database& database, uint64_t job, uint64_t unit = 0);
+
+// The value of `job` in the rows of tree_pages that are this job's.
+uint64_t TreeSnapshotOf(Database& database, uint64_t job);
+
+// Makes garbage of a job's batches, checkpoint and tree. Their space goes back to the disk.
+void DropJobData(Database& database, uint64_t job);
+// Makes garbage of a write that will not be finished or, with 0, of all of them.
+void AbandonBulkWrite(Database& database, uint64_t id);
+bool HasGarbage(Database& database);
+// Removes a megabyte or so.
+void SweepGarbage(Database& database);
+
+}  // namespace sumito

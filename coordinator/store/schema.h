@@ -1,0 +1,21 @@
+// The store's tables, and its versions. docs/formats.md describes them.
+#pragma once
+
+#include <cstdint>
+
+#include "coordinator/store/database.h"
+
+namespace sumito {
+
+inline constexpr uint64_t kStoreVersion = 2;
+
+// 0 if there are no tables yet. Refuses a store that this Sumito must not touch.
+absl::StatusOr<uint64_t> ReadStoreVersion(Database& database);
+
+// Creates the tables that a store of `version` lacks, in the caller's transaction.
+void UpgradeTables(Database& database, uint64_t version);
+
+// Lets this connection read a store of `version` as if it were upgraded, without changing it.
+void AddTemporaryTables(Database& database, uint64_t version);
+
+}  // namespace sumito

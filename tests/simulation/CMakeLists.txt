@@ -1,0 +1,15 @@
+sumito_add_schemas(sumito_test_schemas "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(sumito_test_schemas PUBLIC sumito_job_schemas)
+
+add_library(sumito_simulation STATIC simulated_worker.cc world.cc)
+target_link_libraries(sumito_simulation PUBLIC sumito_scheduling sumito_worker spdlog::spdlog)
+
+add_executable(simulation_test fault_schedules_test.cc scheduling_test.cc longest/longest_job.cc
+  longest/longest_test.cc)
+target_compile_options(simulation_test PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(simulation_test PRIVATE sumito_simulation sumito_test_schemas GTest::gmock_main)
+gtest_discover_tests(simulation_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+add_executable(cluster_use cluster_use.cc)
+set_target_properties(cluster_use PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(cluster_use PRIVATE sumito_simulation)
