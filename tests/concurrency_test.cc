@@ -4,6 +4,7 @@
 
 #include "coordinator/control/control_plane.h"
 #include "coordinator/control/scheduler_thread.h"
+#include "coordinator/report/json.h"
 #include "eval/fit/fit.h"
 #include "tests/unit/support.h"
 #include "worker/client/channel.h"

@@ -7,6 +7,7 @@
 #include "coordinator/jobs/spsa/spsa_job.h"
 #include "coordinator/jobs/tournament/tournament_job.h"
 #include "coordinator/report/job_report.h"
+#include "coordinator/stats/elo.h"
 #include "tests/unit/coordinator/no_inputs.h"
 #include "tests/unit/support.h"
 
