@@ -14,6 +14,8 @@ target_link_libraries(sumito_eval
 file(GLOB shipped_weights CONFIGURE_DEPENDS weights/*.weights)
 sumito_embed(sumito_eval "${PROJECT_SOURCE_DIR}/cmake/shipped_weights.cc.in" ${shipped_weights})
 
+# Eigen unrolls whatever costs less than the limit times the lanes, and gives a sum of unknown length
+# the cost 10000. With 16 lanes, a limit above 624 makes such a sum recurse for ever.
 # Always optimised, so that no shared inline function is left in a copy that needs AVX.
 function(sumito_add_fit_kernels level)
   add_library(sumito_fit_${level} OBJECT fit/kernels.cc)
@@ -21,7 +23,7 @@ function(sumito_add_fit_kernels level)
   sumito_set_warnings(sumito_fit_${level})
   target_compile_options(sumito_fit_${level} PRIVATE -O2 -fopenmp-simd -fno-trapping-math -Wno-uninitialized ${ARGN})
   target_compile_definitions(sumito_fit_${level} PRIVATE
-    ${same_on_every_processor} NDEBUG Eigen=Eigen${level} EIGEN_UNROLLING_LIMIT=1000 SUMITO_FIT_KERNELS=k${level}FitKernels)
+    ${same_on_every_processor} NDEBUG Eigen=Eigen${level} EIGEN_UNROLLING_LIMIT=600 SUMITO_FIT_KERNELS=k${level}FitKernels)
   target_link_libraries(sumito_fit_${level} PRIVATE sumito_core Eigen3::Eigen)
   target_sources(sumito_eval PRIVATE $<TARGET_OBJECTS:sumito_fit_${level}>)
   set_property(GLOBAL APPEND PROPERTY SUMITO_FIT_KERNELS $<TARGET_OBJECTS:sumito_fit_${level}>)

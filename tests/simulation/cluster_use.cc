@@ -32,9 +32,9 @@ std::vector<Scenario> LongScenarios() {
   spsa.mutable_spsa()->set_games(320'000);
   add("selfplay", {"greedy"}).mutable_selfplay()->set_games(320'000);
   add("explore", {"material"}).mutable_explore()->set_positions(320'000);
-  v1::TrainSpec& train = *add("train", {"material"}).mutable_train();
-  train.set_budget_seconds(900);
-  train.mutable_fit()->set_model(v1::FEATURES);
+  v1::JobSpec& train = add("train", {"material"});
+  LearnFromShortGames(train);
+  train.mutable_train()->set_budget_seconds(900);
   return all;
 }
 

@@ -26,6 +26,13 @@ inline void AddSpsaParameter(v1::JobSpec& spec) {
   parameter.set_r_end(0.02);
 }
 
+// The quickest model, held back so that a few hundred positions do not lead it astray.
+inline void LearnFromShortGames(v1::JobSpec& spec) {
+  spec.mutable_conditions()->mutable_adjudication()->set_material(8);
+  spec.mutable_train()->mutable_fit()->set_model(v1::FEATURES);
+  spec.mutable_train()->mutable_fit()->set_regularization(1000);
+}
+
 inline std::vector<Scenario> SmallScenarios() {
   std::vector<Scenario> all;
   const auto add = [&](const std::string& name, std::vector<std::string> engines) -> v1::JobSpec& {
@@ -56,12 +63,13 @@ inline std::vector<Scenario> SmallScenarios() {
   v1::JobSpec& each_layout = add("layouts", {"greedy"});
   each_layout.mutable_conditions()->mutable_rules()->set_game("dominate");
   Wrap(layouts, *each_layout.mutable_other());
-  v1::TrainSpec& train = *add("train", {"material"}).mutable_train();
+  v1::JobSpec& learning = add("train", {"material"});
+  LearnFromShortGames(learning);
+  v1::TrainSpec& train = *learning.mutable_train();
   train.set_name("learnt");
   train.set_generations(2);
   train.set_games(40);
   train.set_gate_games(12);
-  train.mutable_fit()->set_model(v1::FEATURES);
   return all;
 }
 

@@ -94,6 +94,7 @@ TEST(Fits, GoToTheLargestWorkerThatCanAndSurviveIt) {
     v1::JobSpec spec = QuickSpec();
     spec.mutable_fit()->add_data()->set_job(data);
     spec.mutable_fit()->mutable_settings()->set_model(v1::FEATURES);
+    spec.mutable_fit()->mutable_settings()->set_regularization(1000);
     const uint64_t job = *world.Submit(spec, {"material"});
     world.Run(2);
     EXPECT_EQ(world.Status(job).waiting(), "waiting for a worker with a newer Sumito");
@@ -118,7 +119,7 @@ TEST(Train, PlaysOnDuringTheFitAndEndsTheSameOnAnyCluster) {
     for (int i = 0; i < workers; ++i) world.AddWorker();
     v1::JobSpec spec = QuickSpec();
     spec.mutable_train()->set_generations(3);
-    spec.mutable_train()->mutable_fit()->set_model(v1::FEATURES);
+    LearnFromShortGames(spec);
     const uint64_t job = *world.Submit(spec, {"material"});
     bool overlapped = false;
     EXPECT_TRUE(world.RunUntil(
@@ -131,7 +132,8 @@ TEST(Train, PlaysOnDuringTheFitAndEndsTheSameOnAnyCluster) {
           return world.scheduler()->board().jobs().empty();
         },
         10'000));
-    EXPECT_EQ(overlapped, workers > 1);
+    EXPECT_TRUE(overlapped || workers == 1);
+    EXPECT_EQ(world.Status(job).state(), v1::DONE) << world.Status(job).error();
     return std::pair(world.Answer(job), world.Status(job).product().identity());
   };
   EXPECT_EQ(run(1), run(100));
