@@ -7,7 +7,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import BINARY, PATIENCE
+from harness import BINARY, PATIENCE, wait_until
 
 GAMES = '[Black "a"]\n[White "b"]\n\n1. g2 a2 1-0\n'
 MATCH = ("match", "greedy", "random", "--games", 2, "--workers", 1)
@@ -31,11 +31,20 @@ def test_training_data_reads_the_same_from_a_pipe(sumito, name):
     assert "zeros" in sumito.run("data", "summary", "zeros", status=2).stderr
 
 
-def test_a_join_file_may_be_a_pipe(sumito):
-    sumito.coordinator()
-    sumito.run("token", "create", "--role", "submitter", "--name", "me", "--out", "me.join")
-    join = (sumito.folder / "me.join").read_text()
-    assert sumito.json("jobs", "list", "--join", "/dev/stdin", stdin=join)["jobs"] == []
+def test_a_worker_rejoins_with_a_join_file_from_a_pipe(sumito):
+    coordinator = sumito.coordinator()
+    sumito.run("token", "create", "--role", "worker", "--name", "me", "--out", "me.join")
+    reader, writer = os.pipe()
+    os.write(writer, (sumito.folder / "me.join").read_bytes())
+    os.close(writer)
+    worker = sumito.start("worker", "--join", f"/dev/fd/{reader}", pass_fds=[reader])
+    os.close(reader)
+    wait_until(lambda: "joined" in worker.log.read_text(), "the worker")
+    coordinator.terminate()
+    coordinator.wait()
+    sumito.coordinator("--listen", coordinator.address)
+    wait_until(lambda: worker.poll() or worker.log.read_text().count("joined") == 2, "its return")
+    assert worker.poll() is None
 
 
 def test_a_file_of_zeros_is_not_training_data(sumito):
