@@ -68,7 +68,7 @@ absl::StatusOr<RecordDefaults> GameOptions::ToRecordDefaults() const {
                              .blocked_rule = variant.blocked_rule,
                              .notation = notation,
                              .layout = layout};
-  const absl::Status start = Start(variant).status();
+  absl::Status start = Start(variant).status();
   if (start.ok() && !fen.empty()) defaults.rules = variant.rules;
   if (start.ok()) return defaults;
   // Without --game, the start may be any game's.

@@ -76,7 +76,7 @@ class BookBuilder {
 
   absl::Status ReadPositions(LineReader& lines) {
     while (const auto line = lines.Next()) {
-      if (IsEmptyRow(*line)) continue;
+      if (IsEmptyRow(*line) || line->starts_with(';')) continue;
       const absl::StatusOr<Opening> opening =
           ParseOpening(*defaults_.rules, defaults_.blocked_rule, PositionIn(*line));
       const absl::Status added = opening.ok() ? Add(*opening) : opening.status();

@@ -78,7 +78,8 @@ absl::StatusOr<CsvSplitter::Fields> CsvSplitter::Split(std::string_view line, ch
   Feed(line);
   for (size_t bytes = 0; !row_ended_;) {
     const std::optional<std::string_view> next = rest.Next();
-    if (!next || (bytes += next->size() + 1) > LineReader::kMaxLineBytes) {
+    bytes += next.value_or("").size() + 1;
+    if (!next || bytes > LineReader::kMaxLineBytes) {
       Finish();
       SUMITO_RETURN_IF_ERROR(rest.status());
       return BadInput("{}:{}: a quote is never closed", rest.path(), first_line);

@@ -9,7 +9,7 @@
 
 #include "core/text/line_reader.h"
 
-struct csv_parser;
+struct csv_parser;  // NOLINT(readability-identifier-naming)
 
 namespace sumito {
 

@@ -149,7 +149,7 @@ TEST(Book, ReadsEpdAndFairyStockfishPositions) {
   for (const char* line :
        {"x5o/7/3-3/7/7/7/o5x o - - hmvc 6; fmvn 12;", "x5o/7/3-3/7/7/7/o5x o fmvn 12; hmvc 6",
         R"(x5o/7/3-3/7/7/7/o5x o id "a, #; hmvc 1;"; hmvc 6; fmvn 12; # note)",
-        "x5o/7/3-3/7/7/7/o5x o 6 12; bm g2;", R"("x5o/7/3-3/7/7/7/o5x o 6 12";7;;)",
+        "x5o/7/3-3/7/7/7/o5x o 6 12; bm g2;\n; a note", R"("x5o/7/3-3/7/7/7/o5x o 6 12";7;;)",
         "P5p/7/3*3/7/7/7/p5P b - - 6 12", "P5p/7/3*3/7/7/7/p5P[PPpp] b 6 12"}) {
     EXPECT_EQ(OpeningsIn(line, "ataxx"), "x5o/7/3-3/7/7/7/o5x o 6 12\n") << line;
   }
