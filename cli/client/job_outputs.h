@@ -5,13 +5,17 @@
 #include <string>
 
 #include "cli/client/session.h"
+#include "eval/data/data_file.h"
 
 namespace sumito {
 
 struct JobOutputs {
-  // By flag: pgn, out, export, log-engines and html are paths; format, notation and pgn-colors say
-  // how.
+  // By flag: pgn, out, export, log-engines and html are paths; format, notation, pgn-colors and
+  // pgn-append say how.
   std::map<std::string, std::string> flags;
+
+  // The files may have been written before.
+  bool resumed = false;
 
   static JobOutputs StoredIn(const v1::JobSpec& spec);
   // With absolute paths.
@@ -29,5 +33,14 @@ struct JobOutputs {
     return flags.contains(flag) ? flags.at(flag) : "";
   }
 };
+
+// Visits the job's games or, if it plays none itself, those of its steps.
+absl::Status ForEachGames(
+    Session& session, const v1::JobStatus& job,
+    absl::FunctionRef<absl::Status(const v1::JobStatus&, const v1::GameRecords&)> take);
+
+// Training data in the format that is named, or else that suits the path's ending.
+absl::StatusOr<DataFormat> ChooseOutputFormat(const std::string& name, const std::string& path,
+                                              const Rules& rules);
 
 }  // namespace sumito

@@ -78,6 +78,7 @@ void JobRunner::AddPlayOptions(const Command& command, const std::string& usual_
     v1::Adjudication* adjudication = conditions->mutable_adjudication();
     command.Group("Openings, adjudication and records");
     command.Text("--book FILE", "Openings: a position on each line, or PGN", book);
+    command.Number("--book-plies N", "Cut each game of the book after this many plies", book_plies);
     command.Flag("--book-in-order", "Do not shuffle the book",
                  [this] { spec.mutable_openings()->set_in_order(true); });
     command.Flag("--reuse-openings",
@@ -111,17 +112,17 @@ absl::Status JobRunner::OpenSession() {
 }
 
 absl::StatusOr<std::string> JobRunner::ReadOpenings(const std::string& path) const {
+  if (path.empty() && book_plies != SIZE_MAX && !complete_request)
+    return BadInput("--book-plies needs --book");
   if (path.empty()) return "";
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, game.ToVariant());
   SUMITO_ASSIGN_OR_RETURN(RecordDefaults defaults, game.ToRecordDefaults());
   defaults.rules = variant.rules;
+  defaults.max_plies = book_plies;
   defaults.notation = ParseNotation(outputs["notation"]).value_or(Notation::kAbaPro);
   SUMITO_ASSIGN_OR_RETURN(const Book read, ReadBook(path, defaults));
   for (const std::string& note : read.notes) Note(note);
-  std::string text;
-  for (const Position& opening : read.openings)
-    text += variant.rules->FormatPosition(opening) + '\n';
-  return text;
+  return FormatBook(*variant.rules, read);
 }
 
 absl::StatusOr<v1::SubmitRequest> JobRunner::MakeRequest(v1::JobSpec complete,
@@ -186,7 +187,7 @@ absl::StatusOr<v1::JobStatus> JobRunner::Follow(v1::JobStatus job) {
   if (job.state() == v1::DONE) {
     SUMITO_RETURN_IF_ERROR(outputs.Write(*session_, job));
   } else if (job.state() == v1::FAILED && job.games() > 0 && job.units() > 0 &&
-             outputs["out"].empty()) {
+             outputs["out"].empty() && outputs["pgn-append"].empty()) {
     outputs.Write(*session_, job).IgnoreError();  // The records show why it failed.
   }
   return job;
@@ -259,6 +260,7 @@ CommandResult JobRunner::Resume(uint64_t id) {
   SUMITO_RETURN_IF_ERROR(OpenSession());
   SUMITO_ASSIGN_OR_RETURN(v1::JobStatus job, session_->ChangeJob(id, v1::ChangeJobRequest::RESUME));
   if (!session_->is_remote()) outputs = JobOutputs::StoredIn(job.spec());
+  outputs.resumed = true;
   SUMITO_ASSIGN_OR_RETURN(job, Follow(job));
   return Conclude(job);
 }

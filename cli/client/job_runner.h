@@ -22,6 +22,7 @@ class JobRunner {
   GameOptions game;
   JobOutputs outputs;
   std::string book;
+  size_t book_plies = SIZE_MAX;
   std::optional<uint16_t> workers;
   // Adds what takes uploads of its own, such as engines that are not command-line arguments.
   std::function<absl::Status(const EngineSources&, v1::SubmitRequest&)> complete_request;
@@ -33,6 +34,8 @@ class JobRunner {
   // The game, limit and referee; then those for openings and records; then AddJobOptions().
   void AddPlayOptions(const Command& command, const std::string& usual_limit,
                       bool with_openings = true);
+
+  bool detached() const { return detach_; }
 
   // Submits the job, waits for it and prints its report.
   CommandResult Run();

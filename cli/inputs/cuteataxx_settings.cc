@@ -154,7 +154,7 @@ class SettingsReader {
     if (engine.base.find('/') == std::string::npos) engine.base.insert(0, "./");
     const auto arguments = Take<std::string>(entry, "arguments", "");
     for (const std::string_view word : Words(arguments)) AddSetting(engine.overrides, "arg", word);
-    TakeOptions(Section(entry, "options"), "option.", engine.overrides);
+    TakeOptions(Section(entry, "options"), "force.", engine.overrides);
   }
 
   void TakeSprt(Json& sprt, uint64_t games) {

@@ -1,7 +1,12 @@
 #include "cli/output/term_export.h"
 
+#include <algorithm>
+
+#include "cli/parsing/output_files.h"
 #include "coordinator/report/json.h"
 #include "core/files/files.h"
+#include "core/games/games.h"
+#include "eval/engines/built_in.h"
 #include "eval/fit/fit.h"
 #include "eval/models/weights.h"
 
@@ -30,15 +35,32 @@ std::string AsHeader(const v1::WeightsFile& file) {
   return header + "};\n\n}  // namespace sumito_weights\n";
 }
 
+bool HasTunedOptions(const v1::BuiltInEngine& engine) {
+  const absl::StatusOr<const Rules*> rules = FindGame(engine.game());
+  if (!rules.ok() || engine.options().empty()) return false;
+  return !std::ranges::equal(engine.options(), SettingsOf(DefaultSearchOptions(**rules)), {},
+                             &v1::Setting::value, &v1::Setting::value);
+}
+
 }  // namespace
 
 bool IsTermExport(const std::string& path) {
   return path.ends_with(".json") || path.ends_with(".h") || path.ends_with(".hpp");
 }
 
-absl::Status WriteWeightsAs(const std::string& path, const std::string& bytes) {
-  if (!IsTermExport(path)) return WriteBytes(path, bytes);
-  SUMITO_ASSIGN_OR_RETURN(const v1::WeightsFile file, DecodeWeights(bytes));
+absl::Status WriteWeightsAs(const std::string& path, const std::string& bytes,
+                            const v1::BuiltInEngine& engine) {
+  SUMITO_ASSIGN_OR_RETURN(v1::WeightsFile file, DecodeWeights(bytes));
+  if (!IsTermExport(path)) {
+    SUMITO_RETURN_IF_ERROR(CheckEnding(path, "weights", {".weights"}));
+    if (!HasTunedOptions(engine)) return WriteBytes(path, bytes);
+    for (const v1::Setting& setting : engine.options()) {
+      v1::WeightsFile::Option& option = *file.add_options();
+      option.set_name(setting.name());
+      option.set_value(setting.value());
+    }
+    return WriteBytes(path, EncodeWeights(file));
+  }
   if (file.terms().empty() || !v1::Model_IsValid(file.model()))
     return BadInput("cannot write {}: the {} model has no named terms", path,
                     ModelName(file.model()));

@@ -1,6 +1,8 @@
 #include "cli/parsing/output_files.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <filesystem>
 #include <map>
@@ -34,6 +36,14 @@ absl::Status CheckOutsideStores(const std::string& path) {
   return absl::OkStatus();
 }
 
+// What --out and --export hold is for their commands to check.
+absl::Status CheckEndingFor(std::string_view flag, const std::string& path) {
+  if (flag == "--pgn") return CheckEnding(path, "games", {".pgn"});
+  if (flag == "--html") return CheckEnding(path, "a page", {".html", ".htm"});
+  if (flag == "--csv") return CheckEnding(path, "a table", {".csv"});
+  return flag == "--log-engines" ? CheckEnding(path, "a log", {".log"}) : absl::OkStatus();
+}
+
 bool WantsJson(const CLI::App* command) {
   if (command == nullptr) return false;
   const CLI::Option* json = command->get_option_no_throw("--json");
@@ -44,6 +54,19 @@ bool WantsJson(const CLI::App* command) {
 
 void ProtectInputsAndStores() { StartOverwriteGuard(CheckOutsideStores); }
 
+absl::Status CheckEnding(const std::string& path, std::string_view content,
+                         std::initializer_list<std::string_view> endings) {
+  constexpr auto kMeaningful = std::to_array<std::string_view>(
+      {".bullet", ".csv", ".data", ".gz", ".h", ".hpp", ".htm", ".html", ".json", ".jsonl", ".pgn",
+       ".weights", ".zip", ".zst"});
+  const std::string ending = Lower(std::filesystem::path(path).extension().string());
+  if (std::ranges::count(kMeaningful, ending) == 0 || std::ranges::count(endings, ending) > 0)
+    return absl::OkStatus();
+  return BadInput(
+      "cannot write {}: it would hold {}, which a {} file does not; end its name with {}", path,
+      content, ending, *endings.begin());
+}
+
 absl::Status PrepareOutputFiles(const CLI::App& command) {
   std::map<std::filesystem::path, const char*> flags;
   for (const char* flag : {"--out", "--pgn", "--export", "--log-engines", "--html", "--csv"}) {
@@ -52,6 +75,7 @@ absl::Status PrepareOutputFiles(const CLI::App& command) {
     const std::string& path = option->results().back();
     if (path == "-" && flag == std::string_view("--csv")) continue;
     SUMITO_RETURN_IF_ERROR(CheckWritable(path));
+    SUMITO_RETURN_IF_ERROR(CheckEndingFor(flag, path));
     if (IsStandardOutput(path)) {
       if (!WantsJson(&command)) stdout = stderr;  // The C library lets these be assigned.
     } else if (std::error_code ignored; !std::filesystem::is_other(path, ignored)) {

@@ -91,7 +91,17 @@ absl::StatusOr<v1::Engine> EngineCatalog::ResolveBase(const v1::EngineRequest& r
   if (request.has_weights()) {
     SUMITO_ASSIGN_OR_RETURN(const std::string bytes, uploads_.Read(database_, request.weights()));
     SUMITO_RETURN_IF_ERROR(Within(request.label(), LoadWeights(bytes, rules).status()));
-    return NewBuiltIn(rules, v1::BuiltInEngine::SEARCH, request.weights());
+    SUMITO_ASSIGN_OR_RETURN(v1::WeightsFile file, DecodeWeights(bytes));
+    v1::Engine engine = NewBuiltIn(rules, v1::BuiltInEngine::SEARCH, request.weights());
+    if (file.options().empty()) return engine;
+    for (const v1::WeightsFile::Option& option : file.options())
+      SUMITO_RETURN_IF_ERROR(
+          Within(request.label(), SetEngineOption(engine, option.name(), option.value())));
+    // Without them in its weights, it is the very engine that the file was written from.
+    file.clear_options();
+    SUMITO_ASSIGN_OR_RETURN(*engine.mutable_built_in()->mutable_weights(),
+                            uploads_.Add(EncodeWeights(file)));
+    return engine;
   }
   if (!request.has_external()) return ResolveName(request.name(), rules);
   SUMITO_RETURN_IF_ERROR(CheckEngineFiles(request.external()));
@@ -99,7 +109,7 @@ absl::StatusOr<v1::Engine> EngineCatalog::ResolveBase(const v1::EngineRequest& r
   *engine.mutable_external() = request.external();
   engine.mutable_external()->clear_options();
   for (const v1::Setting& option : request.external().options())
-    SUMITO_RETURN_IF_ERROR(SetEngineOption(engine, option.name(), option.value()));
+    SUMITO_RETURN_IF_ERROR(SetEngineOption(engine, option.name(), option.value(), option.forced()));
   return engine;
 }
 
@@ -120,6 +130,8 @@ absl::Status EngineCatalog::Override(const v1::Setting& setting, const Rules& ru
     engine.mutable_external()->add_arguments(setting.value());
   } else if (key.starts_with("option.")) {
     return SetEngineOption(engine, key.substr(7), setting.value());
+  } else if (key.starts_with("force.")) {
+    return SetEngineOption(engine, key.substr(6), setting.value(), /*forced=*/true);
   } else if (engine.has_external()) {
     return BadInput("unknown setting {}; write option.{}=... for one of the engine's own options",
                     Quote(key), key);

@@ -38,7 +38,8 @@ v1::Engine Identified(v1::Engine engine) {
   return engine;
 }
 
-absl::Status SetEngineOption(v1::Engine& engine, std::string_view name, std::string_view value) {
+absl::Status SetEngineOption(v1::Engine& engine, std::string_view name, std::string_view value,
+                             bool forced) {
   if (engine.has_built_in()) {
     if (engine.built_in().kind() != v1::BuiltInEngine::SEARCH)
       return BadInput("it does not search, so it has no option {}", Quote(name));
@@ -59,6 +60,7 @@ absl::Status SetEngineOption(v1::Engine& engine, std::string_view name, std::str
                      [&](const v1::Setting& s) { return EqualsIgnoreCase(s.name(), name); }),
       options.end());
   AddSetting(options, name, value);
+  options.rbegin()->set_forced(forced);
   return absl::OkStatus();
 }
 

@@ -14,7 +14,8 @@ namespace sumito {
 v1::Engine Identified(v1::Engine engine);
 
 // A built-in engine's option is checked here, and an external one's when it starts.
-absl::Status SetEngineOption(v1::Engine& engine, std::string_view name, std::string_view value);
+absl::Status SetEngineOption(v1::Engine& engine, std::string_view name, std::string_view value,
+                             bool forced = false);
 
 // `engine`, which searches, with other weights.
 v1::Engine WithWeights(v1::Engine engine, const std::string& sha256, const std::string& name);

@@ -4,13 +4,33 @@
 #include "eval/records/limits.h"
 
 namespace sumito {
+namespace {
+
+// From the start of its opening's moves, where the book gave them.
+absl::StatusOr<GameState> ReplayWithOpening(const Variant& variant, const v1::GameRecord& game) {
+  SUMITO_ASSIGN_OR_RETURN(GameState played, Replay(variant, game));
+  if (!game.has_line()) return played;
+  SUMITO_ASSIGN_OR_RETURN(const Position start, variant.Parse(game.line().start()));
+  GameState whole(*variant.rules, start, /*max_plies=*/0);
+  for (size_t ply = 0; ply < game.line().moves().size() / sizeof(Move); ++ply) {
+    const auto move = ValueAt<Move>(game.line().moves(), ply);
+    if (whole.ending() == Ending::kRules || !variant.rules->IsLegal(whole.position(), move)) break;
+    whole.Play(move);
+  }
+  if (whole.position() != played.start())
+    return BadInput("the opening's moves do not lead to the game");
+  for (const Move move : played.moves()) whole.Play(move);
+  return whole;
+}
+
+}  // namespace
 
 absl::StatusOr<std::string> StoredGameAsPgn(const v1::JobStatus& job, uint64_t index,
                                             const v1::GameRecord& game, const PgnStyle& style) {
   const v1::JobSpec& spec = job.spec();
   const v1::Outcome& outcome = game.outcome();
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(spec.conditions().rules()));
-  SUMITO_ASSIGN_OR_RETURN(const GameState state, Replay(variant, game));
+  SUMITO_ASSIGN_OR_RETURN(const GameState state, ReplayWithOpening(variant, game));
   PgnDetails details = {
       .event =
           spec.title().empty() ? fmt::format("Sumito {} {}", job.kind(), job.id()) : spec.title(),
@@ -28,11 +48,12 @@ absl::StatusOr<std::string> StoredGameAsPgn(const v1::JobStatus& job, uint64_t i
   const bool by_rules = outcome.termination() < v1::ADJUDICATED;
   details.tags = {
       {"Termination", std::string(TerminationName(by_rules ? v1::NORMAL : outcome.termination()))},
-      {"TimeControl", limit.base_ms() > 0 ? DescribeLimit(limit).substr(3) : "-"},
+      {"TimeControl", HasClock(limit) ? DescribeLimit(limit).substr(3) : "-"},
       {"Identities", identities}};
-  if (limit.base_ms() == 0) details.tags.emplace_back("Limit", DescribeLimit(limit));
+  if (!HasClock(limit)) details.tags.emplace_back("Limit", DescribeLimit(limit));
   if (variant.max_plies != kDefaultMaxPlies)
     details.tags.emplace_back("MaxPlies", std::to_string(variant.max_plies));
+  details.comments.assign(state.moves().size() - PliesOf(game), "book");
   for (size_t ply = 0; ply < game.scores().size() / sizeof(int16_t); ++ply) {
     const int score = ScoreAt(game, ply);
     details.comments.push_back(score == kNoScore ? "" : fmt::format("{:+}", score));

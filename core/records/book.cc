@@ -77,8 +77,8 @@ class BookBuilder {
   absl::Status ReadPositions(LineReader& lines) {
     while (const auto line = lines.Next()) {
       if (IsEmptyRow(*line) || line->starts_with(';')) continue;
-      const absl::StatusOr<Opening> opening =
-          ParseOpening(*defaults_.rules, defaults_.blocked_rule, PositionIn(*line));
+      const absl::StatusOr<Opening> opening = ParseOpening(*defaults_.rules, defaults_.blocked_rule,
+                                                           PositionIn(*line), defaults_.max_plies);
       const absl::Status added = opening.ok() ? Add(*opening) : opening.status();
       if (!added.ok()) return Within(lines.Where(), added);
     }
@@ -151,14 +151,15 @@ std::string FormatOpening(const Rules& rules, const Opening& opening) {
 }
 
 absl::StatusOr<Opening> ParseOpening(const Rules& rules, BlockedRule blocked_rule,
-                                     std::string_view text) {
+                                     std::string_view text, size_t max_plies) {
   const size_t moves_at =
       text.find(';') == std::string_view::npos ? text.find(kMovesWord) : std::string_view::npos;
   SUMITO_ASSIGN_OR_RETURN(Position start, rules.ParsePosition(text.substr(0, moves_at)));
   start.blocked_rule = blocked_rule;
   Opening opening = {start, start, {}};
   if (moves_at == std::string_view::npos) return opening;
-  const std::vector<std::string_view> words = Words(text.substr(moves_at + kMovesWord.size()));
+  std::vector<std::string_view> words = Words(text.substr(moves_at + kMovesWord.size()));
+  words.resize(std::min(words.size(), max_plies));
   SUMITO_RETURN_IF_ERROR(CheckRecordedPlies(words.size()));
   for (const std::string_view word : words) {
     SUMITO_ASSIGN_OR_RETURN(const Move move, rules.ParseMove(opening.position, word));

@@ -29,7 +29,7 @@ struct Opening {
 // "FEN", or "FEN moves g2 a2" as in UAI.
 std::string FormatOpening(const Rules& rules, const Opening& opening);
 absl::StatusOr<Opening> ParseOpening(const Rules& rules, BlockedRule blocked_rule,
-                                     std::string_view text);
+                                     std::string_view text, size_t max_plies = SIZE_MAX);
 
 // One opening to a line, in that form.
 std::string FormatBook(const Rules& rules, const Book& book);

@@ -8,6 +8,8 @@ namespace sumito {
 namespace {
 
 constexpr FileFormat kWeightsFormat = {"SUMITOWT", 1, "weights"};
+// A release that would drop the options refuses this version.
+constexpr FileFormat kWeightsWithOptionsFormat = {"SUMITOWT", 2, "weights"};
 
 }  // namespace
 
@@ -20,12 +22,13 @@ SharedWeights MaterialWeights(const Rules& rules) {
 bool LooksLikeWeights(std::string_view bytes) { return bytes.starts_with(kWeightsFormat.magic); }
 
 std::string EncodeWeights(const v1::WeightsFile& file) {
-  return EncodeMessageFile(kWeightsFormat, file, /*level=*/9);
+  return EncodeMessageFile(file.options().empty() ? kWeightsFormat : kWeightsWithOptionsFormat,
+                           file, /*level=*/9);
 }
 
 absl::StatusOr<v1::WeightsFile> DecodeWeights(std::string_view bytes) {
   v1::WeightsFile file;
-  SUMITO_RETURN_IF_ERROR(DecodeMessageFile(kWeightsFormat, bytes, file));
+  SUMITO_RETURN_IF_ERROR(DecodeMessageFile(kWeightsWithOptionsFormat, bytes, file));
   return file;
 }
 

@@ -30,6 +30,10 @@ def misbehave():
         sys.exit("something broke")
     if BEHAVIOUR in ("hang", "family"):
         time.sleep(600)
+    if BEHAVIOUR == "once" and os.path.getsize(sys.argv[2]) == 0:
+        with open(sys.argv[2], "w") as pid:
+            print(os.getpid(), file=pid)
+        time.sleep(600)
     while BEHAVIOUR == "flood":
         print("info string " + "x" * 10000)
     return "z9" if BEHAVIOUR == "illegal" else None

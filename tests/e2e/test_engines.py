@@ -107,13 +107,37 @@ def test_every_kind_of_clock_reaches_the_engine(sumito, fake):
         return [line for line in sent if line.startswith("go")]
 
     assert requests("--tc", "0+3")[0].endswith("binc 3000 winc 3000")
+    assert '[TimeControl "0+3"]' in (sumito.folder / "g.pgn").read_text()
     assert re.match("go btime 6[23]0.. wtime 6[23]0..", requests("--tc", "1:02+0.01")[0])
     periods = requests("--tc", "3/100")
+    assert '[TimeControl "3/100+0"]' in (sumito.folder / "g.pgn").read_text()
     assert [line.split("movestogo ")[1] for line in periods[:5]] == ["3", "2", "1", "3", "2"]
     assert 150_000 < max(map(int, periods[3].split()[2:5:2])) <= 200_000
     assert set(requests("--tc", "inf", "--depth", 2)) == {"go depth 2"}
     assert set(requests("--tc", "9", overrides=",nodes=7,tc=inf")) == {"go nodes 7"}
     sumito.refuses("match", "greedy", "random", "--tc", "inf", saying="needs nodes or depth")
+
+
+def test_an_undeclared_option_can_be_forced(sumito, fake):
+    sumito.refuses("match", fake("good") + ",option.Own Book=no", "greedy", saying="force.NAME")
+    sumito.run("engine", "add", "fake", fake("good") + ",force.Own Book=no")
+    assert "setoption name Own Book value no" in conversation(sumito, "fake", "--depth", 1)
+
+
+def test_a_signal_to_a_workers_whole_tree_is_no_forfeit(sumito, fake):
+    sumito.coordinator()
+    pids = sumito.write("pids", "")
+    worker = sumito.start("worker", "--threads", 1)
+    match = sumito.start("match", f"{fake('once')},arg={pids}", "greedy", "--games", 2,
+                         "--depth", 1, "--json")
+    engine = int(wait_until(pids.read_text, "the engine to think"))
+    os.kill(engine, signal.SIGTERM)
+    wait_until(lambda: not is_alive(engine), "the engine to end")
+    worker.terminate()
+    assert worker.wait() == 0
+    sumito.start("worker", "--threads", 1)
+    report = json.loads(match.stdout.readline())
+    assert report["games"] == 2 and report["forfeits"] == []
 
 
 def test_only_exact_scores_of_the_best_move_are_recorded(sumito, fake):
@@ -191,6 +215,15 @@ def test_cuteataxx_adjudication_means_what_it_means_there(sumito):
         board, mover = game["fen"].split()[:2]
         assert board.count(mover) - board.count("o" if mover == "x" else "x") >= 3
         assert game["result"] == ("1-0" if mover == "x" else "0-1")
+
+
+def test_a_cuteataxx_file_appends_its_games_unless_it_overrides(sumito):
+    settings = {"timecontrol": {"depth": 1}, "pgn": {"path": "out.pgn"}}
+    sumito.write("out.pgn", "1. g2 1-0")
+    assert [len(run_cuteataxx(sumito, **settings)) for _ in range(2)] == [3, 5]
+    sumito.run("jobs", "resume", 2)
+    assert len(sumito.json("replay", "out.pgn")["games"]) == 5
+    assert len(run_cuteataxx(sumito)) == 2
 
 
 def test_a_cuteataxx_engine_inherits_the_time_control(sumito, fake):

@@ -65,7 +65,7 @@ def test_no_output_overwrites_an_input_or_the_store(sumito):
               and path.is_file()}
     for command in (("fit", "g.data", "--out", "./g.data"),
                     ("data", "convert", "g.data", "--out", "data/../g.data"),
-                    ("replay", "g.pgn", "--pgn", "link"), ("ratings", "link", "--csv", "g.pgn"),
+                    ("replay", "g.pgn", "--pgn", "link"), ("ratings", "g.pgn", "--csv", "link"),
                     (*MATCH, "--book", "g.pgn", "--pgn", "g.pgn"),
                     (*MATCH, "--config", "config", "--log-engines", "config"),
                     ("selfplay", "./w,nodes=5", "--out", "w"),
@@ -97,3 +97,35 @@ def test_an_interrupted_write_leaves_nothing_behind(sumito, how):
     command.send_signal(how)
     assert command.wait() == -how
     assert os.listdir(old.parent) == ["old.pgn"] and old.read_text() == "old"
+
+
+def test_a_stored_job_is_summarised_like_its_file(sumito):
+    game = ("--game", "hexxagon")
+    sumito.run("selfplay", "material", *game, "--games", 5, "--nodes", 10, "--out", "g.data")
+    summary = ("data", "summary")
+    assert sumito.json(*summary, "job:1") == sumito.json(*summary, "g.data", *game)
+    sumito.refuses("data", "summary", "job:1", "--game", "ataxx", saying="for hexxagon, not ataxx")
+
+
+def test_weights_carry_their_engines_tuned_options(sumito):
+    sumito.write("p", "rfp_margin,155,0,200,20,0.02\n")
+    sumito.run("spsa", "default", "--params", "p", "--games", 4, "--nodes", 10, "--name", "tuned")
+    sumito.run("jobs", "export", 1, "--out", "job.weights")
+    tuned = sumito.json("engine", "show", "tuned", "--out", "engine.weights")
+    assert tuned["identity"] != sumito.json("engine", "show", "default")["identity"]
+    for name in ("job.weights", "engine.weights"):
+        assert sumito.json("engine", "show", name)["identity"] == tuned["identity"]
+
+
+def test_an_ending_never_gets_another_kind_of_content(sumito):
+    sumito.run("explore", "material", "--positions", 5, "--nodes", 10, "--name", "t")
+    sumito.run("selfplay", "material", "--games", 2, "--nodes", 10, "--out", "g.data")
+    for command in (("book", "export", "t", "--out", "x.html"), (*MATCH, "--pgn", "x.pgn.gz"),
+                    ("selfplay", "greedy", "--out", "x.weights"),
+                    ("fit", "g.data", "--out", "x.data"),
+                    ("data", "convert", "g.data", "--out", "x.PGN"),
+                    ("engine", "show", "default", "--out", "x.csv"),
+                    ("jobs", "export", 2, "--html", "x.json")):
+        sumito.refuses(*command, saying="it would hold")
+    sumito.refuses("jobs", "export", 1, "--out", "x.weights", saying="has no weights")
+    assert not list(sumito.folder.glob("x.*"))

@@ -86,3 +86,16 @@ def test_replay_keeps_the_tags_that_it_converts(sumito):
         before, after = (re.findall(r"^\[.*", (sumito.folder / file).read_text(), re.M)
                          for file in (name, "again.pgn"))
         assert sorted(before) == sorted(after)
+
+
+def test_a_books_moves_begin_the_record_and_do_not_change_the_game(sumito):
+    play = ("match", "material", "greedy", "--games", 2, "--nodes", 20, "--book")
+    sumito.write("games", "1. g2 a2 2. g3 a3 3. z9 *\n")
+    cut = sumito.json(*play, "games", "--book-plies", 3, "--pgn", "g.pgn")
+    plain = sumito.json(*play, sumito.write("fen", "x5o/7/7/7/6x/o5x/o5x o 0 2"), "--pgn", "f.pgn")
+    assert cut["digest"] == plain["digest"]
+    written = (sumito.folder / "g.pgn").read_text()
+    assert written.count("1. g2 {book} a2 {book} 2. g3 {book} ") == 2
+    whole, rest = (sumito.json("replay", name)["games"] for name in ("g.pgn", "f.pgn"))
+    assert [(g["fen"], g["plies"] - 3) for g in whole] == [(g["fen"], g["plies"]) for g in rest]
+    sumito.refuses("match", "greedy", "random", "--book-plies", 3, saying="needs --book")

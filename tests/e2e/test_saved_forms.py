@@ -102,10 +102,9 @@ def test_every_form_reads_like_the_clean_file(sumito, kind):
         result, said = read(content)
         assert result == expected, form
         assert bool(re.search(r"file:1: skipped (the|a) title", said)) == (form == "a title"), form
-    if kind not in ("training text", "terms"):
-        piped = ["/dev/stdin" if word == "FILE" else word for word in reader.command]
-        report = sumito.json(*piped, status=(0, 4), stdin=clean)
-        assert essence(report) == expected, "a pipe"
+    piped = ["/dev/stdin" if word == "FILE" else word for word in reader.command]
+    assert essence(sumito.json(*piped, status=(0, 4), stdin=clean)) == expected, "a pipe"
+    assert not list(sumito.data.glob("piped*"))
 
 
 def test_what_is_ambiguous_is_refused_with_its_cause(sumito):

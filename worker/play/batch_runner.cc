@@ -1,7 +1,11 @@
 #include "worker/play/batch_runner.h"
 
 #include <chrono>
+#include <csignal>
+#include <optional>
+#include <thread>
 
+#include "core/process/child_process.h"
 #include "core/random/random.h"
 #include "core/text/strings.h"
 #include "eval/engines/bench.h"
@@ -49,6 +53,9 @@ class UnitRunner {
     return absl::OkStatus();
   }
 
+  // What an engine did to forfeit a game, if one did. An exit comes before other faults.
+  const std::optional<Reply>& fault() const { return fault_; }
+
  private:
   // The unit's `role`th engine.
   absl::StatusOr<Entrant> Enter(const v1::Unit& unit, int role, int copy) {
@@ -85,7 +92,11 @@ class UnitRunner {
       SUMITO_ASSIGN_OR_RETURN(entrants[side], Enter(unit, role, copy));
       record.mutable_outcome()->add_engines(unit.engines(role));
     }
-    return referee_.Play(opening, std::span(entrants).first(sides), seed, record);
+    SUMITO_RETURN_IF_ERROR(referee_.Play(opening, std::span(entrants).first(sides), seed, record));
+    const v1::Outcome& outcome = record.outcome();
+    if (IsForfeit(outcome) && !(fault_ && fault_->fault == v1::ENGINE_EXITED))
+      fault_ = {.fault = outcome.termination(), .reason = outcome.reason()};
+    return absl::OkStatus();
   }
 
   absl::Status Analyse(const v1::Unit& unit, const Position& position, Random& random,
@@ -125,7 +136,19 @@ class UnitRunner {
   const Variant& variant_;
   PlayerPool& players_;
   Referee referee_;
+  std::optional<Reply> fault_;
 };
+
+// Slurm and systemd signal every process of a worker, in any order, so an engine may end before the
+// worker has heard. An engine that catches the signal ends in some way of its own.
+bool IsShuttingDown(std::string_view how_it_ended, const std::atomic<bool>& wind_down) {
+  using std::chrono::milliseconds;
+  const bool terminated = how_it_ended.find(DescribeExit(128 + SIGTERM)) != std::string_view::npos;
+  const auto deadline = std::chrono::steady_clock::now() + milliseconds(terminated ? 3000 : 250);
+  while (!wind_down && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(milliseconds(10));
+  return wind_down;
+}
 
 }  // namespace
 
@@ -141,8 +164,17 @@ v1::BatchResult RunBatch(const v1::Batch& batch, PlayerPool& players,
   for (int i = 0; status.ok() && i < batch.units_size() && !abort && !wind_down &&
                   bytes < kMaxMessageBytes / 4;
        ++i) {
-    status = UnitRunner(batch, *variant, players, abort)
-                 .Run(batch.units(i), batch.lease().first_unit() + i, *result.add_units());
+    UnitRunner runner(batch, *variant, players, abort);
+    status = runner.Run(batch.units(i), batch.lease().first_unit() + i, *result.add_units());
+    const std::optional<Reply>& fault = runner.fault();
+    const bool ended = (!status.ok() && !abort) || (fault && fault->fault == v1::ENGINE_EXITED);
+    if (ended ? IsShuttingDown(status.ok() ? fault->reason : MessageOf(status), wind_down)
+              : fault && wind_down) {
+      // The unit goes back, and another worker finds out whether the engine was at fault.
+      result.mutable_units()->RemoveLast();
+      status = absl::OkStatus();
+      break;
+    }
     bytes += result.units(i).ByteSizeLong();
   }
   if (!status.ok()) {

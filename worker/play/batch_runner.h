@@ -9,7 +9,8 @@
 namespace sumito {
 
 // Under node and depth limits, each unit's result depends only on the batch's seed and the unit.
-// `abort` abandons the batch; `wind_down` ends it after the unit in hand. A problem is reported in
+// `abort` abandons the batch; `wind_down` ends it after the unit in hand, which is left out if
+// an engine failed in it. A problem is reported in
 // the result's `error`.
 v1::BatchResult RunBatch(const v1::Batch& batch, PlayerPool& players,
                          const std::atomic<bool>& abort, const std::atomic<bool>& wind_down);

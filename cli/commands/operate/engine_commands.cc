@@ -60,7 +60,8 @@ struct EngineCommand {
     const absl::StatusOr<std::string> weights =
         sha256.empty() ? BadInput("{} has no weights", Quote(engine)) : session->Download(sha256);
     if (!out.empty())
-      SUMITO_RETURN_IF_ERROR(weights.ok() ? WriteWeightsAs(out, *weights) : weights.status());
+      SUMITO_RETURN_IF_ERROR(weights.ok() ? WriteWeightsAs(out, *weights, named.engine().built_in())
+                                          : weights.status());
     Json json = DescribeEngine(named);
     json.update(DescribeWeights(weights.value_or("")));
     if (global.json) {

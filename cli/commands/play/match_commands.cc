@@ -63,10 +63,7 @@ absl::StatusOr<Settings> WithSharedOptions(const CuteataxxSettings::Engine& engi
   SUMITO_RETURN_IF_ERROR(player->NewGame({variant, {}, 0, overrides, 60'000}).status());
   const auto* external = dynamic_cast<const UaiPlayer*>(player.get());
   for (const v1::Setting& option : shared) {
-    if (external != nullptr &&
-        std::ranges::any_of(external->declared(), [&](const DeclaredOption& o) {
-          return EqualsIgnoreCase(o.name, option.name());
-        })) {
+    if (external != nullptr && FindOption(external->declared(), option.name()) != nullptr) {
       AddSetting(overrides, "option." + option.name(), option.value());
     } else {
       Note(fmt::format("{} does not declare the shared option {}, so it is not given it",
@@ -87,7 +84,10 @@ CommandResult RunCuteataxx(JobRunner& job, const std::string& path, const Global
   job.spec.clear_tournament();
   job.spec.MergeFrom(settings.spec);
   if (job.book.empty()) job.book = settings.book;
-  if (job.outputs["pgn"].empty()) job.outputs.flags["pgn"] = settings.pgn;
+  if (job.outputs["pgn"].empty() && !settings.pgn.empty()) {
+    job.outputs.flags["pgn"] = settings.pgn;
+    if (settings.append_pgn) job.outputs.flags["pgn-append"] = "yes";
+  }
   if (!job.workers && settings.concurrency > 0) job.workers = settings.concurrency;
   for (CuteataxxSettings::Engine& engine : settings.engines) {
     SUMITO_ASSIGN_OR_RETURN(engine.overrides,

@@ -3,6 +3,7 @@
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"
 #include "cli/output/table.h"
+#include "cli/parsing/output_files.h"
 #include "coordinator/jobs/book_compare/book_compare.pb.h"
 #include "coordinator/jobs/results/typed.h"
 #include "core/files/files.h"
@@ -90,6 +91,8 @@ struct ExportCommand {
     if (!format_given && out.ends_with(".pgn")) request.set_format(v1::TreeExportRequest::PGN);
     if (!format_given && out.ends_with(".jsonl"))
       request.set_format(v1::TreeExportRequest::JSON_LINES);
+    if (!format_given && request.format() == v1::TreeExportRequest::Format())
+      SUMITO_RETURN_IF_ERROR(CheckEnding(out, "a position on each line", {".txt"}));
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
     SUMITO_ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(out));
     uint64_t lines = 0;

@@ -1,5 +1,7 @@
+#include "cli/client/job_outputs.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/tune/fit_options.h"
+#include "cli/inputs/data_sources.h"
 #include "cli/output/table.h"
 #include "eval/data/data_file.h"
 #include "eval/data/filter.h"
@@ -15,20 +17,57 @@ struct DataCommand {
   v1::DataFilter filter;
   std::string out;
   std::string format;
+  std::unique_ptr<Session> session;
+  std::map<std::string, v1::JobStatus> jobs;
 
   void AddTo(const Command& command) {
-    command.Texts("FILE", "Training data in any format", paths).Required();
-    command.Text("--game NAME", "Its game (default ataxx)", *rules.mutable_game());
+    command.Texts("FILE", "Training data in any format, or stored jobs as job:ID", paths)
+        .Required();
+    command.Text("--game NAME", "Its game (default: the first job's, or ataxx)",
+                 *rules.mutable_game());
     AddFilterOptions(command, &filter);
-    global.AddJson(command);
+    global.AddAll(command);
   }
 
-  CommandResult Run() const {
+  // The stored jobs among the sources, of which the first gives the game unless --game did.
+  absl::Status FindJobs() {
+    for (const std::string& path : paths) {
+      const std::optional<uint64_t> id = JobNamedBy(path);
+      if (!id) continue;
+      if (session == nullptr) {
+        SUMITO_ASSIGN_OR_RETURN(session, Session::Open(global, Session::Need::kRead));
+      }
+      SUMITO_ASSIGN_OR_RETURN(jobs[path], session->GetJob(*id));
+      if (rules.game().empty()) rules = jobs[path].spec().conditions().rules();
+      if (jobs[path].state() != v1::DONE)
+        Note(fmt::format("job {} has not finished; these are its games so far", *id));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Read(const std::string& path, const Rules& game, DataNotes& notes,
+                    const SampleSink& sink) const {
+    if (!jobs.contains(path)) return ReadDataFile(path, game, notes, sink);
+    const v1::JobStatus& job = jobs.at(path);
+    SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(job.spec().conditions().rules()));
+    if (variant.rules != &game)
+      return BadInput("{}: this is data for {}, not {}", path, variant.rules->name(), game.name());
+    return ForEachGames(*session, job,
+                        [&](const v1::JobStatus& part, const v1::GameRecords& games) {
+                          // As for a fit, a training run's data is its self-play.
+                          return job.spec().has_train() && !part.spec().has_selfplay()
+                                     ? absl::OkStatus()
+                                     : SinkGames(variant, games, sink);
+                        });
+  }
+
+  CommandResult Run() {
+    SUMITO_RETURN_IF_ERROR(FindJobs());
     SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(rules));
     std::optional<DataWriter> writer;
     if (!out.empty()) {
       SUMITO_ASSIGN_OR_RETURN(const DataFormat chosen,
-                              ChooseDataFormat(format, out, *variant.rules));
+                              ChooseOutputFormat(format, out, *variant.rules));
       SUMITO_ASSIGN_OR_RETURN(DataWriter made, DataWriter::Create(out, chosen, rules));
       writer.emplace(std::move(made));
     }
@@ -38,15 +77,16 @@ struct DataCommand {
     DataSummary summary;
     for (const std::string& path : paths) {
       bool empty = true;
-      SUMITO_RETURN_IF_ERROR(ReadDataFile(path, *variant.rules, notes,
-                                          [&](std::span<Sample> samples, uint64_t /*key*/) {
-                                            empty = false;
-                                            samples = keep.Apply(samples);
-                                            summary.Add(samples);
-                                            if (writer) writer->AddSamples(samples);
-                                            return absl::OkStatus();
-                                          }));
-      if (empty) return BadInput("{}: the file has no positions", path);
+      SUMITO_RETURN_IF_ERROR(
+          Read(path, *variant.rules, notes, [&](std::span<Sample> samples, uint64_t /*key*/) {
+            empty = false;
+            samples = keep.Apply(samples);
+            summary.Add(samples);
+            if (writer) writer->AddSamples(samples);
+            return absl::OkStatus();
+          }));
+      if (empty)
+        return BadInput("{}: the {} has no positions", path, jobs.contains(path) ? "job" : "file");
     }
     if (writer) SUMITO_RETURN_IF_ERROR(writer->Commit());
     if (writer && !writer->Note().empty()) notes.notes.push_back(writer->Note());

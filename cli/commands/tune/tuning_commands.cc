@@ -3,6 +3,7 @@
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/tune/fit_options.h"
+#include "cli/inputs/data_sources.h"
 #include "cli/inputs/spsa_parameters.h"
 #include "cli/output/table.h"
 #include "eval/fit/fit.h"
@@ -61,20 +62,21 @@ void AddSelfPlay(const Command& root, GlobalOptions& global) {
 }
 
 // Reads each file through, so that bad data is refused before anything is stored.
-absl::Status AddDataSources(const std::vector<std::string>& sources, JobRunner& job) {
+absl::Status AddDataSources(const std::vector<std::string>& sources, JobRunner& job,
+                            PipeCopies& copies) {
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, job.game.ToVariant());
   v1::FitSpec& fit = *job.spec.mutable_fit();
   for (const std::string& source : sources) {
-    if (const auto id =
-            source.starts_with("job:") ? ParseNumber<uint64_t>(source.substr(4)) : std::nullopt) {
+    if (const std::optional<uint64_t> id = JobNamedBy(source)) {
       fit.add_data()->set_job(*id);
       continue;
     }
-    if (std::error_code ignored; std::filesystem::is_other(source, ignored))
-      return BadInput("{}: a fit reads its data twice, so it must be a file and not a pipe",
-                      source);
-    SUMITO_RETURN_IF_ERROR(CheckDataFile(source, *variant.rules, fit.settings()));
-    fit.add_data()->set_path(std::filesystem::absolute(source).string());
+    SUMITO_ASSIGN_OR_RETURN(const std::string path, copies.Rereadable(source));
+    const bool copied = path != std::filesystem::absolute(source);
+    const absl::Status checked =
+        CheckDataFile(copied ? path : source, *variant.rules, fit.settings());
+    SUMITO_RETURN_IF_ERROR(copied ? Within(source, checked) : checked);
+    fit.add_data()->set_path(path);
   }
   return absl::OkStatus();
 }
@@ -100,9 +102,12 @@ void AddFit(const Command& root, GlobalOptions& global) {
   command.Positive("--scale X", "For linear: the sum at which the odds are e to 1 (default 400)",
                    fit->mutable_settings(), &v1::FitSettings::set_scale);
   job->AddJobOptions(command);
-  command.OnRun([job, sources]() -> CommandResult {
-    SUMITO_RETURN_IF_ERROR(AddDataSources(*sources, *job));
-    return job->Run();
+  command.OnRun([job, sources, &global]() -> CommandResult {
+    PipeCopies copies(global.data);
+    SUMITO_RETURN_IF_ERROR(AddDataSources(*sources, *job, copies));
+    CommandResult result = job->Run();
+    if (result.ok() && (*result == kExitInterrupted || job->detached())) copies.Keep();
+    return result;
   });
 }
 

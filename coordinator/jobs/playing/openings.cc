@@ -4,6 +4,7 @@
 
 #include "coordinator/jobs/checkpoint.h"
 #include "core/random/random.h"
+#include "core/records/book.h"
 #include "core/rules/canonical.h"
 #include "core/text/strings.h"
 
@@ -39,11 +40,18 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
   absl::flat_hash_set<uint64_t> seen;
   for (const std::string_view line : Split(book, '\n')) {
     if (line.empty()) continue;
-    SUMITO_ASSIGN_OR_RETURN(const Position position, Within("the book", variant.Parse(line)));
+    SUMITO_ASSIGN_OR_RETURN(
+        const Opening opening,
+        Within("the book", ParseOpening(*variant.rules, variant.blocked_rule, line)));
+    const Position& position = opening.position;
     if (variant.rules->Judge(position) != 0)
       return BadInput("the game is already over in the book's {}", Quote(line));
-    if (seen.insert(variant.rules->Hash(position)).second)
-      openings.book_.push_back(variant.rules->FormatPosition(position));
+    if (!seen.insert(variant.rules->Hash(position)).second) continue;
+    openings.book_.push_back(variant.rules->FormatPosition(position));
+    if (opening.moves.empty()) continue;
+    v1::OpeningLine& moves = openings.lines_[openings.book_.back()];
+    moves.set_start(variant.rules->FormatPosition(opening.start));
+    moves.mutable_moves()->assign(AsBytes<Move>(opening.moves));
   }
   if (!spec.openings().book().empty() && openings.book_.empty())
     return BadInput("the book has no openings");
@@ -93,6 +101,12 @@ uint64_t Openings::Available(uint64_t wanted) {
 std::string Openings::At(uint64_t index) const {
   index %= size();
   return from_book() ? book_[index] : rules_->FormatPosition(PlayRandomly(index, attempts_[index]));
+}
+
+void Openings::Assign(uint64_t index, v1::Unit& unit) const {
+  unit.set_start(At(index));
+  if (const auto line = lines_.find(unit.start()); line != lines_.end())
+    *unit.mutable_line() = line->second;
 }
 
 void Openings::Transfer(Checkpoint& checkpoint) {

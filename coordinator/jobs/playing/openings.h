@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "coordinator/jobs/job_kind.h"
 #include "coordinator/jobs/playing/key_table.h"
@@ -15,7 +16,8 @@ namespace sumito {
 // under the board's symmetries.
 class Openings {
  public:
-  // The book has one position to a line. With `cycle`, openings repeat once they run out.
+  // The book has one opening to a line, as FormatBook() writes it. With `cycle`, openings repeat
+  // once they run out.
   static absl::StatusOr<Openings> Create(const v1::JobSpec& spec, const Variant& variant,
                                          JobInputs& inputs, bool cycle);
 
@@ -23,6 +25,8 @@ class Openings {
   uint64_t Available(uint64_t wanted);
   // Position text, for an index that is available.
   std::string At(uint64_t index) const;
+  // Sets the unit's start to that, and its line to the moves that the book gave for it.
+  void Assign(uint64_t index, v1::Unit& unit) const;
 
   // The most that there can be, as far as is known yet.
   uint64_t limit() const { return complete_ && !cycle_ ? size() : ~uint64_t{0}; }
@@ -47,6 +51,7 @@ class Openings {
   bool cycle_;
   bool complete_ = false;
   std::vector<std::string> book_;
+  absl::flat_hash_map<std::string, v1::OpeningLine> lines_;  // By position text.
   // For each opening made, the attempt that gave it, from which it can be made again.
   std::vector<uint16_t> attempts_;
   KeyTable<absl::flat_hash_set<uint64_t>> seen_;

@@ -20,7 +20,7 @@ class PairedJob : public GameJob {
   const Openings& openings() const { return openings_; }
 
   void PlanPair(uint64_t opening, uint32_t first, uint32_t second, v1::Unit& out) const {
-    out.set_start(openings_.At(opening));
+    openings_.Assign(opening, out);
     out.add_engines(first);
     out.add_engines(second);
   }

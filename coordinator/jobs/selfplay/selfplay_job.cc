@@ -47,7 +47,7 @@ class SelfPlayJob final : public GameJob {
     out.set_kind(v1::Unit::SELF_PLAY);
     out.add_engines(0);
     if (openings_.from_book()) {
-      out.set_start(openings_.At(unit));
+      openings_.Assign(unit, out);
     } else {
       out.set_start(layouts_.empty() ? spec().openings().start()
                                      : std::string(DrawSelfPlayLayout(game_, random).fen));

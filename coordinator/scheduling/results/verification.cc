@@ -130,6 +130,8 @@ absl::StatusOr<v1::UnitSummary> VerifyUnit(const v1::JobSpec& spec, const Varian
   for (int index = 0; index < games; ++index) {
     v1::GameRecord& game = *result.mutable_games(index);
     SUMITO_RETURN_IF_ERROR(VerifyGame(spec, variant, unit, index, game));
+    game.clear_line();
+    if (unit.has_line()) *game.mutable_line() = unit.line();
     if (unit.kind() == v1::Unit::SELF_PLAY) summary.set_positions(CountPositions(game));
     const uint64_t moves = Fingerprint(game);
     const uint64_t ending =
