@@ -75,6 +75,9 @@ class Job {
   // has run. The steps that it starts are the record of its decisions.
   virtual StepPlan PlanSteps(double /*seconds*/) { return {.done = true}; }
 
+  // How many threads the cluster has as it plans. Only a job that goes by the clock may use this.
+  void set_cluster_threads(uint64_t threads) { cluster_threads_ = threads; }
+
   // Fills in the counts, progress, headline, result, warnings and product.
   void Describe(v1::JobStatus& status) const;
   // The positions of the opening tree that it grows, if it does, in order of key.
@@ -105,6 +108,7 @@ class Job {
   const v1::JobStatus* FindStep(const std::string& name) const;
   // Null unless it is done.
   const v1::JobStatus* FinishedStep(const std::string& name) const;
+  uint64_t cluster_threads() const { return cluster_threads_; }
   uint64_t games_of_steps() const { return games_of_steps_; }
   size_t unfinished_steps() const { return unfinished_steps_; }
   // A step with this job's conditions, openings, seed and place in the queue.
@@ -120,6 +124,7 @@ class Job {
   absl::Status failure_;
   std::vector<std::string> warnings_;
   std::map<std::string, v1::JobStatus> steps_;
+  uint64_t cluster_threads_ = 0;
   uint64_t games_of_steps_ = 0;
   size_t unfinished_steps_ = 0;
   bool has_cancelled_step_ = false;

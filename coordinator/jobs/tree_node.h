@@ -24,7 +24,9 @@ struct TreeNode {
   uint8_t seat = 0;
   std::array<uint8_t, 2> ejected{};
   bool expanded = false;
-  uint32_t unused = 0;
+  // In a snapshot: one more than the index of the node before it on a shortest path. 0 for the
+  // root, and throughout a tree from version 1 of the store.
+  uint32_t parent = 0;
 
   // `root` supplies the blocked cells and the rule for a stuck side.
   Position ToPosition(const Position& root) const;

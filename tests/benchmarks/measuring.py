@@ -39,7 +39,7 @@ def start_coordinator(data: str) -> tuple["subprocess.Popen[str]", str]:
     return process, json.loads(process.stdout.readline())["dashboard"]
 
 
-def fetch(url: str) -> str:
+def fetch(url: str | urllib.request.Request) -> str:
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as response:
         return str(response.read().decode())
 

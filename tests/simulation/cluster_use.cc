@@ -24,7 +24,9 @@ std::vector<Scenario> LongScenarios() {
   sprt.mutable_sprt()->set_elo1(0.25);
   sprt.set_games(320'000);
   add("tournament", equals).mutable_tournament()->set_games(54'000);
-  v1::BisectSpec& bisect = *add("bisect", equals).mutable_bisect();
+  v1::JobSpec& versions = add("bisect", equals);
+  versions.mutable_conditions()->mutable_limit()->set_nodes(100'000);  // As in games that long.
+  v1::BisectSpec& bisect = *versions.mutable_bisect();
   bisect.set_elo(1);
   bisect.set_max_games(320'000);
   v1::JobSpec& spsa = add("spsa", {"material"});

@@ -19,27 +19,15 @@ int ValueForFirst(const TreeNode& node) { return node.seat == 0 ? node.value : -
 class TreeLines {
  public:
   explicit TreeLines(const StoredTree& tree) : tree_(tree), nodes_(tree.Nodes()) {
-    const Rules& rules = *tree.variant().rules;
-    parents_.reserve(nodes_.size());
-    for (const TreeNode& node : nodes_) {
-      if (node.size == 1 && !node.expanded) continue;
-      const Position position = node.ToPosition(tree.root());
-      for (const Move move : rules.LegalMoves(position)) {
-        Position child = position;
-        rules.Play(child, move);
-        const TreeNode*& parent =
-            parents_.try_emplace(CanonicalKey(rules, child), &node).first->second;
-        if (node.ply < parent->ply) parent = &node;
-      }
-    }
+    if (std::ranges::none_of(nodes_, &TreeNode::parent)) FindParents();
   }
 
   const std::vector<TreeNode>& nodes() const { return nodes_; }
 
   // Null for the root.
   const TreeNode* ParentOf(const TreeNode& node) const {
-    const auto found = parents_.find(node.key);
-    return found != parents_.end() && found->second->ply < node.ply ? found->second : nullptr;
+    const bool known = node.parent > 0 && node.parent <= nodes_.size();
+    return known && nodes_[node.parent - 1].ply < node.ply ? &nodes_[node.parent - 1] : nullptr;
   }
 
   GameState LineTo(const TreeNode& node) const {
@@ -54,9 +42,29 @@ class TreeLines {
   }
 
  private:
+  // For a snapshot that does not hold them.
+  void FindParents() {
+    const Rules& rules = *tree_.variant().rules;
+    absl::flat_hash_map<uint64_t, TreeNode*> by_key;
+    by_key.reserve(nodes_.size());
+    for (TreeNode& node : nodes_) by_key[node.key] = &node;
+    for (uint32_t index = 0; index < nodes_.size(); ++index) {
+      const TreeNode& node = nodes_[index];
+      if (node.size == 1 && !node.expanded) continue;
+      const Position position = node.ToPosition(tree_.root());
+      for (const Move move : rules.LegalMoves(position)) {
+        Position next = position;
+        rules.Play(next, move);
+        const auto child = by_key.find(CanonicalKey(rules, next));
+        if (child != by_key.end() && child->second->parent == 0 &&
+            child->second->ply == node.ply + 1)
+          child->second->parent = index + 1;
+      }
+    }
+  }
+
   const StoredTree& tree_;
   std::vector<TreeNode> nodes_;
-  absl::flat_hash_map<uint64_t, const TreeNode*> parents_;
 };
 
 void WriteJsonLines(const StoredTree& tree, absl::FunctionRef<void(std::string_view)> write) {
@@ -75,26 +83,36 @@ void WriteJsonLines(const StoredTree& tree, absl::FunctionRef<void(std::string_v
   }
 }
 
+// The best request.count() of them, or all if there are fewer.
 std::vector<const TreeNode*> RankOpenings(const StoredTree& tree, const TreeLines& lines,
                                           const v1::TreeExportRequest& request) {
   const bool windowed = request.has_min_value() || request.has_max_value();
   // The nodes are in order of their hashed keys, which is as good as shuffled.
-  std::vector<std::pair<std::pair<int, int>, const TreeNode*>> ranked;
-  absl::flat_hash_map<std::pair<const TreeNode*, int>, int> siblings;
+  std::vector<std::vector<const TreeNode*>> bands(windowed ? 1 : (1 << 15) / kLevelBand + 1);
   for (const TreeNode& node : lines.nodes()) {
     const int value = ValueForFirst(node);
     if (node.ply < request.min_ply() || (request.max_ply() > 0 && node.ply > request.max_ply()) ||
         node.best == 0 || (request.has_min_value() && value < request.min_value()) ||
-        (request.has_max_value() && value > request.max_value()) ||
-        tree.variant().rules->Judge(node.ToPosition(tree.root())) != 0) {
+        (request.has_max_value() && value > request.max_value())) {
       continue;
     }
-    const int band = windowed ? 0 : std::abs(value) / kLevelBand;
-    ranked.push_back({{band, siblings[{lines.ParentOf(node), band}]++}, &node});
+    bands[windowed ? 0 : std::abs(value) / kLevelBand].push_back(&node);
   }
-  std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
-  std::vector<const TreeNode*> openings(ranked.size());
-  std::ranges::transform(ranked, openings.begin(), [](const auto& entry) { return entry.second; });
+  std::vector<const TreeNode*> openings;
+  for (const std::vector<const TreeNode*>& band : bands) {
+    absl::flat_hash_map<uint32_t, uint32_t> siblings;
+    std::vector<std::vector<const TreeNode*>> rounds;
+    for (const TreeNode* node : band) {
+      if (openings.size() + (rounds.empty() ? 0 : rounds[0].size()) == request.count()) break;
+      if (tree.variant().rules->Judge(node->ToPosition(tree.root())) != 0) continue;
+      const uint32_t round = siblings[node->parent]++;
+      rounds.resize(std::max<size_t>(rounds.size(), round + 1));
+      rounds[round].push_back(node);
+    }
+    for (const std::vector<const TreeNode*>& round : rounds)
+      openings.insert(openings.end(), round.begin(), round.end());
+    if (openings.size() >= request.count()) break;
+  }
   return openings;
 }
 

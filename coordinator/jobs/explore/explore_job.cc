@@ -8,11 +8,6 @@
 #include "core/search/searcher.h"
 
 namespace sumito {
-namespace {
-
-constexpr size_t kMinRound = 256;
-
-}  // namespace
 
 ExploreJob::ExploreJob(const v1::JobSpec& spec, const Variant& variant, const Position& root)
     : GameJob(spec, variant), graph_(*variant.rules, root) {}
@@ -40,7 +35,7 @@ void ExploreJob::RunSlowWork() {
   round_due_ = false;
   const v1::ExploreSpec& stage = StageAt(folded());
   const size_t before = graph_.size();
-  const size_t wanted = std::max(kMinRound, before / 20);
+  const size_t wanted = std::max<size_t>(stage.min_round(), before / 20);
   // Leaves whose children are all transpositions add nothing to wait for, so go round again.
   for (bool expanded = true; expanded && graph_.size() == before;) {
     graph_.BackUp();

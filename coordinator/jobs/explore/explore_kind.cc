@@ -14,11 +14,19 @@ namespace {
 constexpr uint64_t kMaxTreePositions = 50'000'000;
 constexpr uint32_t kUsualExploreLag = 4096;
 
+// Small rounds choose best what to analyse, but a large tree's first ones would leave a cluster
+// idle for longer than that is worth.
+uint32_t UsualMinRound(const v1::ExploreSpec& explore) {
+  const bool large = explore.positions() >= 200'000 && !explore.exhaustive();
+  return large ? std::min<uint64_t>(explore.positions() / 100, kUsualExploreLag) : 256;
+}
+
 absl::Status ResolveExplore(v1::JobSpec& spec, const Variant& /*variant*/, JobInputs& /*inputs*/) {
   v1::ExploreSpec& explore = *spec.mutable_explore();
   explore.clear_earlier();
   if (explore.exhaustive() && explore.positions() == 0) explore.set_positions(kMaxTreePositions);
   if (explore.breadth() == 0) explore.set_breadth(40);
+  if (explore.min_round() == 0) explore.set_min_round(UsualMinRound(explore));
   if (spec.lag() == 0) spec.set_lag(kUsualExploreLag);
   if (explore.positions() == 0 || explore.positions() > kMaxTreePositions)
     return BadInput("--positions must be from 1 to {}", kMaxTreePositions);
@@ -34,7 +42,9 @@ absl::Status ResolveExplore(v1::JobSpec& spec, const Variant& /*variant*/, JobIn
 void UpgradeExplore(v1::JobSpec& spec, const Variant& /*variant*/) {
   v1::ExploreSpec& explore = *spec.mutable_explore();
   if (explore.breadth() == 0) explore.set_breadth(40);
+  explore.set_min_round(256);
   for (v1::ExploreSpec& stage : *explore.mutable_earlier()) {
+    stage.set_min_round(256);
     if (stage.breadth() == 0) stage.set_breadth(40);
   }
   if (spec.lag() == 0) spec.set_lag(4096);
@@ -76,9 +86,13 @@ absl::StatusOr<bool> ExtendTree(v1::JobSpec& stored, const v1::JobSpec& asked, u
   v1::ExploreSpec& stage = *next.add_earlier() = stored.explore();
   stage.set_positions(units);
   next.set_positions(std::max(next.positions(), units));
+  // Where it makes no difference, the old value spares the tree being folded again.
+  if (std::max(next.min_round(), stage.min_round()) <= units / 20)
+    next.set_min_round(stage.min_round());
   // A round that was planned at the last unit would now be planned under the new settings.
   const bool same_rounds = stage.breadth() == next.breadth() && stage.max_ply() == next.max_ply() &&
-                           stage.exhaustive() == next.exhaustive();
+                           stage.exhaustive() == next.exhaustive() &&
+                           stage.min_round() == next.min_round();
   *stored.mutable_explore() = std::move(next);
   return same_rounds;
 }

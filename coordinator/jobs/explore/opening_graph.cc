@@ -156,9 +156,22 @@ std::vector<uint32_t> OpeningGraph::UrgentLeaves(int ply_cost, uint32_t max_ply,
 
 std::vector<TreeNode> OpeningGraph::Snapshot() {
   BackUp();
-  std::vector<TreeNode> snapshot(nodes_.begin(),
-                                 nodes_.begin() + static_cast<ptrdiff_t>(analysed_));
-  std::ranges::sort(snapshot, {}, &TreeNode::key);
+  std::vector<std::pair<uint64_t, uint32_t>> by_key(analysed_);
+  for (uint32_t i = 0; i < analysed_; ++i) by_key[i] = {nodes_[i].key, i};
+  std::ranges::sort(by_key);
+  // Of the parents that are nearest the root, each node gets the one with the lowest key.
+  std::vector<uint32_t> parents(nodes_.size());
+  for (uint32_t place = 0; place < analysed_; ++place) {
+    const TreeNode& node = nodes_[by_key[place].second];
+    if (node.size == 1 && !node.expanded) continue;
+    for (const uint32_t child : ChildrenOf(by_key[place].second)) {
+      if (parents[child] == 0 && nodes_[child].ply == node.ply + 1) parents[child] = place + 1;
+    }
+  }
+  std::vector<TreeNode> snapshot;
+  snapshot.reserve(analysed_);
+  for (const auto& [key, index] : by_key)
+    snapshot.emplace_back(nodes_[index]).parent = parents[index];
   return snapshot;
 }
 

@@ -16,6 +16,10 @@ constexpr uint64_t kFirstGames = 400;
 constexpr double kMaxGenerationGames = 400'000;
 // A run that starts with a network plays this many games for each second of a short budget.
 constexpr double kFirstGamesPerSecond = 25;
+// With fewer games than this for each thread, most threads would wait for the last few.
+constexpr double kMinGamesPerThread = 6;
+// Extra games that are left over are played next, while too few would leave threads idle.
+constexpr double kExtraMargin = 1.3;
 // A gate that gains less than this says that the games have little left to teach at their depth.
 constexpr double kHealthyGain = 25;
 constexpr uint32_t kRejectionsThatLevelOff = 2;
@@ -77,12 +81,18 @@ class Sizer {
             static_cast<uint64_t>(Scheduled(history_.next + 1, nodes) / 2)};
   }
 
+  double GamesToFillCluster() const {
+    return kMinGamesPerThread * static_cast<double>(history_.threads);
+  }
+
   std::optional<GenerationSize> ByTime() const {
     if (!history_.last) {
       const auto games =
           std::clamp<uint64_t>(std::llround(kFirstGamesPerSecond * train_.budget_seconds()),
                                kFirstGames, std::max(kFirstGames, needs_.min_games));
-      return GenerationSize{train_.games() > 0 ? train_.games() : games, first_nodes_};
+      if (train_.games() > 0) return GenerationSize{train_.games(), first_nodes_};
+      const auto wide = static_cast<uint64_t>(GamesToFillCluster());
+      return GenerationSize{std::max(games, wide), first_nodes_, wide > games ? wide : 0};
     }
     const double left = train_.budget_seconds() - history_.seconds;
     if (left < last_.seconds * (train_.games() > 0 ? 1 : 0.5)) return std::nullopt;
@@ -97,11 +107,14 @@ class Sizer {
     double games = std::max(kFirstGames / 2.0, pace * std::min(4 * last_.seconds, seconds));
     if (GamesToReachNetwork() / pace + InfoOf(v1::NNUE).training.min_seconds < left)
       games = std::max(games, GamesToReachNetwork());
-    const uint64_t nodes = NodesFor(games);
+    const uint64_t nodes = games >= 4 * GamesToFillCluster() ? NodesFor(games) : last_.nodes;
     games = train_.games() > 0 ? static_cast<double>(train_.games())
-                               : games * Ratio(last_.nodes, nodes);
-    // As many as would be played in about the time that a fit takes.
-    const double extra = std::min(1.0, 0.8 * last_.fit_seconds / last_.selfplay_seconds) * games;
+                               : std::max(games * Ratio(last_.nodes, nodes), GamesToFillCluster());
+    // As many as the threads that the last fit and gate left idle could have played.
+    const double idle = (0.8 * last_.fit_seconds + last_.gate_seconds) / last_.selfplay_seconds *
+                            static_cast<double>(last_.games) -
+                        static_cast<double>(last_.gate_games);
+    const double extra = std::clamp(idle * kExtraMargin, 0.0, 1.5 * games);
     return GenerationSize{static_cast<uint64_t>(games), nodes,
                           final ? 0 : static_cast<uint64_t>(extra)};
   }

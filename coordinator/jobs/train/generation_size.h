@@ -9,8 +9,8 @@
 
 namespace sumito {
 
-// What the choice depends on. Without a budget the times are not read, so that the run is the same
-// on any cluster.
+// What the choice depends on. Without a budget the times and threads are not read, so that the run
+// is the same on any cluster.
 struct TrainingHistory {
   struct Generation {
     uint64_t games = 0;  // In its own self-play step.
@@ -22,6 +22,8 @@ struct TrainingHistory {
     double seconds = 0;
     double selfplay_seconds = 0;
     double fit_seconds = 0;
+    double gate_seconds = 0;
+    uint64_t gate_games = 0;
   };
 
   uint32_t next = 1;
@@ -31,6 +33,7 @@ struct TrainingHistory {
   // Patterns are being fitted, and a network would follow if there were the games for one.
   bool network_may_follow = false;
   double seconds = 0;
+  uint64_t threads = 0;
 };
 
 struct GenerationSize {

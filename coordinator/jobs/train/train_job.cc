@@ -114,10 +114,12 @@ TrainingHistory TrainJob::History(double seconds) const {
   TrainingHistory history = {.next = generation_,
                              .games = games_played_,
                              .rejected_in_a_row = rejected_in_a_row_,
-                             .seconds = seconds};
+                             .seconds = seconds,
+                             .threads = cluster_threads()};
   if (generations_.empty()) return history;
   const v1::JobStatus& selfplay = *StepOf(generation_ - 1, "selfplay");
   const v1::JobStatus& fit = *StepOf(generation_ - 1, "fit");
+  const v1::JobStatus& gate = *StepOf(generation_ - 1, "gate");
   history.last = {.games = selfplay.games(),
                   .nodes = generations_.back().nodes(),
                   .extra_games = GamesOf(generation_ - 1, "extra"),
@@ -125,7 +127,9 @@ TrainingHistory TrainJob::History(double seconds) const {
                   .gate_elo = generations_.back().gate_elo(),
                   .seconds = std::max(1e-3, seconds - selfplay.parent_seconds()),
                   .selfplay_seconds = std::max(1e-3, selfplay.seconds()),
-                  .fit_seconds = fit.seconds()};
+                  .fit_seconds = fit.seconds(),
+                  .gate_seconds = gate.seconds(),
+                  .gate_games = gate.games()};
   history.network_may_follow = !train().fit().has_model() && history.last->model == v1::PATTERNS &&
                                variant_.rules->info().training.ends_with_network;
   return history;

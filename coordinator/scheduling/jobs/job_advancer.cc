@@ -90,6 +90,7 @@ void JobAdvancer::Fold(LiveJob& job, Instant deadline) {
 // Resolving a step's spec may read a whole book.
 void JobAdvancer::PlanSteps(LiveJob& job) {
   job.needs_plan = false;
+  job.ledger->logic().set_cluster_threads(roster_.slots());
   const auto plan = std::make_shared<absl::StatusOr<StepPlan>>();
   const auto make = [plan, ledger = job.ledger, &environment = environment_,
                      seconds = job.clock.Seconds(environment_.Now())] {

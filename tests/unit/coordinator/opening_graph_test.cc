@@ -15,6 +15,7 @@ std::vector<TreeNode> ExploreAll(const Rules& rules, const std::string& fen, uin
   spec.mutable_explore()->set_exhaustive(true);
   spec.mutable_explore()->set_max_ply(max_ply);
   spec.mutable_explore()->set_positions(1'000'000);
+  spec.mutable_explore()->set_min_round(256);
   spec.set_lag(4096);
   const Variant variant = {&rules};
   ExploreJob job(spec, variant, *variant.Parse(fen));
