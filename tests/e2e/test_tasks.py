@@ -46,7 +46,7 @@ def cluster(sumito):
 
 
 def test_a_fit_goes_on_from_its_checkpoint_when_its_worker_is_killed(sumito):
-    sumito.run("selfplay", "material", "--games", 2500, "--nodes", 20)
+    sumito.run("selfplay", "material", "--games", 1500, "--nodes", 20)
     calm = sumito.json("fit", "job:1", *NETWORK)
     cluster = Cluster(sumito)
     cluster.token("worker")
@@ -82,8 +82,8 @@ def test_a_fit_that_lacks_memory_says_how_much_and_its_worker_lives(cluster):
     sumito = cluster.sumito
     worker = remote_worker(cluster, "w", "--threads", 1)
     sumito.run("selfplay", "material", "--games", 50, "--nodes", 20)
-    resource.prlimit(worker.pid, resource.RLIMIT_DATA, (400 << 20, resource.RLIM_INFINITY))
-    failed = sumito.run("fit", "job:1", "--model", "nnue", "--hidden", 1024, status=3)
+    resource.prlimit(worker.pid, resource.RLIMIT_DATA, (300 << 20, resource.RLIM_INFINITY))
+    failed = sumito.run("fit", "job:1", "--model", "nnue", "--hidden", 512, status=3)
     assert "the fit needs about" in failed.stderr and "MiB" in failed.stderr
     assert sumito.json("fit", "job:1", "--model", "patterns")["positions"] > 0
     assert worker.poll() is None
