@@ -189,8 +189,8 @@ TEST(WeightsFile, RefusesDamageOtherGamesAndLaterVersions) {
     ASSERT_FALSE(LoadWeights(damaged, ataxx).ok()) << i;
     ASSERT_FALSE(LoadWeights(bytes.substr(0, i), ataxx).ok()) << i;
   }
-  EXPECT_THAT(LoadWeights(std::string(bytes).replace(8, 1, "\x02"), ataxx),
-              FailsSaying("format version 2"));
+  EXPECT_THAT(LoadWeights(std::string(bytes).replace(8, 1, "\x03"), ataxx),
+              FailsSaying("format version 3"));
 }
 
 }  // namespace
