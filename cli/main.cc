@@ -34,10 +34,11 @@ CommandResult Run(const std::vector<std::string>& arguments) {
   for (const std::string& argument : arguments) global.command_line += " " + ShellWord(argument);
   return RunCommandLine(arguments, [&](const Command& root) {
     global.AddAll(root);
-    for (const auto add : {AddTuningCommands, AddDataCommands, AddMatchCommands, AddRatingCommands,
-                           AddExploreCommands, AddBookCommands, AddEngineCommands, AddJobsCommands,
-                           AddClusterCommands, AddDashboardCommand, AddTokenCommands,
-                           AddCoreCommands, AddReplayCommand, AddPlayCommand}) {
+    for (const auto add :
+         {AddTuningCommands, AddChoosingCommands, AddDataCommands, AddMatchCommands,
+          AddRatingCommands, AddExploreCommands, AddBookCommands, AddEngineCommands,
+          AddJobsCommands, AddClusterCommands, AddDashboardCommand, AddTokenCommands,
+          AddCoreCommands, AddReplayCommand, AddPlayCommand}) {
       add(root, global);
     }
   });

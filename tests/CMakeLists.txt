@@ -16,6 +16,13 @@ foreach(tool bare_loop faulty_worker newton_against_adam sleeping_engine swarm)
   target_link_libraries(${tool} PRIVATE sumito_worker)
 endforeach()
 
+# Benchmarks of the statistics on simulated games.
+foreach(benchmark race_benchmark tune_benchmark)
+  add_executable(${benchmark} simulated/${benchmark}.cc)
+  set_target_properties(${benchmark} PROPERTIES UNITY_BUILD OFF)
+  target_link_libraries(${benchmark} PRIVATE sumito_stats)
+endforeach()
+
 # test_installing.py builds the example as a user would. This shows it to clang-tidy.
 add_executable(best_move EXCLUDE_FROM_ALL ../examples/library/best_move.cc)
 set_target_properties(best_move PROPERTIES UNITY_BUILD OFF)

@@ -1,5 +1,6 @@
 #include "cli/client/job_runner.h"
 
+#include <filesystem>
 #include <thread>
 
 #include "cli/client/interrupt.h"
@@ -20,6 +21,12 @@ constexpr uint32_t kWaitMs = 200;
 ExitStatus ExitStatusFor(v1::Conclusion conclusion) {
   if (conclusion == v1::INCONCLUSIVE) return kExitInconclusive;
   return conclusion == v1::NEGATIVE ? kExitNegative : kExitOk;
+}
+
+// A file of the same name wins.
+bool NamesMadeOpenings(const std::string& book) {
+  std::error_code ignored;
+  return (book == "default" || book == "random") && !std::filesystem::exists(book, ignored);
 }
 
 }  // namespace
@@ -66,8 +73,8 @@ void JobRunner::AddPlayOptions(const Command& command, const std::string& usual_
   command.Group("Game and limit");
   game.AddTo(command);
   AddLimitOptions(command, *conditions->mutable_limit(), usual_limit);
-  command.Number("--margin MS", "How far an engine may overstep its time (default 100)", conditions,
-                 &v1::Conditions::set_margin_ms);
+  command.Number(time_margin_flag + " MS", "How far an engine may overstep its time (default 100)",
+                 conditions, &v1::Conditions::set_margin_ms);
   command.Positive("--timeout MS",
                    "How long a UAI engine may take where no clock limits it (default 60000)",
                    conditions, &v1::Conditions::set_timeout_ms);
@@ -77,7 +84,8 @@ void JobRunner::AddPlayOptions(const Command& command, const std::string& usual_
   if (with_openings) {
     v1::Adjudication* adjudication = conditions->mutable_adjudication();
     command.Group("Openings, adjudication and records");
-    command.Text("--book FILE", "Openings: a position on each line, or PGN", book);
+    command.Text("--book FILE",
+                 "Openings: a position on each line, or PGN; `random` for random play", book);
     command.Number("--book-plies N", "Cut each game of the book after this many plies", book_plies);
     command.Flag("--book-in-order", "Do not shuffle the book",
                  [this] { spec.mutable_openings()->set_in_order(true); });
@@ -111,10 +119,15 @@ absl::Status JobRunner::OpenSession() {
   return absl::OkStatus();
 }
 
+absl::StatusOr<Session*> JobRunner::Connect() {
+  SUMITO_RETURN_IF_ERROR(OpenSession());
+  return session_.get();
+}
+
 absl::StatusOr<std::string> JobRunner::ReadOpenings(const std::string& path) const {
   if (path.empty() && book_plies != SIZE_MAX && !complete_request)
     return BadInput("--book-plies needs --book");
-  if (path.empty()) return "";
+  if (path.empty() || NamesMadeOpenings(path)) return "";
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, game.ToVariant());
   SUMITO_ASSIGN_OR_RETURN(RecordDefaults defaults, game.ToRecordDefaults());
   defaults.rules = variant.rules;
@@ -149,6 +162,8 @@ absl::StatusOr<v1::JobStatus> JobRunner::SubmitAndWait() {
   *complete.mutable_conditions()->mutable_rules() = game.rules;
   complete.mutable_conditions()->set_log_engines(!outputs["log-engines"].empty());
   if (game.HasStart()) complete.mutable_openings()->set_start(variant.rules->FormatPosition(start));
+  if (book == "random" && NamesMadeOpenings(book))
+    complete.mutable_openings()->set_method(v1::Openings::RANDOM);
   complete.set_command(ToUtf8(global_.command_line));
   complete.set_title(ToUtf8(spec.title()));
   SUMITO_RETURN_IF_ERROR(outputs.Check(complete));

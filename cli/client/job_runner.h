@@ -24,6 +24,8 @@ class JobRunner {
   std::string book;
   size_t book_plies = SIZE_MAX;
   std::optional<uint16_t> workers;
+  // For a command whose --margin means something else.
+  std::string time_margin_flag = "--margin";
   // Adds what takes uploads of its own, such as engines that are not command-line arguments.
   std::function<absl::Status(const EngineSources&, v1::SubmitRequest&)> complete_request;
 
@@ -37,13 +39,15 @@ class JobRunner {
 
   bool detached() const { return detach_; }
 
+  // The coordinator that the job will go to.
+  absl::StatusOr<Session*> Connect();
   // Submits the job, waits for it and prints its report.
   CommandResult Run();
   CommandResult Resume(uint64_t id);
   // Waits without owning the job: Ctrl-C leaves it running.
   CommandResult Watch(uint64_t id);
 
-  // A book as the coordinator takes it, or nothing for an empty path.
+  // A book as the coordinator takes it, or nothing for an empty path, `default` or `random`.
   absl::StatusOr<std::string> ReadOpenings(const std::string& path) const;
 
  private:

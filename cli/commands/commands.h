@@ -5,8 +5,10 @@
 
 namespace sumito {
 
-// train, selfplay, fit and spsa.
+// train, selfplay and fit.
 void AddTuningCommands(const Command& root, GlobalOptions& global);
+// tune, spsa and race.
+void AddChoosingCommands(const Command& root, GlobalOptions& global);
 void AddDataCommands(const Command& root, GlobalOptions& global);
 // match, sprt, tournament and bisect.
 void AddMatchCommands(const Command& root, GlobalOptions& global);

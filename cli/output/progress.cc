@@ -39,12 +39,15 @@ std::string ProgressDisplay::Describe(const v1::JobStatus& job) {
   const double gained = job.progress() - readings_.front().progress;
   std::string text = fmt::format("{:3.0f}%", 100 * job.progress());
   if (count > 0) text += fmt::format("  {} {}", Grouped(count), positions ? "positions" : "games");
+  const double counted = readings_.back().count - readings_.front().count;
+  if (job.expected_games() > count) text += " of about " + Grouped(job.expected_games());
   if (count > 0 && span > 0.3)
-    text += fmt::format(
-        "  {}/s", Grouped(std::llround(
-                      std::max(0.0, (readings_.back().count - readings_.front().count) / span))));
-  if (gained > 0 && span > 0.3)
-    text += fmt::format("  {} left", FormatSeconds((1 - job.progress()) * span / gained));
+    text += fmt::format("  {}/s", Grouped(std::llround(std::max(0.0, counted / span))));
+  // The end of a test moves, and its progress with it.
+  const bool test = job.expected_games() > count;
+  const double left = test ? static_cast<double>(job.expected_games() - count) : 1 - job.progress();
+  if (const double pace = test ? counted : gained; pace > 0 && span > 0.3)
+    text += fmt::format("  {} left", FormatSeconds(left * span / pace));
   return text + "  " + (job.waiting().empty() ? job.headline() : job.waiting());
 }
 
@@ -58,6 +61,9 @@ void ProgressDisplay::Update(const v1::JobStatus& job) {
       Say("warning: " + warning);
   }
   if (job.state() != v1::RUNNING) return;
+  if (job.expected_games() > 0 && !std::exchange(foretold_, true))
+    Say(fmt::format("job {} is expected to need about {} games", job.id(),
+                    Grouped(job.expected_games())));
   const std::string text = Printable(Describe(job));
   if (terminal_) {
     const int filled = static_cast<int>(job.progress() * kBarWidth);

@@ -30,6 +30,7 @@ class ProgressDisplay {
   std::string Describe(const v1::JobStatus& job);
 
   bool terminal_;
+  bool foretold_ = false;
   bool drawn_ = false;
   std::chrono::steady_clock::time_point last_line_;
   std::deque<Reading> readings_;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "coordinator/jobs/job.h"
 #include "coordinator/jobs/results/document.h"
 #include "eval/records/records.h"
@@ -27,6 +28,9 @@ class JobInputs {
 
   virtual absl::StatusOr<std::string> File(const std::string& sha256) = 0;
   virtual absl::StatusOr<v1::JobStatus> OtherJob(uint64_t id) = 0;
+  // Visits the first units of another job, in order. This is slow, and so only for starting a job.
+  virtual absl::Status ReadUnits(uint64_t job, uint64_t count,
+                                 absl::FunctionRef<void(const v1::UnitSummary&)> visit) = 0;
   // The data as files that workers can fetch. This is slow, and so only for starting a job.
   virtual absl::StatusOr<std::vector<v1::DataShard>> Shards(const v1::DataSource& source) = 0;
 };
@@ -78,6 +82,8 @@ struct JobKind {
   // Whether later units are planned from earlier results.
   bool (*is_adaptive)(const v1::JobSpec& spec) = nullptr;
   v1::Conclusion (*conclude)(const v1::JobStatus& job) = nullptr;
+  // Before anything is resolved: takes the engines and conditions of a job that the spec names.
+  absl::Status (*inherit)(v1::JobSpec& spec, JobInputs& inputs) = nullptr;
   // Names its products after `id` where the spec does not. A kind that can be extended is
   // also asked with 0, and then gives only the name that the spec has.
   JobNames (*name_products)(v1::JobSpec& spec, uint64_t id) = nullptr;

@@ -15,10 +15,12 @@ namespace sumito {
   KIND(kLayoutsKind)           \
   KIND(kSprtKind)              \
   KIND(kMatchKind)             \
+  KIND(kRaceKind)              \
   KIND(kSelfPlayKind)          \
   KIND(kSpsaKind)              \
   KIND(kTournamentKind)        \
-  KIND(kTrainKind)
+  KIND(kTrainKind)             \
+  KIND(kTuneKind)
 
 #define SUMITO_DECLARE_KIND(kind) extern const JobKind kind;
 #define SUMITO_LIST_KIND(kind) &(kind),

@@ -97,6 +97,7 @@ uint64_t OptionNumber(const v1::Engine& engine, std::string_view name) {
 absl::Status ResolveSpec(v1::JobSpec& spec, JobInputs& inputs) {
   const JobKind* kind = FindJobKind(spec);
   if (kind == nullptr) return BadInput("the job has no kind that this Sumito knows");
+  if (kind->inherit != nullptr) SUMITO_RETURN_IF_ERROR(kind->inherit(spec, inputs));
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(spec.conditions().rules()));
   const Rules& rules = *variant.rules;
   SUMITO_RETURN_IF_ERROR(CheckEngines(*kind, spec, rules));
@@ -110,6 +111,8 @@ absl::Status ResolveSpec(v1::JobSpec& spec, JobInputs& inputs) {
   }
   FillSharedFields({100, 60'000, 6, kDefaultMaxPlies, rules.info().openings}, rules, spec);
   SUMITO_RETURN_IF_ERROR(CheckSharedFields(spec, variant));
+  ResolveOpeningMethod(rules.info(), kind->units == JobKind::Units::kPairs,
+                       *spec.mutable_openings());
   if (kind->units == JobKind::Units::kPairs || kind->units == JobKind::Units::kPositions)
     ResolveStart(spec, variant);
   SUMITO_RETURN_IF_ERROR(kind->resolve(spec, variant, inputs));
@@ -125,6 +128,7 @@ void UpgradeVersion1Spec(v1::JobSpec& spec) {
                                        ? OpeningDefaults{4 * seats, 2, 11, seats}
                                        : OpeningDefaults{5, 6, 11, 1};
   FillSharedFields({100, 60'000, 6, 400, openings}, *variant->rules, spec);
+  spec.mutable_openings()->set_method(v1::Openings::RANDOM);
   const JobKind& kind = KindOf(spec);
   if (kind.units == JobKind::Units::kPairs || kind.units == JobKind::Units::kPositions)
     ResolveStart(spec, *variant);

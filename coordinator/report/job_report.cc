@@ -61,6 +61,7 @@ Json ReportOf(const v1::JobStatus& job) {
                  {"seconds", job.seconds()},
                  {"game", job.spec().conditions().rules().game()}};
   report.update(ResultToJson(job));
+  if (job.expected_games() > 0) report["expected_games"] = job.expected_games();
   report["suspect"] = job.suspect();
   report["warnings"] = std::vector<std::string>(job.warnings().begin(), job.warnings().end());
   if (!job.error().empty()) report["error"] = job.error();

@@ -83,6 +83,16 @@ EloEstimate EstimateElo(const UnitScores& scores) {
           .nelo95 = kZ95 / std::sqrt(moments.count) * NormalizedEloPerDeviation(sides)};
 }
 
+EloRange RangeOfScores(double low, double high, int sides) {
+  const auto elo = [&](double score) {
+    return 400 * std::log10((sides - 1) * score / (1 - score));
+  };
+  EloRange range;
+  if (low > 0) range.low = elo(low);
+  if (high < 1) range.high = elo(high);
+  return range;
+}
+
 double ShareMargin(double share, double count) {
   if (count == 0) return 1;
   const double spread = kZ95 * kZ95 / count;

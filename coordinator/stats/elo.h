@@ -3,12 +3,15 @@
 
 #include <array>
 #include <cstdint>
+#include <numbers>
+#include <optional>
 #include <span>
 #include <vector>
 
 namespace sumito {
 
 inline constexpr double kZ95 = 1.959963984540054;
+inline constexpr double kEloPerLogit = 400 / std::numbers::ln10;
 
 // Pairs by the first engine's score: LL, LD, DD or WL, WD, WW.
 using Pentanomial = std::array<uint64_t, 5>;
@@ -70,6 +73,15 @@ struct EloEstimate {
 };
 
 EloEstimate EstimateElo(const UnitScores& scores);
+
+// The ends of an interval. One that the results leave open is missing.
+struct EloRange {
+  std::optional<double> low;
+  std::optional<double> high;
+};
+
+// From two mean scores. An end at 0 or 1 is open, and the other is not clamped.
+EloRange RangeOfScores(double low, double high, int sides);
 
 // Half the width of Wilson's 95% interval for a share.
 double ShareMargin(double share, double count);

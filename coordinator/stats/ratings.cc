@@ -17,8 +17,6 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 using Meeting = ResultTable::Meeting;
 
-constexpr double kEloPerLogit = 400 / std::numbers::ln10;
-
 double Logistic(double logit) { return 1 / (1 + std::exp(-logit)); }
 
 // Ratings in logits. The last is the first move's advantage.

@@ -43,11 +43,6 @@ double TiltedLikelihood(std::span<const ScoreCell> values, double tilt) {
   return likelihood;
 }
 
-double LikelihoodOfMean(std::vector<ScoreCell> cells, double mean) {
-  for (ScoreCell& cell : cells) cell.score -= mean;
-  return TiltedLikelihood(cells, SolveTilt(cells, 0));
-}
-
 // The constraint mean - even = t·σ is not linear in the distribution. It is linearised at the
 // current one, σ ≈ E[σ + (x - mean)²/σ] / 2, and solved again until the distribution stops moving.
 double LikelihoodOfDeviations(const std::vector<ScoreCell>& cells, double even, double t) {
@@ -76,6 +71,11 @@ double LikelihoodOfDeviations(const std::vector<ScoreCell>& cells, double even, 
 }
 
 }  // namespace
+
+double LikelihoodOfMean(std::vector<ScoreCell> cells, double mean) {
+  for (ScoreCell& cell : cells) cell.score -= mean;
+  return TiltedLikelihood(cells, SolveTilt(cells, 0));
+}
 
 absl::Status Sprt::Check() const {
   if (!(elo0 < elo1)) return BadInput("--elo0 must be below --elo1");

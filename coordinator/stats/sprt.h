@@ -30,6 +30,9 @@ struct Sprt {
   Verdict Judge(double llr) const;
 };
 
+// The log-likelihood of the most likely distribution with this mean, less that of the observed one.
+double LikelihoodOfMean(std::vector<ScoreCell> cells, double mean);
+
 // "H0", "H1" or "inconclusive".
 std::string_view VerdictName(Sprt::Verdict verdict);
 

@@ -49,7 +49,8 @@ interface Engine {
 
 interface MatchReport extends Estimate {
   engines: string[]; wins: number; draws: number; losses: number; penta: number[]; los: number;
-  nelo: number; nelo95: number; elo_is_bound: boolean; trace: number[][]; verdict: string;
+  nelo: number; nelo95: number; elo_is_bound: boolean; elo95_is_unsound?: boolean;
+  elo_low: number | null; elo_high: number | null; trace: number[][]; verdict: string;
   llr: number; llr_lower: number; llr_upper: number; elo0: number; elo1: number; elo_model: string;
 }
 interface TournamentReport {
@@ -75,6 +76,14 @@ interface FitReport {
 interface SpsaReport {
   parameters: {name: string, start: number, theta: number, min: number, max: number}[];
   trace: number[][]; engine?: string;
+}
+interface Effect {
+  name: string; start: number; value: number; low: number; high: number; elo: number;
+  elo95: number; effective: boolean; choices?: string[]; curve: number[][];
+}
+interface TuneReport {
+  effects: Effect[]; gain: number | null; gain95: number; check_games: number;
+  model_games: number; overrides: string; engine?: string;
 }
 interface SelfPlayReport {
   positions: number; first_player_wins: number; draws: number; first_player_score: number;

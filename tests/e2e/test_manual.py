@@ -7,11 +7,12 @@ import pytest
 from harness import BINARY, ROOT
 
 # What each of these options is cut down to.
-SMALLER = {"--budget": "2s", "--games": "60", "--max-games": "8", "--positions": "3000",
+SMALLER = {"--budget": "2s", "--games": "100", "--max-games": "8", "--positions": "3000",
            "--count": "40", "--nodes": "100", "--tc": "0.1+0.002", "--ply": "2-8"}
 QUICK = {"train": ["--nodes", "50"], "fit": ["--epochs", "1"], "explore": ["--nodes", "100"],
          "spsa": ["--nodes", "50", "--elo1", "150"], "match": ["--nodes", "100"],
-         "tournament": ["--nodes", "50"], "bisect": ["--nodes", "100", "--max-games", "200"]}
+         "tournament": ["--nodes", "50"], "bisect": ["--nodes", "100", "--max-games", "200"],
+         "race": ["--nodes", "30", "--games", "100"]}
 
 
 def commands_in(page):
@@ -24,6 +25,8 @@ def commands_in(page):
 def scaled_down(words):
     words = [SMALLER.get(before, word) for before, word in zip(["", *words], words)]
     extra = QUICK.get(words[0], [])
+    if words[0] == "tune" and "--extend" not in words:
+        extra = QUICK["spsa"]
     for option, value in zip(extra[::2], extra[1::2]):
         words += [] if option in words else [option, value]
     return words
@@ -44,7 +47,8 @@ def provide_what_the_reader_would_have(sumito):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/testing-engines.md", "docs/tuning.md",
-                                  "docs/exploring.md", "docs/games.md", "docs/cluster.md"])
+                                  "docs/choosing.md", "docs/exploring.md", "docs/games.md",
+                                  "docs/cluster.md"])
 def test_every_command_runs(sumito, page):
     provide_what_the_reader_would_have(sumito)
     commands = [scaled_down(words) for words in commands_in(page)]
@@ -55,7 +59,7 @@ def test_every_command_runs(sumito, page):
         elif words[-1] == "&":
             sumito.start(*words[:-1])
         else:
-            decides = words[0] in ("sprt", "bisect") or "--sprt" in words
+            decides = words[0] in ("sprt", "bisect", "race") or "--sprt" in words
             done = sumito.run(*words, status=(0, 1, 4) if decides else 0, stdin="uai\nquit\n")
             assert done.stdout or done.stderr, words
             for option, name in zip(words, words[1:]):

@@ -40,13 +40,17 @@ def old(sumito):
 def test_commands_print_what_they_printed(sumito):
     sumito.write("p.csv", "lmp_base,10,1,40,4,0.02\nrfp_margin,70,0,200,20,0.01\n")
     for command in RELEASED["commands"]:
-        now = sumito.json(*command["arguments"], status=command["status"])
+        # The default openings have changed since.
+        openings = [] if command["arguments"][0] == "explore" else ["--book", "random"]
+        now = sumito.json(*command["arguments"], *openings, status=command["status"])
         assert_holds(now, command["json"], command["arguments"][0], skipped=["seconds"])
 
 
 def assert_shows_the_same(old):
     for job, then in RELEASED["shown"].items():
-        assert_holds(old.job(job), then, job)
+        # The release gave a sweep's clamped Elo as its bound, which few games do not support.
+        sweep = then.get("elo_is_bound")
+        assert_holds(old.job(job), then, job, skipped=["headline"] if sweep else [])
     assert_holds(old.json("ratings"), RELEASED["ratings"])
     assert_holds(old.json("book", "show", "tree"), RELEASED["book"])
 

@@ -75,5 +75,6 @@ def test_another_search_revision_is_another_player(old):
 
 
 def test_an_engine_of_revision_1_plays_the_games_that_it_played(old):
-    match = old.json("match", "learnt", "greedy", "--games", 20, "--nodes", 3000)
+    match = old.json("match", "learnt", "greedy", "--games", 20, "--nodes", 3000,
+                     "--book", "random")
     assert match["digest"].startswith("c1dff3c7daae")

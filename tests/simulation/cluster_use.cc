@@ -32,6 +32,14 @@ std::vector<Scenario> LongScenarios() {
   v1::JobSpec& spsa = add("spsa", {"material"});
   AddSpsaParameter(spsa);
   spsa.mutable_spsa()->set_games(320'000);
+  v1::TuneSpec tune;
+  tune.add_options()->set_name("lmp_base");
+  tune.set_games(320'000);
+  Wrap(tune, *add("tune", {"material"}).mutable_other());
+  v1::RaceSpec race;
+  race.set_margin(1);
+  race.set_games(320'000);
+  Wrap(race, *add("race", equals).mutable_other());
   add("selfplay", {"greedy"}).mutable_selfplay()->set_games(320'000);
   add("explore", {"material"}).mutable_explore()->set_positions(320'000);
   v1::JobSpec& train = add("train", {"material"});

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "coordinator/jobs/layouts/layouts.pb.h"
+#include "coordinator/jobs/race/race.pb.h"
 #include "coordinator/jobs/results/typed.h"
+#include "coordinator/jobs/tune/tune.pb.h"
 #include "tests/simulation/world.h"
 
 namespace sumito {
@@ -70,6 +72,17 @@ inline std::vector<Scenario> SmallScenarios() {
   train.set_generations(2);
   train.set_games(40);
   train.set_gate_games(12);
+  v1::TuneSpec tune;
+  tune.add_options()->set_name("lmp_base");
+  tune.set_games(160);
+  tune.set_name("modelled");
+  Wrap(tune, *add("tune", {"material"}).mutable_other());
+  v1::RaceSpec race;
+  race.set_margin(40);
+  race.set_games(200);
+  v1::JobSpec& field = add("race", four);
+  field.set_lag(8);
+  Wrap(race, *field.mutable_other());
   return all;
 }
 

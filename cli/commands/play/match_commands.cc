@@ -31,9 +31,16 @@ void AddMatch(const Command& root, GlobalOptions& global) {
       root.Subcommand("match", "Play a fixed number of games between two engines",
                       "sumito match default material --games 1000 --nodes 2000");
   const auto job = TwoEngineJob(command, global);
-  job->spec.mutable_match()->set_games(1000);
-  command.Positive("--games N", "How many, in colour-swapped pairs (default 1000)",
-                   job->spec.mutable_match(), &v1::MatchSpec::set_games);
+  v1::MatchSpec* match = job->spec.mutable_match();
+  command.Positive("--games N", "How many, in colour-swapped pairs (default 1000)", match,
+                   &v1::MatchSpec::set_games);
+  command.Positive("--until-elo95 X",
+                   "Play until the 95% interval is ± this many Elo; --games is then the most",
+                   match, &v1::MatchSpec::set_until_elo95);
+  command.OnRun([job, match] {
+    if (match->games() == 0 && match->until_elo95() == 0) match->set_games(1000);
+    return job->Run();
+  });
   job->AddPlayOptions(command, kUsualMatchLimit);
 }
 

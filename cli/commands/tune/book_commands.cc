@@ -138,12 +138,15 @@ CommandResult CompareBooks(JobRunner& job, v1::BookCompareSpec spec,
   std::vector<std::string> books;
   for (const std::string& path : paths) {
     SUMITO_ASSIGN_OR_RETURN(books.emplace_back(), job.ReadOpenings(path));
-    spec.add_books()->set_name(ToUtf8(path));
+    v1::BookCompareSpec::Book& book = *spec.add_books();
+    book.set_name(ToUtf8(path));
+    book.set_random(books.back().empty() && path == "random");
   }
   Wrap(spec, *job.spec.mutable_other());
   job.complete_request = [&](const EngineSources& sources,
                              v1::SubmitRequest& request) -> absl::Status {
     for (int i = 0; i < spec.books_size(); ++i) {
+      if (books[i].empty()) continue;
       SUMITO_ASSIGN_OR_RETURN(*spec.mutable_books(i)->mutable_sha256(), sources.upload(books[i]));
     }
     Wrap(spec, *request.mutable_spec()->mutable_other());
@@ -163,7 +166,10 @@ void AddCompare(const Command& group, GlobalOptions& global) {
   spec->set_games(2000);
   command.Text("A", "One engine", job->engines[0]).Required();
   command.Text("B", "Another, of a different strength", job->engines[1]).Required();
-  command.Texts("BOOK", "The books; the others are measured against the first", *books).Required();
+  command
+      .Texts("BOOK", "Files, `default` or `random`; the others are measured against the first",
+             *books)
+      .Required();
   command.Positive("--games N", "For each book (default 2000)", spec.get(),
                    &v1::BookCompareSpec::set_games);
   job->AddPlayOptions(command, "2000 nodes, or 1+0.01 for UAI engines", /*with_openings=*/false);

@@ -4,7 +4,6 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/tune/fit_options.h"
 #include "cli/inputs/data_sources.h"
-#include "cli/inputs/spsa_parameters.h"
 #include "cli/output/table.h"
 #include "eval/fit/fit.h"
 
@@ -111,58 +110,10 @@ void AddFit(const Command& root, GlobalOptions& global) {
   });
 }
 
-struct SpsaCommand {
-  JobRunner job;
-  std::string parameters;
-  bool confirm = false;
-  v1::MatchSpec test;
-
-  CommandResult Run() {
-    std::vector<std::string> notes;
-    SUMITO_ASSIGN_OR_RETURN(const auto read, ReadSpsaParameters(parameters, notes));
-    for (const std::string& note : notes) Note(note);
-    job.spec.mutable_spsa()->mutable_parameters()->Assign(read.begin(), read.end());
-    if (confirm) *job.spec.mutable_spsa()->mutable_test() = test;
-    return job.Run();
-  }
-};
-
-void AddSpsa(const Command& root, GlobalOptions& global) {
-  const Command command =
-      root.Subcommand("spsa", "Tune an engine's options by play",
-                      "sumito spsa default --params search.csv --games 20000 --sprt");
-  const std::shared_ptr<SpsaCommand> spsa(new SpsaCommand{JobRunner(global)});
-  JobRunner& job = spsa->job;
-  spsa->test.mutable_sprt()->set_elo1(10);
-  spsa->test.set_games(40'000);
-  command.Texts("ENGINE", "Whose options", job.engines).Required();
-  command
-      .Text("--params FILE",
-            "Lines of name,start,min,max,c_end,r_end, as for fishtest or OpenBench",
-            spsa->parameters)
-      .Required();
-  command
-      .Positive("--games N", "How many in all", job.spec.mutable_spsa(), &v1::SpsaSpec::set_games)
-      .Required();
-  command.Text("--name NAME", "Register the tuned engine as this (default spsa<job>)",
-               *job.spec.mutable_spsa()->mutable_name());
-  command.Positive("--lag N",
-                   "Pairs in play at once, each planned without the others' results (default: a "
-                   "sixteenth of the pairs, from 64 to 8192)",
-                   &job.spec, &v1::JobSpec::set_lag);
-  command.Flag("--sprt", "Then test the result against the starting point", spsa->confirm);
-  command.Number("--elo0 X", "That test's normalized bounds (default 0)", spsa->test.mutable_sprt(),
-                 &v1::SprtBounds::set_elo0);
-  command.Number("--elo1 X", "... (default 10)", spsa->test.mutable_sprt(),
-                 &v1::SprtBounds::set_elo1);
-  job.AddPlayOptions(command, "2000 nodes, or 1+0.01 for UAI engines");
-  command.OnRun([spsa] { return spsa->Run(); });
-}
-
 }  // namespace
 
 void AddTuningCommands(const Command& root, GlobalOptions& global) {
-  for (const auto add : {AddTrain, AddSelfPlay, AddFit, AddSpsa}) add(root, global);
+  for (const auto add : {AddTrain, AddSelfPlay, AddFit}) add(root, global);
 }
 
 }  // namespace sumito

@@ -22,10 +22,12 @@ absl::Status RemoveJob(Database& database, uint64_t id) {
     SUMITO_ASSIGN_OR_RETURN(const StoredJob job, LoadJobRow(database, other));
     for (std::string& sha256 : FilesOfJob(job.status)) used.insert(std::move(sha256));
     const auto is_removed = [&](uint64_t needed) { return removed.contains(needed); };
-    if (!IsFinished(job.status.state()) &&
+    // A job that goes on from another cannot be folded again, or extended, without it.
+    const bool heir = KindOf(job.status.spec()).inherit != nullptr;
+    if ((heir || !IsFinished(job.status.state())) &&
         std::ranges::any_of(ReferencesOf(job.status.spec()).jobs, is_removed)) {
-      return BadInput("job {} still needs the games of job {}; finish, cancel or delete it first",
-                      other, id);
+      return BadInput("job {} still needs the games of job {}; {} it first", other, id,
+                      heir ? "delete" : "finish, cancel or delete");
     }
   }
   for (const std::string& sha256 : AllFiles(database)) {

@@ -41,6 +41,19 @@ absl::StatusOr<v1::JobStatus> StoreInputs::OtherJob(uint64_t id) {
   return std::move(job.status);
 }
 
+absl::Status StoreInputs::ReadUnits(uint64_t job, uint64_t count,
+                                    absl::FunctionRef<void(const v1::UnitSummary&)> visit) {
+  uint64_t next = 0;
+  ScanSummaries(database_, job, 0, [&](uint64_t first_unit, v1::UnitSummaries& summaries) {
+    if (first_unit != next) return false;
+    for (int i = 0; i < summaries.units_size() && next < count; ++i, ++next)
+      visit(summaries.units(i));
+    return next < count;
+  });
+  SUMITO_RETURN_IF_ERROR(database_.error());
+  return next == count ? absl::OkStatus() : Failure("job {} has lost its unit {}", job, next);
+}
+
 absl::StatusOr<std::vector<v1::DataShard>> StoreInputs::Shards(const v1::DataSource& source) {
   if (files_ == nullptr) return Failure("no coordinator is running to hand out data");
   std::vector<v1::DataShard> shards;

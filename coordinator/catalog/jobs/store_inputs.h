@@ -20,6 +20,8 @@ class StoreInputs final : public JobInputs {
 
   absl::StatusOr<std::string> File(const std::string& sha256) override;
   absl::StatusOr<v1::JobStatus> OtherJob(uint64_t id) override;
+  absl::Status ReadUnits(uint64_t job, uint64_t count,
+                         absl::FunctionRef<void(const v1::UnitSummary&)> visit) override;
   absl::StatusOr<std::vector<v1::DataShard>> Shards(const v1::DataSource& source) override;
 
   // Workers can fetch the shards for as long as these are held.

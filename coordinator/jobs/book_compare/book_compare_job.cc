@@ -37,6 +37,7 @@ class BookCompareJob final : public Job {
       *step.mutable_engines() = spec().engines();
       step.set_title(asked_.books(book).name());
       step.mutable_openings()->set_book(asked_.books(book).sha256());
+      if (asked_.books(book).random()) step.mutable_openings()->set_method(v1::Openings::RANDOM);
       step.mutable_match()->set_games(asked_.games());
     }
     plan.done = plan.steps.empty() && unfinished_steps() == 0;
@@ -91,8 +92,9 @@ absl::Status ResolveBookCompare(v1::JobSpec& spec, const Variant& variant, JobIn
 JobReferences ComparedBooks(const v1::JobSpec& spec) {
   const auto asked = Unwrap<v1::BookCompareSpec>(spec.other());
   JobReferences references;
-  for (const v1::BookCompareSpec::Book& book : asked.books())
-    references.files.push_back(book.sha256());
+  for (const v1::BookCompareSpec::Book& book : asked.books()) {
+    if (!book.sha256().empty()) references.files.push_back(book.sha256());
+  }
   return references;
 }
 

@@ -7,16 +7,26 @@
 #include "coordinator/jobs/match/match.pb.h"
 #include "coordinator/jobs/results/statistics.h"
 #include "coordinator/jobs/results/typed.h"
+#include "coordinator/stats/choosing/duration.h"
+#include "coordinator/stats/choosing/intervals.h"
 
 namespace sumito {
 namespace {
 
 // Identical engines would need thousands of pairs to reach a bound, and none of them is evidence.
 constexpr uint64_t kIdenticalUnitsToStop = 200;
+// For a match that stops at a width.
+constexpr uint64_t kLeastUnitsToMeasure = 10;
+constexpr uint64_t kLopsidedUnitsToStop = 500;
 
 }  // namespace
 
 absl::Status ResolveMatchSpec(v1::MatchSpec& match) {
+  if (match.until_elo95() != 0) {
+    if (match.has_sprt() || !(match.until_elo95() >= 0.01 && match.until_elo95() <= 1000))
+      return BadInput("--until-elo95 is from 0.01 to 1000, and is not for a sequential test");
+    return CheckGames(std::max<uint64_t>(1, match.games()));
+  }
   if (!match.has_sprt()) return CheckGames(match.games());
   SUMITO_RETURN_IF_ERROR(CheckGames(std::max<uint64_t>(1, match.games()), "--max-games"));
   ResolveSprt(*match.mutable_sprt());
@@ -27,6 +37,7 @@ MatchJob::MatchJob(const v1::JobSpec& spec, const Variant& variant, Openings ope
     : PairedJob(spec, variant, std::move(openings)),
       max_units_(spec.match().games() > 0 ? UnitsFor(spec.match().games(), variant)
                                           : uint64_t{1} << 48),
+      until_elo95_(spec.match().until_elo95()),
       scores_(variant.sides()) {
   if (spec.match().has_sprt()) sprt_ = SprtOf(spec.match().sprt());
   if (spec.match().games() % variant.sides() != 0) {
@@ -37,8 +48,18 @@ MatchJob::MatchJob(const v1::JobSpec& spec, const Variant& variant, Openings ope
 
 bool MatchJob::PlaysIdentically() const { return identical_units_ == folded() && folded() >= 4; }
 
+bool MatchJob::IsNarrowEnough() const {
+  if (folded() < kLeastUnitsToMeasure || EstimateElo(scores_).elo95 > until_elo95_) return false;
+  return !IsEloClamped(scores_) && SoundMargin(scores_) <= until_elo95_;
+}
+
+bool MatchJob::IsTooLopsided() const {
+  return until_elo95_ > 0 && folded() >= kLopsidedUnitsToStop && IsEloClamped(scores_);
+}
+
 bool MatchJob::HasAllUnits() const {
   if (folded() >= ExpectedUnits()) return true;
+  if (until_elo95_ > 0) return IsNarrowEnough() || IsTooLopsided();
   return sprt_ && (sprt_->Judge(llr_) != Sprt::Verdict::kUndecided ||
                    (PlaysIdentically() && folded() >= kIdenticalUnitsToStop));
 }
@@ -71,9 +92,10 @@ void MatchJob::FoldResult(const v1::UnitSummary& unit) {
   Plannable(folded() + 1);  // Finds out whether that was the last opening.
 }
 
-double MatchJob::Progress() const {
-  if (!sprt_) return GameJob::Progress();
-  return std::max({GameJob::Progress(), llr_ / sprt_->UpperBound(), llr_ / sprt_->LowerBound()});
+std::optional<double> MatchJob::ExpectedUnitsLeft() const {
+  if (sprt_) return sumito::ExpectedUnitsLeft(*sprt_, scores_, llr_);
+  if (until_elo95_ > 0) return sumito::ExpectedUnitsLeft(until_elo95_, scores_);
+  return std::nullopt;
 }
 
 void MatchJob::TransferState(Checkpoint& checkpoint) {
@@ -96,6 +118,10 @@ void MatchJob::ReportResult(const v1::GameTally& tally, v1::JobStatus& status) c
   result.set_decided_by_opening(decided_by_opening_);
   if (sprt_) *result.mutable_sprt() = SprtResultOf(*sprt_, llr_);
   trace_.CopyTo(*result.mutable_trace());
+  const EloRange anytime = AnytimeRange(scores_);
+  if (anytime.low) result.set_anytime_low(*anytime.low);
+  if (anytime.high) result.set_anytime_high(*anytime.high);
+  if (until_elo95_ > 0) result.set_narrow_enough(IsNarrowEnough());
   Wrap(result, *status.mutable_result());
 
   if (spec().match().games() > 0 || openings().limit() < 20'000)
@@ -106,9 +132,11 @@ void MatchJob::ReportResult(const v1::GameTally& tally, v1::JobStatus& status) c
                     "more games cannot tell them apart",
                     folded()));
   }
-  const EloEstimate estimate = EstimateElo(scores_);
-  std::string elo = fmt::format("{:+.1f} ± {:.1f} Elo", estimate.elo, estimate.elo95);
-  if (scores_.IsSweep()) elo = fmt::format("{:+.0f} Elo, a bound", estimate.elo);
+  if (IsTooLopsided())
+    status.add_warnings("one engine wins nearly every game, so no interval can be that narrow");
+  std::string elo = FormatElo(result.estimate());
+  if (!HasAllUnits() && !result.estimate().elo95_is_unsound())
+    elo += fmt::format(" ({} if stopped now)", FormatRange(anytime));
   if (folded() == 0) elo = "no results yet";
   status.set_headline(sprt_ ? fmt::format("LLR {:.2f} ({:.2f}, {:.2f}), {}", llr_,
                                           sprt_->LowerBound(), sprt_->UpperBound(), elo)

@@ -1,4 +1,5 @@
-// Two engines over a fixed number of pairs, or until a sequential test stops.
+// Two engines over a fixed number of pairs, until a sequential test stops, or until the interval
+// is narrow enough.
 #pragma once
 
 #include <optional>
@@ -20,7 +21,7 @@ class MatchJob final : public PairedJob {
     return openings().Available(std::min(wanted, max_units_));
   }
   uint64_t ExpectedUnits() const override { return std::min(max_units_, openings().limit()); }
-  bool MayStopEarly() const override { return sprt_.has_value(); }
+  bool MayStopEarly() const override { return sprt_ || until_elo95_ > 0; }
   bool HasAllUnits() const override;
 
  private:
@@ -28,10 +29,13 @@ class MatchJob final : public PairedJob {
   void FoldResult(const v1::UnitSummary& unit) override;
   void TransferState(Checkpoint& checkpoint) override;
   void ReportResult(const v1::GameTally& tally, v1::JobStatus& status) const override;
-  double Progress() const override;
+  std::optional<double> ExpectedUnitsLeft() const override;
+  bool IsNarrowEnough() const;
+  bool IsTooLopsided() const;
   bool PlaysIdentically() const;
 
   uint64_t max_units_;
+  double until_elo95_;
   std::optional<Sprt> sprt_;
   double llr_ = 0;
   UnitScores scores_;

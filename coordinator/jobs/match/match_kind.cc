@@ -17,6 +17,14 @@ void UpgradeMatch(v1::JobSpec& spec, const Variant& /*variant*/) {
   if (bounds.beta() == 0) bounds.set_beta(0.05);
 }
 
+// The usual interval assumes that the number of games was fixed beforehand.
+void PrintAnytimeRange(const v1::MatchResult& result, Document& out) {
+  EloRange range;
+  if (result.has_anytime_low()) range.low = result.anytime_low();
+  if (result.has_anytime_high()) range.high = result.anytime_high();
+  if (range.low || range.high) out.Line("Valid at any stopping time: {} Elo", FormatRange(range));
+}
+
 void PrintMatch(const v1::JobStatus& job, Document& out) {
   const auto result = Unwrap<v1::MatchResult>(job.result());
   out.Line("{} against {}: {} games, +{} -{} ={}", job.spec().engines(0).name(),
@@ -25,12 +33,14 @@ void PrintMatch(const v1::JobStatus& job, Document& out) {
   if (result.tally().games() > 0) {
     PrintElo(result.estimate(), out);
     if (result.has_sprt()) PrintSprt(result.sprt(), out);
+    if (result.has_sprt() || job.state() != v1::DONE) PrintAnytimeRange(result, out);
   }
   PrintTally(result.tally(), out);
 }
 
 v1::Conclusion ConcludeMatch(const v1::JobStatus& job) {
   const auto result = Unwrap<v1::MatchResult>(job.result());
+  if (result.has_narrow_enough() && !result.narrow_enough()) return v1::INCONCLUSIVE;
   return result.has_sprt() ? ConclusionOf(result.sprt()) : v1::POSITIVE;
 }
 

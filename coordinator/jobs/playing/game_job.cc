@@ -35,7 +35,7 @@ void GameJob::CountGame(const v1::Outcome& game) {
     record.last_reason = game.reason();
     // Clearly more than half, so that an unlucky start does not end the job.
     const auto played = static_cast<double>(record.games);
-    if (record.forfeits >= 12 &&
+    if (record.forfeits >= 12 && !ExpectsForfeits() &&
         static_cast<double>(record.forfeits) > played / 2 + std::sqrt(played)) {
       Fail(Failure("the engine {} forfeited {} of its {} games; in the last it {}",
                    Quote(NameOf(game.engines(side))), record.forfeits, record.games,
@@ -52,6 +52,18 @@ void GameJob::Transfer(Checkpoint& checkpoint) {
 double GameJob::Progress() const {
   return static_cast<double>(folded()) /
          static_cast<double>(std::max<uint64_t>(1, ExpectedUnits()));
+}
+
+void GameJob::ReportProgress(v1::JobStatus& status) const {
+  status.clear_expected_games();
+  if (HasAllUnits() && !HasSlowWork()) return status.set_progress(1);
+  const std::optional<double> left = ExpectedUnitsLeft();
+  if (!left) return status.set_progress(Progress());
+  const auto done = static_cast<double>(folded());
+  const double all =
+      std::min(static_cast<double>(ExpectedUnits()), done + std::max(1.0, std::round(*left)));
+  status.set_expected_games(static_cast<uint64_t>(all) * variant_.sides());
+  status.set_progress(done / all);
 }
 
 void GameJob::Report(v1::JobStatus& status) const {
@@ -74,7 +86,7 @@ void GameJob::Report(v1::JobStatus& status) const {
     }
   }
   status.set_games(games_);
-  status.set_progress(HasAllUnits() && !HasSlowWork() ? 1 : Progress());
+  ReportProgress(status);
   ReportResult(tally, status);
   for (size_t engine = 0; engine < records_.size(); ++engine) {
     const EngineRecord& record = records_[engine];

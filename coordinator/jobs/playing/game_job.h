@@ -29,6 +29,10 @@ class GameJob : public Job {
   // Sets the headline and the result, of which `tally` becomes a part.
   virtual void ReportResult(const v1::GameTally& tally, v1::JobStatus& status) const = 0;
   virtual double Progress() const;
+  // For a job with a stopping rule.
+  virtual std::optional<double> ExpectedUnitsLeft() const { return std::nullopt; }
+  // While it does, they cannot fail the job.
+  virtual bool ExpectsForfeits() const { return false; }
 
   const Variant& variant() const { return variant_; }
   uint64_t games() const { return games_; }
@@ -51,6 +55,7 @@ class GameJob : public Job {
   void FoldUnit(const v1::UnitSummary& unit) final;
   void Transfer(Checkpoint& checkpoint) final;
   void Report(v1::JobStatus& status) const final;
+  void ReportProgress(v1::JobStatus& status) const;
   void CountGame(const v1::Outcome& game);
 
   Variant variant_;

@@ -1,5 +1,7 @@
 #include "coordinator/jobs/playing/openings.h"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 
 #include "coordinator/jobs/checkpoint.h"
@@ -15,8 +17,34 @@ namespace {
 // no more.
 constexpr uint32_t kLevelAttempts = 200;
 constexpr uint32_t kMaxAttempts = 2000;
+// After this many, quiet lines give way to random ones.
+constexpr uint32_t kQuietAttempts = 64;
+
+// From the others, Abalone's games are long and often drawn.
+constexpr std::array<std::string_view, 7> kSharpLayouts = {
+    "belgian-daisy", "german-daisy", "dutch-daisy", "swiss-daisy",
+    "alien",         "fujiyama",     "domination"};
 
 }  // namespace
+
+void ResolveOpeningMethod(const GameInfo& game, bool pairs, v1::Openings& openings) {
+  if (openings.method() == v1::Openings::UNSET) {
+    const bool chosen =
+        !openings.start().empty() || !openings.book().empty() || openings.has_random_plies();
+    openings.set_method(chosen || game.seats > 2 ? v1::Openings::RANDOM : v1::Openings::SHARP);
+  }
+  if (!pairs || !AreSharp(openings) || !openings.start().empty() || !openings.starts().empty())
+    return;
+  for (const Layout& layout : game.layouts) {
+    if (std::ranges::count(kSharpLayouts, layout.name) > 0)
+      openings.add_starts(std::string(layout.fen));
+  }
+}
+
+bool AreSharp(const v1::Openings& openings) {
+  return openings.method() == v1::Openings::SHARP && openings.book().empty() &&
+         !openings.has_random_plies();
+}
 
 Openings::Openings(const v1::JobSpec& spec, const Variant& variant, const Position& start,
                    bool cycle)
@@ -37,6 +65,13 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
   if (variant.rules->Judge(start) != 0)
     return BadInput("the game is already over in {}", Quote(spec.openings().start()));
   Openings openings(spec, variant, start, cycle);
+  if (AreSharp(spec.openings())) {
+    for (const std::string& layout : spec.openings().starts()) {
+      SUMITO_ASSIGN_OR_RETURN(openings.layouts_.emplace_back(), variant.Parse(layout));
+    }
+    if (!openings.layouts_.empty()) openings.usual_plies_ /= 2;
+    if (!variant.rules->info().openings.all_layouts) openings.quiet_.emplace(*variant.rules);
+  }
   absl::flat_hash_set<uint64_t> seen;
   for (const std::string_view line : Split(book, '\n')) {
     if (line.empty()) continue;
@@ -63,14 +98,29 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
 }
 
 // Openings grow a ply longer each time their number quadruples, and when new ones are hard to find.
-Position Openings::PlayRandomly(uint64_t index, uint32_t attempt) const {
+Position Openings::Make(uint64_t index, uint32_t attempt) const {
   Random random(Mix(seed_, index * kMaxAttempts + attempt));
+  if (quiet_ && attempt < kQuietAttempts) return PlayQuietly(attempt, random);
   const uint32_t longer =
       static_cast<uint32_t>(std::bit_width(index >> 8)) / 2 + attempt % kLevelAttempts / 16;
   const uint32_t plies =
       fixed_plies_ ? *fixed_plies_
                    : (usual_plies_ + random.Below(2) + longer) >> (attempt / (kMaxAttempts / 4));
-  Position position = start_;
+  return PlayRandomMoves(StartOf(index), plies, random);
+}
+
+// There are only some thousands of wholly quiet lines, so later attempts begin with random moves.
+Position Openings::PlayQuietly(uint32_t attempt, Random& random) const {
+  if (attempt < 2) return quiet_->Play(start_, 8 + random.Below(4), random);
+  const Position loose = PlayRandomMoves(start_, std::min(2 + attempt / 6 * 2, 6U), random);
+  return quiet_->Play(loose, 2 + random.Below(8), random);
+}
+
+const Position& Openings::StartOf(uint64_t index) const {
+  return layouts_.empty() ? start_ : layouts_[(seed_ % layouts_.size() + index) % layouts_.size()];
+}
+
+Position Openings::PlayRandomMoves(Position position, uint32_t plies, Random& random) const {
   for (uint32_t ply = 0; ply < plies; ++ply) {
     const MoveList moves = rules_->LegalMoves(position);
     if (moves.empty()) break;
@@ -81,9 +131,9 @@ Position Openings::PlayRandomly(uint64_t index, uint32_t attempt) const {
 
 void Openings::MakeAnother() {
   for (uint32_t attempt = 0; attempt < kMaxAttempts; ++attempt) {
-    const Position position = PlayRandomly(attempts_.size(), attempt);
+    const Position position = Make(attempts_.size(), attempt);
     if (rules_->Judge(position) != 0 ||
-        (attempt < kLevelAttempts && !rules_->LooksLevel(start_, position)))
+        (attempt < kLevelAttempts && !rules_->LooksLevel(StartOf(attempts_.size()), position)))
       continue;
     const uint64_t key = CanonicalKey(*rules_, position);
     if (!seen_.PartFor(key).insert(key).second) continue;
@@ -100,7 +150,7 @@ uint64_t Openings::Available(uint64_t wanted) {
 
 std::string Openings::At(uint64_t index) const {
   index %= size();
-  return from_book() ? book_[index] : rules_->FormatPosition(PlayRandomly(index, attempts_[index]));
+  return from_book() ? book_[index] : rules_->FormatPosition(Make(index, attempts_[index]));
 }
 
 void Openings::Assign(uint64_t index, v1::Unit& unit) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,11 +10,18 @@
 #include "absl/container/flat_hash_set.h"
 #include "coordinator/jobs/job_kind.h"
 #include "coordinator/jobs/playing/key_table.h"
+#include "coordinator/jobs/playing/quiet_lines.h"
 
 namespace sumito {
 
-// From a book, shuffled by the seed; or made by random play, roughly level and distinct even
-// under the board's symmetries.
+// Chooses how openings are made, unless that is set. `pairs` says whether the job plays pairs.
+void ResolveOpeningMethod(const GameInfo& game, bool pairs, v1::Openings& openings);
+// Whether they are made by the SHARP method.
+bool AreSharp(const v1::Openings& openings);
+
+// From a book, shuffled by the seed; or made by play, roughly level and distinct even under the
+// board's symmetries. Sharp ones are quiet lines, or short random lines from layouts in which the
+// sides soon meet.
 class Openings {
  public:
   // The book has one opening to a line, as FormatBook() writes it. With `cycle`, openings repeat
@@ -31,6 +39,7 @@ class Openings {
   // The most that there can be, as far as is known yet.
   uint64_t limit() const { return complete_ && !cycle_ ? size() : ~uint64_t{0}; }
   bool from_book() const { return !book_.empty(); }
+  uint64_t book_size() const { return book_.size(); }
   const Position& start() const { return start_; }
 
   // Those made so far.
@@ -40,11 +49,16 @@ class Openings {
   Openings(const v1::JobSpec& spec, const Variant& variant, const Position& start, bool cycle);
 
   uint64_t size() const { return from_book() ? book_.size() : attempts_.size(); }
-  Position PlayRandomly(uint64_t index, uint32_t attempt) const;
+  Position Make(uint64_t index, uint32_t attempt) const;
+  Position PlayQuietly(uint32_t attempt, Random& random) const;
+  Position PlayRandomMoves(Position position, uint32_t plies, Random& random) const;
+  const Position& StartOf(uint64_t index) const;
   void MakeAnother();
 
   const Rules* rules_;
   Position start_;
+  std::vector<Position> layouts_;  // If there are any, they take the place of start_.
+  std::optional<QuietLines> quiet_;
   uint64_t seed_;
   uint32_t usual_plies_;
   std::optional<uint32_t> fixed_plies_;

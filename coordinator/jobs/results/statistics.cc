@@ -5,9 +5,20 @@
 #include <algorithm>
 #include <cmath>
 
+#include "coordinator/stats/choosing/intervals.h"
 #include "core/text/strings.h"
 
 namespace sumito {
+namespace {
+
+EloRange LikelihoodRangeOf(const v1::EloResult& estimate) {
+  EloRange range;
+  if (estimate.has_elo_low()) range.low = estimate.elo_low();
+  if (estimate.has_elo_high()) range.high = estimate.elo_high();
+  return range;
+}
+
+}  // namespace
 
 void ResolveSprt(v1::SprtBounds& bounds) {
   if (bounds.alpha() == 0) bounds.set_alpha(0.05);
@@ -27,7 +38,11 @@ v1::EloResult EloResultOf(const UnitScores& scores) {
   result.set_los(estimate.los);
   result.set_nelo(estimate.nelo);
   result.set_nelo95(estimate.nelo95);
-  result.set_elo_is_bound(scores.IsSweep());
+  result.set_elo_is_bound(IsEloClamped(scores));
+  result.set_elo95_is_unsound(!IsMarginSound(scores));
+  const auto [low, high] = LikelihoodRange(scores);
+  if (low) result.set_elo_low(*low);
+  if (high) result.set_elo_high(*high);
   return result;
 }
 
@@ -116,14 +131,34 @@ std::string EloCell(const v1::RatedPlayer& player) {
   return fmt::format("{}{:+.1f}", player.has_bound() ? bound : "", player.elo());
 }
 
+std::string FormatRange(const EloRange& range) {
+  if (range.low && range.high) return fmt::format("{:+.1f} to {:+.1f}", *range.low, *range.high);
+  if (range.low) return fmt::format("at least {:+.1f}", *range.low);
+  return range.high ? fmt::format("at most {:+.1f}", *range.high) : "any";
+}
+
+std::string FormatElo(const v1::EloResult& estimate) {
+  if (!estimate.elo95_is_unsound())
+    return fmt::format("{:+.1f} ± {:.1f} Elo", estimate.elo(), estimate.elo95());
+  return FormatRange(LikelihoodRangeOf(estimate)) +
+         (estimate.elo_is_bound() ? " Elo, a bound" : " Elo");
+}
+
 void PrintElo(const v1::EloResult& estimate, Document& out) {
   if (estimate.elo_is_bound()) {
-    out.Line("Elo    {:+.1f}, which is only a bound: one engine took every point", estimate.elo());
+    out.Line("Elo    {:+.1f}, which is only a bound: one engine took every point, or nearly",
+             estimate.elo());
+  } else if (estimate.elo95_is_unsound()) {
+    out.Line("Elo    {:+.1f}, from results too few or too alike for a margin", estimate.elo());
   } else {
     out.Line("Elo    {:+.1f} ± {:.1f}", estimate.elo(), estimate.elo95());
     out.Line("nElo   {:+.1f} ± {:.1f}", estimate.nelo(), estimate.nelo95());
   }
-  out.Line("LOS    {:.1f}%", 100 * estimate.los());
+  if (estimate.elo95_is_unsound()) {
+    out.Line("Range  {}, with 95% confidence", FormatRange(LikelihoodRangeOf(estimate)));
+  } else {
+    out.Line("LOS    {:.1f}%", 100 * estimate.los());
+  }
   out.Line("Pairs  [{}] (LL, LD, DD or WL, WD, WW)", fmt::join(estimate.penta(), ","));
 }
 

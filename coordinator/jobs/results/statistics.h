@@ -29,6 +29,10 @@ absl::StatusOr<v1::RatingList> RatePools(const Pools& pools, const RatingOptions
 
 // With "≥" or "≤" before a bound.
 std::string EloCell(const v1::RatedPlayer& player);
+// "+1.0 to +9.0", or with an open end "at least +1.0".
+std::string FormatRange(const EloRange& range);
+// "+5.0 ± 4.0 Elo", or the range where a margin would mislead.
+std::string FormatElo(const v1::EloResult& estimate);
 void PrintElo(const v1::EloResult& estimate, Document& out);
 void PrintSprt(const v1::SprtResult& sprt, Document& out);
 void PrintRatings(const v1::RatingList& list, Document& out);

@@ -19,6 +19,8 @@ class SelfPlayJob final : public GameJob {
     for (const std::string& fen : this->spec().selfplay().starts())
       layouts_.push_back({.fen = fen});
     const v1::UsualPlies& usual = spec.openings().usual_plies();
+    if (AreSharp(spec.openings()) && !variant.rules->info().openings.all_layouts)
+      quiet_.emplace(*variant.rules);
     game_.layouts = layouts_;
     game_.openings = {usual.pair(), usual.min_rounds(), usual.max_rounds(), usual.per_round(),
                       /*all_layouts=*/true};
@@ -48,12 +50,15 @@ class SelfPlayJob final : public GameJob {
     out.add_engines(0);
     if (openings_.from_book()) {
       openings_.Assign(unit, out);
+    } else if (quiet_) {
+      const Position start = quiet_->Play(openings_.start(), 4 + random.Below(8), random);
+      out.set_start(variant().rules->FormatPosition(start));
     } else {
       out.set_start(layouts_.empty() ? spec().openings().start()
                                      : std::string(DrawSelfPlayLayout(game_, random).fen));
     }
     uint32_t plies = DrawSelfPlayPlies(game_, random);
-    if (openings_.from_book()) plies = 2 + random.Below(3);
+    if (openings_.from_book() || quiet_) plies = 2 + random.Below(3);
     out.set_random_plies(spec().openings().has_random_plies() ? spec().openings().random_plies()
                                                               : plies);
   }
@@ -87,6 +92,7 @@ class SelfPlayJob final : public GameJob {
   }
 
   Openings openings_;
+  std::optional<QuietLines> quiet_;
   std::vector<Layout> layouts_;
   GameInfo game_;  // Its layouts and openings, as the spec has them.
   uint64_t positions_ = 0;

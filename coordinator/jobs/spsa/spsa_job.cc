@@ -5,7 +5,6 @@
 
 #include "coordinator/jobs/checkpoint.h"
 #include "coordinator/jobs/engines.h"
-#include "coordinator/jobs/match/match.pb.h"
 #include "coordinator/jobs/results/typed.h"
 #include "coordinator/jobs/spsa/spsa.pb.h"
 #include "core/random/random.h"
@@ -13,9 +12,6 @@
 
 namespace sumito {
 namespace {
-
-constexpr double kAlpha = 0.602;
-constexpr double kGamma = 0.101;
 
 // An integer goes up with a chance equal to its fraction, if `dither` is uniform in [0, 1).
 double Settle(const v1::SpsaParameter& parameter, double value, double dither) {
@@ -30,22 +26,13 @@ std::string FormatValue(const v1::SpsaParameter& parameter, double value) {
 
 }  // namespace
 
-SpsaGains GainsAt(const v1::SpsaParameter& parameter, uint64_t k, uint64_t iterations) {
-  const auto n = static_cast<double>(iterations);
-  const auto at = static_cast<double>(k);
-  const double c = parameter.c_end() * std::pow(n / at, kGamma);
-  const double a = parameter.r_end() * parameter.c_end() * parameter.c_end() *
-                   std::pow((n / 10 + n) / (n / 10 + at), kAlpha);
-  return {c, a / (c * c)};
-}
-
 double SpsaStep(const v1::SpsaParameter& parameter, const SpsaGains& gains, double theta, int sign,
                 double lead) {
   return std::clamp(theta + gains.r * gains.c * sign * lead, parameter.min(), parameter.max());
 }
 
 SpsaJob::SpsaJob(const v1::JobSpec& spec, const Variant& variant, Openings openings)
-    : PairedJob(spec, variant, std::move(openings)) {
+    : TuningJob(spec, variant, std::move(openings)) {
   for (const v1::SpsaParameter& parameter : spec.spsa().parameters())
     start_.push_back(parameter.start());
   theta_ = start_;
@@ -111,17 +98,9 @@ v1::Engine SpsaJob::EngineAt(const std::vector<double>& values, const std::strin
 
 // The test's starting point is the engine with the list's start values, on fresh openings.
 StepPlan SpsaJob::PlanSteps(double /*seconds*/) {
-  StepPlan plan;
-  const v1::Engine tuned = EngineAt(theta_, spec().spsa().name());
-  AddEngine(tuned, NameOf(0), plan);
-  plan.done = !spec().spsa().has_test() || FinishedStep("sprt") != nullptr;
-  if (plan.done || FindStep("sprt") != nullptr) return plan;
-  v1::JobSpec& test = AddStep("sprt", plan).spec;
-  test.set_seed(spec().seed() + 1);
-  *test.add_engines() = tuned;
-  *test.add_engines() = EngineAt(start_, tuned.name() == "start" ? "start#2" : "start");
-  *test.mutable_match() = spec().spsa().test();
-  return plan;
+  const v1::SpsaSpec& spsa = spec().spsa();
+  return RegisterAndTest(EngineAt(theta_, spsa.name()), EngineAt(start_, ""),
+                         spsa.has_test() ? &spsa.test() : nullptr);
 }
 
 void SpsaJob::ReportResult(const v1::GameTally& tally, v1::JobStatus& status) const {
@@ -148,14 +127,7 @@ void SpsaJob::ReportResult(const v1::GameTally& tally, v1::JobStatus& status) co
     result.set_engine(spec().spsa().name());
     *status.mutable_product() = EngineAt(theta_, result.engine());
   }
-  if (const v1::JobStatus* test = FindStep("sprt")) {
-    *result.mutable_sprt() = *test;
-    result.set_verdict(Unwrap<v1::MatchResult>(test->result()).sprt().verdict());
-    headline += "; against the start: " + test->headline();
-    status.set_progress(test->progress());
-  }
-  Wrap(result, *status.mutable_result());
-  status.set_headline(headline);
+  ReportWithTest(result, headline, status);
 }
 
 }  // namespace sumito

@@ -4,25 +4,23 @@
 #include <deque>
 #include <vector>
 
-#include "coordinator/jobs/playing/paired_job.h"
 #include "coordinator/jobs/playing/trace.h"
+#include "coordinator/jobs/tune/tuning_job.h"
+#include "coordinator/stats/tuning/spsa_steps.h"
 
 namespace sumito {
 
-struct SpsaGains {
-  double c;  // How far the two engines are pushed from θ.
-  double r;  // θ moves by r·c for each game of difference.
-};
-
 // For iteration k, from 1, of `iterations`.
-SpsaGains GainsAt(const v1::SpsaParameter& parameter, uint64_t k, uint64_t iterations);
+inline SpsaGains GainsAt(const v1::SpsaParameter& parameter, uint64_t k, uint64_t iterations) {
+  return GainsAt(SpsaSteps{parameter.c_end(), parameter.r_end()}, k, iterations);
+}
 
 // θ after a pair in which the side pushed by `sign` won `lead` more games than it lost.
 double SpsaStep(const v1::SpsaParameter& parameter, const SpsaGains& gains, double theta, int sign,
                 double lead);
 
 // An iteration is one pair, planned from θ as it stood `lag` pairs before.
-class SpsaJob final : public PairedJob {
+class SpsaJob final : public TuningJob {
  public:
   SpsaJob(const v1::JobSpec& spec, const Variant& variant, Openings openings);
 

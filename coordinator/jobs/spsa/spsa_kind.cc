@@ -23,6 +23,14 @@ uint32_t UsualSpsaLag(const v1::SpsaSpec& spsa, const Variant& variant) {
       8192);
 }
 
+void ChooseSteps(uint64_t iterations, v1::SpsaParameter& p) {
+  if (!(p.min() < p.max())) return;
+  const Axis::Kind kind = p.integer() ? Axis::Kind::kInteger : Axis::Kind::kReal;
+  const SpsaSteps steps = ChooseSpsaSteps({kind, p.min(), p.max(), p.start()}, iterations);
+  p.set_c_end(steps.c_end);
+  p.set_r_end(steps.r_end);
+}
+
 absl::Status CheckSpsaParameter(const v1::SpsaParameter& p, v1::Engine engine) {
   const std::string where = "the parameter " + Quote(p.name());
   if (!(p.min() <= p.start() && p.start() <= p.max() && p.max() - p.min() < 1e15 && p.c_end() > 0 &&
@@ -46,6 +54,7 @@ absl::Status ResolveSpsa(v1::JobSpec& spec, const Variant& variant, JobInputs& /
     if (!names.insert(Lower(p.name())).second)
       return BadInput("the parameter {} appears twice", Quote(p.name()));
     if (spec.engines(0).has_built_in()) p.set_integer(true);
+    if (p.c_end() == 0 && p.r_end() == 0) ChooseSteps(UnitsFor(spsa.games(), variant), p);
     SUMITO_RETURN_IF_ERROR(CheckSpsaParameter(p, spec.engines(0)));
   }
   if (spec.lag() == 0) spec.set_lag(UsualSpsaLag(spsa, variant));

@@ -6,6 +6,7 @@ import {exploreReport, fitReport, selfPlayReport, spsaReport, trainReport} from 
 import {matchReport} from './match.js';
 import {progressBar, stateBadge, titleOf} from './summary.js';
 import {bisectReport, tournamentReport} from './tournament.js';
+import {tuneReport} from './tune.js';
 
 /**
  * What the command prints, for a kind that has no drawing of its own.
@@ -27,6 +28,7 @@ const REPORTS = {
   fit: ['curve', fitReport],
   train: ['generations', trainReport],
   spsa: ['parameters', spsaReport],
+  tune: ['effects', tuneReport],
   explore: ['positions', exploreReport],
 };
 

@@ -4,6 +4,15 @@ import {barChart, lineChart} from '../parts/charts.js';
 import {badge, card, columns, note, tiles} from '../parts/widgets.js';
 
 /** @param {MatchReport} report */
+function eloFigure(report) {
+  const {elo_low: low, elo_high: high} = report;
+  const side = report.elo > 0 ? 'lower' : 'upper';
+  if (!report.elo95_is_unsound) return elo({...report, bound: report.elo_is_bound ? side : ''});
+  if (low !== null && high !== null) return `${signed(low)} to ${signed(high)}`;
+  return elo({elo: Number(low === null ? high : low), elo95: 0, bound: side});
+}
+
+/** @param {MatchReport} report */
 function verdict({verdict: name, elo0, elo1, elo_model: model}) {
   const words = {H1: badge('H1 accepted', 'good'), H0: badge('H0 accepted', 'bad')};
   return /** @type {[string, Child, Child]} */ ([
@@ -59,10 +68,9 @@ export function matchReport(report, job) {
     ...report.trace.filter(([games]) => games < job.games),
     [job.games, report.elo, report.elo95, report.llr],
   ];
-  const bound = report.elo > 0 ? 'lower' : 'upper';
   /** @type {[string, Child, Child][]} */
   const figures = [
-    ['Elo', elo({...report, bound: report.elo_is_bound ? bound : ''}), report.engines.join(' over ')],
+    ['Elo', eloFigure(report), report.engines.join(' over ')],
     ['Games', count(job.games),
       `${count(report.wins)} won, ${count(report.draws)} drawn, ${count(report.losses)} lost`],
     ['Chance of being stronger', percent(report.los),

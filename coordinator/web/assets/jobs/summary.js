@@ -8,7 +8,8 @@ const TONES = {running: 'accent', done: 'good', failed: 'bad', paused: 'warn', i
 /** @type {Record<string, string>} */
 const ACTIVITIES = {
   tournament: 'Tournament of ', bisect: 'Bisect of ', selfplay: 'Self-play by ', fit: 'Fit from ',
-  train: 'Training from ', spsa: 'Tuning of ', explore: 'Openings by ',
+  train: 'Training from ', spsa: 'Tuning of ', explore: 'Openings by ', tune: 'Tuning of ',
+  race: 'Race of ',
 };
 
 /** @param {Job} job */

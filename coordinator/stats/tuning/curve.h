@@ -1,0 +1,83 @@
+// Strength against one option, as a posterior distribution over curves.
+//
+// The posterior averages Bayesian linear regressions of several shapes (a parabola, a lopsided one,
+// a cliff and so on) and several depths, each weighted by its evidence.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "coordinator/stats/tuning/axis.h"
+#include "core/random/random.h"
+
+namespace sumito {
+
+// A measurement of the Elo by which one value beats another.
+struct Contrast {
+  double first;
+  double second;
+  double elo;
+  double precision;  // One over its variance.
+};
+
+// The part of an option's range that is being explored. The curve is most detailed there.
+struct Region {
+  double centre = 0;
+  double below = 1;
+  double above = 1;
+
+  void Transfer(auto& archive) { archive(centre, below, above); }
+};
+
+// One curve, as coefficients of terms that are laid out over a region.
+struct Curve {
+  Region region;
+  double origin = 0;     // Of its logarithmic terms: a little below the range.
+  bool choices = false;  // Then there is one coefficient for each.
+  std::vector<double> coefficients;
+
+  // In Elo, up to a constant.
+  double At(double value) const;
+  void Transfer(auto& archive) { archive(region, origin, choices, coefficients); }
+};
+
+class CurvePosterior {
+ public:
+  static constexpr int kShapes = 8;
+  using ShapeShares = std::array<double, kShapes>;
+  static constexpr ShapeShares kUsualShapes = {0.3, 0.2, 0.15, 0.1, 0.1, 0.05, 0.05, 0.05};
+
+  // The depths tried lie around `depth`, the Elo lost at the region's edges. The top is expected
+  // within `reach` first widths of the start, and `shapes` is the prior on the shape.
+  CurvePosterior(const Axis& axis, const Region& region, std::span<const Contrast> contrasts,
+                 double depth, double reach, const ShapeShares& shapes);
+
+  // These are given that the option has an effect.
+  const Curve& mean() const { return mean_; }
+  const ShapeShares& shapes() const { return shapes_; }
+  // Random curves, each as its Elo at `values`.
+  std::vector<std::vector<double>> Draw(std::span<const double> values, int count,
+                                        Random& random) const;
+
+  // The log of the Bayes factor against its having none.
+  double log_evidence() const { return log_evidence_; }
+
+ private:
+  struct Regression {
+    int shape;
+    double weight;
+    std::vector<double> mean;
+    std::vector<double> factor;  // The Cholesky factor of the precision.
+  };
+
+  std::vector<Regression> regressions_;
+  Curve mean_;
+  ShapeShares shapes_{};
+  double log_evidence_ = 0;
+};
+
+// A standard normal deviate.
+double DrawNormal(Random& random);
+
+}  // namespace sumito
