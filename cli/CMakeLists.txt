@@ -4,7 +4,7 @@ target_compile_definitions(sumito_cli PRIVATE SUMITO_VERSION="${PROJECT_VERSION}
 # Nothing here is hot, and this halves the time to compile it.
 target_compile_options(sumito_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(sumito_cli
-  PUBLIC sumito_coordinator sumito_worker
+  PUBLIC sumito_coordinator sumito_repair sumito_worker
   PRIVATE CLI11::CLI11 spdlog::spdlog)
 
 add_executable(sumito main.cc)

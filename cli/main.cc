@@ -37,8 +37,8 @@ CommandResult Run(const std::vector<std::string>& arguments) {
     for (const auto add :
          {AddTuningCommands, AddChoosingCommands, AddDataCommands, AddMatchCommands,
           AddRatingCommands, AddExploreCommands, AddBookCommands, AddEngineCommands,
-          AddJobsCommands, AddClusterCommands, AddDashboardCommand, AddTokenCommands,
-          AddCoreCommands, AddReplayCommand, AddPlayCommand}) {
+          AddJobsCommands, AddClusterCommands, AddVerifyCommand, AddDashboardCommand,
+          AddTokenCommands, AddCoreCommands, AddReplayCommand, AddPlayCommand}) {
       add(root, global);
     }
   });

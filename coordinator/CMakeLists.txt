@@ -7,15 +7,16 @@ sumito_add_schemas(sumito_job_schemas "${CMAKE_CURRENT_SOURCE_DIR}/jobs")
 sumito_add_layer(stats PRIVATE Boost::headers Eigen3::Eigen)
 sumito_add_layer(jobs USES stats PUBLIC sumito_job_schemas cereal::cereal PRIVATE OpenSSL::Crypto)
 sumito_add_layer(report USES jobs stats PUBLIC nlohmann_json::nlohmann_json PRIVATE absl::time)
-sumito_add_layer(store PRIVATE SQLite::SQLite3)
+sumito_add_layer(store PRIVATE absl::strings SQLite::SQLite3 ZLIB::ZLIB)
 sumito_add_layer(catalog USES store report jobs stats)
 sumito_add_layer(scheduling USES catalog store jobs PUBLIC absl::node_hash_map PRIVATE spdlog::spdlog)
+sumito_add_layer(repair USES scheduling catalog store report jobs)
 sumito_add_layer(control USES scheduling catalog store report jobs
   PRIVATE OpenSSL::Crypto spdlog::spdlog)
 sumito_add_layer(service USES control PUBLIC sumito_rpc)
 sumito_add_layer(web USES control catalog store report jobs
   PRIVATE OpenSSL::Crypto PkgConfig::httplib)
-sumito_add_layer(process USES web service control catalog store)
+sumito_add_layer(process USES web service control catalog store PRIVATE spdlog::spdlog)
 add_library(sumito_coordinator ALIAS sumito_process)
 
 find_file(SUMITO_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED

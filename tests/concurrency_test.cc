@@ -20,7 +20,16 @@ class WiredWorker final : public WorkerLink, public std::enable_shared_from_this
  public:
   explicit WiredWorker(ControlPlane& control)
       : thread_(*control.thread()), files_("", [&control](const std::string& sha256) {
-          return CollectFile([&](auto take) { return control.ReadFile(sha256, take); });
+          v1::FileRequest request;
+          request.set_sha256(sha256);
+          return CollectFile([&](auto take) -> absl::Status {
+            SUMITO_ASSIGN_OR_RETURN(const Pieces<v1::FileChunk> pieces, control.Download(request));
+            for (;;) {
+              SUMITO_ASSIGN_OR_RETURN(const std::optional<v1::FileChunk> chunk, pieces());
+              if (!chunk) return absl::OkStatus();
+              SUMITO_RETURN_IF_ERROR(take(chunk->data()));
+            }
+          });
         }) {}
 
   void Start(const std::string& name) {

@@ -1,5 +1,7 @@
 #include "cli/client/session.h"
 
+#include <google/protobuf/util/message_differencer.h>
+
 #include <thread>
 
 #include "cli/output/table.h"
@@ -33,12 +35,6 @@ absl::Status StreamGames(Stub& stub, const std::string& token, uint64_t job,
   return status;
 }
 
-// The coordinator may be an older one.
-absl::StatusOr<v1::JobStatus> Upgraded(absl::StatusOr<v1::JobStatus> job) {
-  if (job.ok()) UpgradeJob(*job);
-  return job;
-}
-
 }  // namespace
 
 struct Session::Connection {
@@ -65,6 +61,20 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Open(const GlobalOptions& opti
   return session;
 }
 
+absl::StatusOr<v1::JobStatus> Session::Recognised(absl::StatusOr<v1::JobStatus> job) {
+  if (!job.ok()) return job;
+  UpgradeJob(*job);  // The coordinator may be an older one.
+  v1::JobStatus identity;
+  identity.set_created_unix(job->created_unix());
+  *identity.mutable_spec() = job->spec();
+  const v1::JobStatus& known = known_jobs_.try_emplace(job->id(), identity).first->second;
+  if (google::protobuf::util::MessageDifferencer::Equals(known, identity)) return job;
+  return Failure(
+      "job {} is no longer the job that this command followed: its data directory was removed or "
+      "replaced, or another command has extended it",
+      job->id());
+}
+
 bool Session::is_own() const { return connection_->own != nullptr; }
 
 void Session::StartLocalWorkers(int count) {
@@ -75,8 +85,9 @@ absl::Status Session::Connect(Need need) {
   const DataDirectory directory(options_.data);
   connection_ = std::make_unique<Connection>();
   if (is_remote() || directory.IsLocked()) {
-    const absl::StatusOr<v1::JoinFile> join =
-        ReadJoinFile(is_remote() ? options_.join : directory.File(kOwnerJoinFile));
+    absl::StatusOr<v1::JoinFile> join = absl::UnavailableError("it is not serving");
+    if (is_remote() || directory.IsServed())
+      join = ReadJoinFile(is_remote() ? options_.join : directory.File(kOwnerJoinFile));
     if (join.ok()) {
       join_ = *join;
       SUMITO_ASSIGN_OR_RETURN(connection_->channel, OpenChannel(join_));
@@ -113,9 +124,11 @@ absl::Status Session::Reconnect(Need need) {
 
 template <typename Attempt>
 auto Session::Retrying(Attempt attempt) {
+  auto result = attempt();
+  // The first attempt may have taken a long time to fail, and may have had its effect all the same.
   const auto deadline =
       std::chrono::steady_clock::now() + (is_remote() ? std::chrono::seconds(3) : kHandover);
-  for (auto result = attempt();; result = attempt()) {
+  for (;; result = attempt()) {
     if (!absl::IsUnavailable(result.status())) return result;
     if (std::chrono::steady_clock::now() > deadline)
       return decltype(result)(
@@ -137,7 +150,13 @@ absl::StatusOr<Reply> Session::Call(Method method, const Request& request) {
 }
 
 absl::StatusOr<v1::JobStatus> Session::Submit(const v1::SubmitRequest& request) {
-  return Upgraded(Call<v1::JobStatus>(&Stub::Submit, request));
+  absl::StatusOr<v1::JobStatus> job = Call<v1::JobStatus>(&Stub::Submit, request);
+  if (absl::IsUnavailable(job.status())) {
+    return Error(job.status().code(), "{}; if the job arrived, `sumito jobs list` will show it",
+                 MessageOf(job.status()));
+  }
+  if (job.ok()) known_jobs_.erase(job->id());
+  return Recognised(std::move(job));
 }
 absl::StatusOr<v1::JobList> Session::ListJobs(const v1::ListJobsRequest& request) {
   return Call<v1::JobList>(&Stub::ListJobs, request);
@@ -180,7 +199,7 @@ absl::StatusOr<v1::JobStatus> Session::ChangeJob(uint64_t id, v1::ChangeJobReque
   v1::ChangeJobRequest request;
   request.set_id(id);
   request.set_change(change);
-  return Upgraded(Call<v1::JobStatus>(&Stub::ChangeJob, request));
+  return Recognised(Call<v1::JobStatus>(&Stub::ChangeJob, request));
 }
 
 absl::StatusOr<v1::JobStatus> Session::WaitForJob(uint64_t id, uint32_t wait_ms) {
@@ -192,9 +211,11 @@ absl::StatusOr<v1::JobStatus> Session::WaitForJob(uint64_t id, uint32_t wait_ms)
   v1::JobStatus job;
   const absl::Status status = FromGrpc(connection_->stub->GetJob(&context, request, &job));
   // A coordinator that is stopping cancels the calls that it holds.
-  if (!status.ok())
-    return absl::IsCancelled(status) ? absl::UnavailableError(status.message()) : status;
-  return Upgraded(std::move(job));
+  if (absl::IsCancelled(status)) return absl::UnavailableError(status.message());
+  if (absl::IsNotFound(status) && known_jobs_.contains(id))
+    return Failure("job {} has been deleted, or its data directory removed or replaced", id);
+  SUMITO_RETURN_IF_ERROR(status);
+  return Recognised(std::move(job));
 }
 
 absl::StatusOr<v1::JobStatus> Session::GetJob(uint64_t id) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -65,6 +66,8 @@ class Session {
   Session(GlobalOptions options, Need need);
 
   absl::Status Connect(Need need);
+  // Refuses another job under an id that this session has seen, as a new data directory would give.
+  absl::StatusOr<v1::JobStatus> Recognised(absl::StatusOr<v1::JobStatus> job);
   template <typename Attempt>
   auto Retrying(Attempt attempt);
   template <typename Reply, typename Request, typename Method>
@@ -73,6 +76,8 @@ class Session {
   GlobalOptions options_;
   Need need_;
   v1::JoinFile join_;
+  // When each job was made, and its spec.
+  std::map<uint64_t, v1::JobStatus> known_jobs_;
   std::unique_ptr<Connection> connection_;
 };
 

@@ -21,6 +21,7 @@ void AddEngineCommands(const Command& root, GlobalOptions& global);
 void AddJobsCommands(const Command& root, GlobalOptions& global);
 // coordinator, worker, workers and backup.
 void AddClusterCommands(const Command& root, GlobalOptions& global);
+void AddVerifyCommand(const Command& root, GlobalOptions& global);
 void AddDashboardCommand(const Command& root, GlobalOptions& global);
 void AddTokenCommands(const Command& root, GlobalOptions& global);
 // games, perft, bench and uai.

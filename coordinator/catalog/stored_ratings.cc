@@ -142,8 +142,18 @@ absl::StatusOr<v1::RatingList> RateStoredGames(Database& database,
   std::vector<std::pair<v1::JobStatus, Variant>> rated;
   uint64_t units = 0;
   std::vector<std::string> notes;
-  for (const uint64_t id : AllJobIds(database)) {
-    SUMITO_ASSIGN_OR_RETURN(StoredJob job, LoadJob(database, id));
+  const auto is_damaged = [&](uint64_t id) {
+    if (!database.TakeDamage()) return false;
+    notes.push_back(fmt::format("left out job {}, which is damaged; see `sumito verify`", id));
+    return true;
+  };
+  const std::vector<uint64_t> ids = AllJobIds(database);
+  SUMITO_RETURN_IF_ERROR(database.error());
+  for (const uint64_t id : ids) {
+    absl::StatusOr<StoredJob> loaded = LoadJob(database, id);
+    if (absl::IsNotFound(loaded.status())) database.ReportLoss(fmt::format("job {}", id));
+    if (is_damaged(id)) continue;
+    SUMITO_ASSIGN_OR_RETURN(StoredJob job, std::move(loaded));
     SUMITO_ASSIGN_OR_RETURN(const Variant variant,
                             Variant::Of(job.status.spec().conditions().rules()));
     if (!IsRated(job.status.spec()) || (wanted != nullptr && variant.rules != wanted)) continue;
@@ -155,14 +165,25 @@ absl::StatusOr<v1::RatingList> RateStoredGames(Database& database,
       rated.emplace_back(std::move(job.status), variant);
     }
   }
-  StoreRater rater(database, request.pool(), units);
-  for (const auto& [job, variant] : rated) rater.AddJob(job, variant);
+  // Damage shows only once part of its job has been counted, so the rest are then counted again.
+  std::optional<StoreRater> rater;
+  for (size_t left_out = 1; left_out > 0;) {
+    rater.emplace(database, request.pool(), units);
+    SUMITO_RETURN_IF_ERROR(database.error());
+    std::set<uint64_t> damaged;
+    for (const auto& [job, variant] : rated) {
+      rater->AddJob(job, variant);
+      if (is_damaged(job.id())) damaged.insert(job.id());
+    }
+    left_out =
+        std::erase_if(rated, [&](const auto& job) { return damaged.contains(job.first.id()); });
+  }
   SUMITO_ASSIGN_OR_RETURN(v1::RatingList report,
-                          RatePools(rater.pools(), {request.first_move_advantage(),
-                                                    request.anchor(), request.anchor_elo()}));
-  if (rater.repeated_games() > 0)
+                          RatePools(rater->pools(), {request.first_move_advantage(),
+                                                     request.anchor(), request.anchor_elo()}));
+  if (rater->repeated_games() > 0)
     notes.push_back(fmt::format("left out {} games that repeat earlier ones move for move",
-                                rater.repeated_games()));
+                                rater->repeated_games()));
   for (const std::string& note : notes) report.add_notes(note);
   return report;
 }

@@ -8,7 +8,8 @@
 namespace sumito {
 
 // Players are identities, whatever they were called in each job. Left out are self-play, SPSA, the
-// gates of `train`, suspect jobs, and any pair that deterministic engines had played before.
+// gates of `train`, suspect or damaged jobs, and any pair that deterministic engines had played
+// before.
 absl::StatusOr<v1::RatingList> RateStoredGames(Database& database,
                                                const v1::RatingsRequest& request);
 

@@ -4,15 +4,14 @@
 
 #include "coordinator/catalog/engine_catalog.h"
 #include "coordinator/catalog/stored_ratings.h"
-#include "coordinator/catalog/trees/tree_export.h"
+#include "coordinator/catalog/trees/stored_tree.h"
 #include "coordinator/control/endpoint.h"
 #include "coordinator/control/scheduler_thread.h"
 #include "coordinator/report/json.h"
 #include "coordinator/store/catalog_tables.h"
-#include "core/files/files.h"
 #include "core/text/strings.h"
 #include "eval/cluster/join_file.h"
-#include "eval/engines/engine_files.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 namespace {
@@ -25,13 +24,6 @@ absl::StatusOr<v1::Report> AsReport(const absl::StatusOr<Result>& result) {
   return report;
 }
 
-absl::Status WriteInPieces(std::string_view bytes,
-                           absl::FunctionRef<absl::Status(std::string_view)> write) {
-  for (size_t sent = 0; sent < bytes.size(); sent += kFileChunkBytes)
-    SUMITO_RETURN_IF_ERROR(write(bytes.substr(sent, kFileChunkBytes)));
-  return absl::OkStatus();
-}
-
 }  // namespace
 
 absl::Status ControlPlane::OnScheduler(absl::FunctionRef<absl::Status(Scheduler&)> change) {
@@ -39,6 +31,7 @@ absl::Status ControlPlane::OnScheduler(absl::FunctionRef<absl::Status(Scheduler&
     return absl::FailedPreconditionError(
         "no coordinator is running, so nothing can be changed from here");
   }
+  SUMITO_RETURN_IF_ERROR(directory_.CheckPinned());
   return thread_->Call([&] {
     return closed_ ? absl::UnavailableError("the coordinator is stopping")
                    : change(thread_->scheduler());
@@ -96,32 +89,6 @@ absl::StatusOr<v1::Report> ControlPlane::ShowTree(const v1::TreeRequest& request
         SUMITO_ASSIGN_OR_RETURN(const StoredTree tree, StoredTree::Open(database, request.name()));
         return tree.Show(request);
       }));
-}
-
-absl::Status ControlPlane::ExportTree(const v1::TreeExportRequest& request,
-                                      absl::FunctionRef<void(std::string_view)> write) {
-  return directory_.Read([&](Database& database) -> absl::Status {
-    SUMITO_ASSIGN_OR_RETURN(const StoredTree tree, StoredTree::Open(database, request.name()));
-    return sumito::ExportTree(tree, request, write);
-  });
-}
-
-absl::Status ControlPlane::ReadFile(const std::string& hash,
-                                    absl::FunctionRef<absl::Status(std::string_view)> write) {
-  const TaskFiles::Hold held = thread_ != nullptr ? thread_->files().Find(hash) : nullptr;
-  if (held == nullptr) {
-    SUMITO_ASSIGN_OR_RETURN(const std::string bytes, Reading<std::string>([&](Database& database) {
-                              return uploads_.Read(database, hash);
-                            }));
-    return WriteInPieces(bytes, write);
-  }
-  if (held->shard.path().empty()) return WriteInPieces(held->bytes, write);
-  SUMITO_ASSIGN_OR_RETURN(const FileHandle file, OpenForReading(held->shard.path()));
-  std::string piece(kFileChunkBytes, '\0');
-  while (const size_t size = std::fread(piece.data(), 1, piece.size(), file.get()))
-    SUMITO_RETURN_IF_ERROR(write(std::string_view(piece).substr(0, size)));
-  return std::ferror(file.get()) == 0 ? absl::OkStatus()
-                                      : Failure("cannot read {}", held->shard.path());
 }
 
 absl::StatusOr<v1::Nothing> ControlPlane::ReadmitWorker(const v1::ReadmitRequest& request) {

@@ -3,13 +3,16 @@
 
 #include <atomic>
 #include <chrono>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "coordinator/catalog/uploads.h"
 #include "coordinator/control/authorizer.h"
+#include "coordinator/control/pieces.h"
 #include "coordinator/store/data_directory.h"
+#include "core/process/mutex.h"
 #include "sumito/v1/control.pb.h"
 #include "sumito/v1/worker.pb.h"
 
@@ -40,13 +43,10 @@ class ControlPlane {
   absl::StatusOr<v1::Report> GetRatings(const v1::RatingsRequest& request);
   absl::StatusOr<v1::WorkerList> ListWorkers(const v1::Nothing& request);
   absl::StatusOr<v1::Report> ShowTree(const v1::TreeRequest& request);
-  absl::Status ExportGames(uint64_t job,
-                           absl::FunctionRef<absl::Status(const v1::GameRecords&)> write);
-  absl::Status ExportTree(const v1::TreeExportRequest& request,
-                          absl::FunctionRef<void(std::string_view)> write);
-  // In pieces: a stored file, an upload, or one of a task's.
-  absl::Status ReadFile(const std::string& hash,
-                        absl::FunctionRef<absl::Status(std::string_view)> write);
+  absl::StatusOr<Pieces<v1::GameRecords>> ExportGames(const v1::JobRequest& request);
+  absl::StatusOr<Pieces<v1::FileChunk>> ExportTree(const v1::TreeExportRequest& request);
+  // A stored file, an upload, or one of a task's.
+  absl::StatusOr<Pieces<v1::FileChunk>> Download(const v1::FileRequest& request);
 
   static constexpr size_t kMaxJobsInActivity = 1000;
   struct Activity {
@@ -83,6 +83,8 @@ class ControlPlane {
   absl::StatusOr<v1::JobStatus> GetJob(uint64_t id, std::chrono::milliseconds wait);
   // Replaces each interrupted job that is running here with how it stands.
   void DescribeRunning(std::vector<v1::JobStatus>& jobs);
+  // One copy serves all who are downloading a file.
+  absl::StatusOr<std::shared_ptr<const std::string>> ShareFile(const std::string& hash);
   // Waits until `stored` says so, or the store fails.
   absl::Status AwaitStored(absl::FunctionRef<bool(Scheduler&)> stored);
   absl::Status OnScheduler(absl::FunctionRef<absl::Status(Scheduler&)> change);
@@ -100,6 +102,9 @@ class ControlPlane {
   Authorizer& authorizer_;
   SchedulerThread* thread_;
   std::atomic<bool> closed_ = false;
+  Mutex downloads_mutex_;
+  std::map<std::string, std::weak_ptr<const std::string>> downloads_
+      ABSL_GUARDED_BY(downloads_mutex_);
 };
 
 }  // namespace sumito

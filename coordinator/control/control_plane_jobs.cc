@@ -6,7 +6,8 @@
 #include "coordinator/control/scheduler_thread.h"
 #include "coordinator/report/job_report.h"
 #include "coordinator/report/version1_jobs.h"
-#include "coordinator/store/batch_log.h"
+#include "coordinator/store/bulk_writes.h"
+#include "core/text/strings.h"
 
 namespace sumito {
 namespace {
@@ -18,6 +19,19 @@ constexpr milliseconds kPatienceForLoading{2000};
 constexpr milliseconds kPatienceForStopping{600'000};
 // For describing the running jobs of one list. The rest are as they were last described.
 constexpr milliseconds kTimeToDescribe{10};
+constexpr size_t kMaxRequestIdBytes = 200;
+
+// What can be said of a job whose row cannot be read.
+v1::JobStatus DamagedJob(uint64_t id, const absl::Status& damage) {
+  v1::JobStatus job;
+  job.set_id(id);
+  job.set_version(kJobVersion);
+  job.set_kind("damaged");
+  job.set_state(v1::FAILED);
+  job.set_error(fmt::format("job {} is damaged; see `sumito verify`", id));
+  job.add_warnings(ToUtf8(MessageOf(damage)));
+  return job;
+}
 
 v1::JobStatus WithReport(v1::JobStatus job) {
   if (job.suspect())
@@ -34,6 +48,17 @@ absl::StatusOr<v1::JobStatus> ControlPlane::Submit(const v1::SubmitRequest& requ
     return absl::PermissionDeniedError(
         "only the owner of the data directory may fit from files there; name stored jobs instead, "
         "as job:ID");
+  }
+  if (request.request_id().size() > kMaxRequestIdBytes)
+    return BadInput("a request id has at most {} bytes", kMaxRequestIdBytes);
+  // A request that was stored may no longer resolve: its uploads may be gone, or its names taken.
+  SUMITO_ASSIGN_OR_RETURN(const uint64_t known, Reading<uint64_t>([&](Database& database) {
+                            return FindRequest(database, request.request_id());
+                          }));
+  if (known != 0) {
+    SUMITO_RETURN_IF_ERROR(
+        OnScheduler([&](Scheduler& scheduler) { return scheduler.lifecycle().TakeUp(known); }));
+    return GetJob(known, {});
   }
   SUMITO_ASSIGN_OR_RETURN(v1::JobSpec spec, Reading<v1::JobSpec>([&](Database& database) {
                             return ResolveSubmission(database, uploads_, request);
@@ -53,7 +78,7 @@ absl::Status ControlPlane::AwaitStored(absl::FunctionRef<bool(Scheduler&)> store
       [&] {
         Scheduler& scheduler = thread_->scheduler();
         const bool done = stored(scheduler);
-        if (done || !scheduler.storage_error().ok())
+        if (done || scheduler.is_stuck())
           status = done ? absl::OkStatus() : scheduler.storage_error();
         return !absl::IsDeadlineExceeded(status);
       },
@@ -64,16 +89,21 @@ absl::Status ControlPlane::AwaitStored(absl::FunctionRef<bool(Scheduler&)> store
 absl::StatusOr<v1::JobStatus> ControlPlane::ChangeJob(const v1::ChangeJobRequest& request) {
   if (!v1::ChangeJobRequest::Change_IsValid(request.change())) return BadInput("unknown change");
   const bool deletes = request.change() == v1::ChangeJobRequest::DELETE;
-  StoredJob before;
+  SUMITO_ASSIGN_OR_RETURN(
+      v1::JobStatus before,
+      Reading<v1::JobStatus>([&](Database& database) -> absl::StatusOr<v1::JobStatus> {
+        absl::StatusOr<StoredJob> job = LoadJob(database, request.id());
+        if (deletes && database.TakeDamage()) return DamagedJob(request.id(), job.status());
+        SUMITO_RETURN_IF_ERROR(job.status());
+        return std::move(job->status);
+      }));
   const auto change = [&](Scheduler& scheduler) -> absl::StatusOr<bool> {
-    SUMITO_ASSIGN_OR_RETURN(before, LoadJob(scheduler.database(), request.id()));
-    SUMITO_RETURN_IF_ERROR(scheduler.lifecycle().Change(request));
-    if (deletes) scheduler.saver().NoteGarbage();
+    SUMITO_RETURN_IF_ERROR(scheduler.Change(request));
     return true;
   };
   const auto settled = [&](Scheduler& scheduler) {
     const LiveJob* job = scheduler.board().Find(request.id());
-    return (job == nullptr || !job->ending) && !(deletes && scheduler.saver().has_garbage());
+    return (job == nullptr || !job->ending) && !(deletes && HasGarbage(scheduler.database()));
   };
   absl::Status status = Changing<bool>(change).status();
   for (; absl::IsAborted(status); status = Changing<bool>(change).status())
@@ -83,7 +113,7 @@ absl::StatusOr<v1::JobStatus> ControlPlane::ChangeJob(const v1::ChangeJobRequest
   if (!deletes) return GetJob(request.id(), {});
   // The file shrinks only now.
   directory_.FlushLog();
-  return WithReport(std::move(before.status));
+  return before.kind() == "damaged" ? before : WithReport(std::move(before));
 }
 
 absl::StatusOr<v1::JobStatus> ControlPlane::GetJob(const v1::JobRequest& request) {
@@ -91,6 +121,7 @@ absl::StatusOr<v1::JobStatus> ControlPlane::GetJob(const v1::JobRequest& request
 }
 
 absl::StatusOr<v1::JobStatus> ControlPlane::GetJob(uint64_t id, milliseconds wait) {
+  SUMITO_RETURN_IF_ERROR(directory_.CheckPinned());
   if (thread_ != nullptr) {
     Scheduler& scheduler = thread_->scheduler();
     const auto has_left = [&] { return closed_ || scheduler.board().Find(id) == nullptr; };
@@ -124,6 +155,7 @@ void ControlPlane::DescribeRunning(std::vector<v1::JobStatus>& jobs) {
                  ended.ok() && ended->status.state() != v1::RUNNING) {
         job = ended->status;  // It has ended since the list was read.
       }
+      scheduler.database().TakeDamage();
     }
   });
 }
@@ -132,7 +164,12 @@ absl::StatusOr<v1::JobList> ControlPlane::ListJobs(const v1::ListJobsRequest& re
   const uint32_t limit = request.limit() == 0 ? 100 : std::min(request.limit(), 1000U);
   SUMITO_ASSIGN_OR_RETURN(
       std::vector<v1::JobStatus> jobs, Reading<std::vector<v1::JobStatus>>([&](Database& database) {
-        return sumito::ListJobs(database, request.parent(), request.before(), limit);
+        std::vector<v1::JobStatus> listed;
+        for (const uint64_t id : ListJobIds(database, request.parent(), request.before(), limit)) {
+          listed.push_back(LoadListedJob(database, request.parent(), id));
+          if (const auto damage = database.TakeDamage()) listed.back() = DamagedJob(id, *damage);
+        }
+        return listed;
       }));
   for (v1::JobStatus& job : jobs) {
     if (job.state() == v1::RUNNING) job.set_state(v1::INTERRUPTED);
@@ -162,13 +199,6 @@ ControlPlane::Activity ControlPlane::GetActivity() {
   std::erase_if(activity.running,
                 [](const v1::JobStatus& job) { return job.state() != v1::RUNNING; });
   return activity;
-}
-
-absl::Status ControlPlane::ExportGames(
-    uint64_t job, absl::FunctionRef<absl::Status(const v1::GameRecords&)> write) {
-  SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus status, GetJob(job, {}));
-  return directory_.Read(
-      [&](Database& database) { return ScanGames(database, job, 0, status.units(), write); });
 }
 
 }  // namespace sumito

@@ -95,6 +95,7 @@ std::string ServerNameOf(X509* certificate) {
 absl::StatusOr<TlsIdentity> OwnIdentity(Database& database) {
   TlsIdentity identity = {LoadSetting(database, "certificate"), LoadSetting(database, "key"),
                           kOwnServerName};
+  SUMITO_RETURN_IF_ERROR(database.TakeError());
   if (!identity.certificate.empty()) return identity;
   SUMITO_ASSIGN_OR_RETURN(identity, MakeIdentity());
   SUMITO_RETURN_IF_ERROR(database.Write([&] {

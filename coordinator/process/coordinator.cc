@@ -5,7 +5,6 @@
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server_builder.h>
-#include <netdb.h>
 #include <sys/stat.h>
 
 #include <filesystem>
@@ -13,6 +12,7 @@
 #include "coordinator/catalog/jobs/stored_jobs.h"
 #include "coordinator/control/endpoint.h"
 #include "coordinator/control/scheduler_thread.h"
+#include "coordinator/process/listener.h"
 #include "coordinator/service/grpc_services.h"
 #include "coordinator/store/catalog_tables.h"
 #include "coordinator/web/web_server.h"
@@ -26,37 +26,19 @@ namespace {
 
 using Kind = CoordinatorOptions::Kind;
 
-// gRPC only logs why it could not bind, so the address is tried first.
-absl::Status CheckBindable(const Address& address) {
-  const std::string host = address.host.starts_with('[')
-                               ? address.host.substr(1, address.host.size() - 2)
-                               : address.host;
-  const addrinfo hints = {.ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  if (const int code =
-          getaddrinfo(host.c_str(), std::to_string(address.port).c_str(), &hints, &found);
-      code != 0) {
-    return BadInput("cannot listen on {}: {}", address.ToString(), gai_strerror(code));
-  }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owned(found, freeaddrinfo);
-  const Descriptor probe(socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  const int on = 1;
-  setsockopt(probe.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
-  if (bind(probe.get(), found->ai_addr, found->ai_addrlen) == 0) return absl::OkStatus();
-  return BadInput("cannot listen on {}: {}", address.ToString(),
-                  errno == EADDRINUSE ? "the port is already in use" : std::strerror(errno));
-}
-
-absl::StatusOr<Address> ChooseAddress(const CoordinatorOptions& options, Database& database) {
+// Fills in `address`.
+absl::StatusOr<std::unique_ptr<Listener>> BindFor(const CoordinatorOptions& options,
+                                                  const v1::JoinFile& last_endpoint,
+                                                  Address& address) {
   if (!options.listen.empty()) {
-    SUMITO_ASSIGN_OR_RETURN(Address address, Address::Parse(options.listen));
-    SUMITO_RETURN_IF_ERROR(CheckBindable(address));
-    return address;
+    SUMITO_ASSIGN_OR_RETURN(address, Address::Parse(options.listen));
+    return Listener::Bind(address);
   }
-  const absl::StatusOr<Address> last = Address::Parse(LastEndpoint(database).address());
-  const bool again = options.kind == Kind::kStanding && last.ok() && last->IsLoopback() &&
-                     CheckBindable(*last).ok();
-  return again ? *last : Address{"127.0.0.1", 0};
+  const absl::StatusOr<Address> last = Address::Parse(last_endpoint.address());
+  if (options.kind == Kind::kStanding && last.ok() && last->IsLoopback()) {
+    if (auto again = Listener::Bind(address = *last); again.ok()) return again;
+  }
+  return Listener::Bind(address = {"127.0.0.1", 0});
 }
 
 // The store holds the TLS key, and the data directory may be one that others can read. SQLite gives
@@ -92,6 +74,8 @@ struct Coordinator::Parts {
   std::unique_ptr<ControlPlane> control;
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::unique_ptr<grpc::Server> server;
+  std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor;
+  std::unique_ptr<Listener> listener;
   std::unique_ptr<WebServer> web;
 
   bool Listens() const {
@@ -100,6 +84,7 @@ struct Coordinator::Parts {
 
   absl::Status TakeDirectory() {
     SUMITO_ASSIGN_OR_RETURN(lock, directory.Lock());
+    directory.Pin(lock);
     SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> database, OpenPrivately(directory));
     SUMITO_RETURN_IF_ERROR(UpgradeStore(*database));
     std::error_code ignored;
@@ -109,6 +94,9 @@ struct Coordinator::Parts {
     SUMITO_ASSIGN_OR_RETURN(*join.mutable_token(), OwnerToken(directory));
     authorizer = std::make_unique<Authorizer>(join.token());
     authorizer->SetTokens(AllTokens(*database));
+    // No worker may join while the record of who is quarantined cannot be read.
+    AllQuarantined(*database);
+    if (const absl::Status status = database->TakeError(); Listens() && !status.ok()) return status;
     thread =
         std::make_unique<SchedulerThread>(std::move(database), uploads, directory, options.program,
                                           SchedulerOptions{options.lease, options.audit_share});
@@ -135,9 +123,14 @@ struct Coordinator::Parts {
 
   absl::Status Listen() {
     AllowManyFiles();
-    SUMITO_ASSIGN_OR_RETURN(Address address, thread->Call([&] {
-      return ChooseAddress(options, thread->scheduler().database());
+    v1::JoinFile last_endpoint;
+    SUMITO_RETURN_IF_ERROR(directory.Read([&](Database& database) {
+      last_endpoint = LastEndpoint(database);
+      return absl::OkStatus();
     }));
+    Address address;
+    SUMITO_ASSIGN_OR_RETURN(listener, BindFor(options, last_endpoint, address));
+    address.port = listener->port();
     std::shared_ptr<grpc::ServerCredentials> credentials = grpc::InsecureServerCredentials();
     if (options.tls || !options.certificate_path.empty() || !address.IsLoopback()) {
       SUMITO_ASSIGN_OR_RETURN(const TlsIdentity identity, Identity());
@@ -149,17 +142,21 @@ struct Coordinator::Parts {
     }
     grpc::EnableDefaultHealthCheckService(true);
     grpc::ServerBuilder builder;
-    builder.AddListeningPort(address.ToString(), credentials, &address.port);
-    // By default gRPC shares a port with any other server that asks for it.
-    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    acceptor = builder.experimental().AddExternalConnectionAcceptor(
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials);
     builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 10'000);
     builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 100);
     builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, 120'000);
     builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
     builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(256));
     Build(builder);
-    if (server == nullptr || address.port == 0)
-      return BadInput("cannot listen on {}", address.ToString());
+    if (server == nullptr) return BadInput("cannot listen on {}", address.ToString());
+    listener->Start([this](int listening, int connection) {
+      grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters accepted;
+      accepted.listener_fd = listening;
+      accepted.fd = connection;
+      acceptor->HandleNewConnection(&accepted);
+    });
     join.set_address(address.ToString());
     if (options.kind == Kind::kStanding) {
       v1::JoinFile endpoint = join;
@@ -170,14 +167,17 @@ struct Coordinator::Parts {
     if (address.IsWildcard()) join.set_address(Address{"127.0.0.1", address.port}.ToString());
     join.set_temporary(options.kind == Kind::kTemporary);
     SUMITO_RETURN_IF_ERROR(ServeWeb());
-    return WriteJoinFile(directory.File(kOwnerJoinFile), join);
+    SUMITO_RETURN_IF_ERROR(WriteJoinFile(directory.File(kOwnerJoinFile), join));
+    DataDirectory::MarkServed(lock);
+    return absl::OkStatus();
   }
 
   absl::Status ServeWeb() {
     if (options.http == "off" || (options.http.empty() && !Listens())) return absl::OkStatus();
     SUMITO_ASSIGN_OR_RETURN(const Address address,
                             Address::Parse(options.http.empty() ? "0" : options.http));
-    SUMITO_RETURN_IF_ERROR(CheckBindable(address));
+    // cpp-httplib does not say why it cannot bind.
+    SUMITO_RETURN_IF_ERROR(Listener::Bind(address).status());
     SUMITO_ASSIGN_OR_RETURN(const TlsIdentity identity,
                             address.IsLoopback() ? TlsIdentity() : Identity());
     SUMITO_ASSIGN_OR_RETURN(web, WebServer::Start(*control, address, identity));
@@ -209,7 +209,9 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
 }
 
 Coordinator::~Coordinator() {
-  if (parts_->lock.is_open()) std::remove(parts_->directory.File(kOwnerJoinFile).c_str());
+  parts_->listener.reset();
+  if (parts_->lock.is_open() && CheckDirectory().ok())
+    std::remove(parts_->directory.File(kOwnerJoinFile).c_str());
   if (parts_->server == nullptr) return;
   if (SchedulerThread* thread = parts_->thread.get()) {
     thread->Call([&] {
@@ -225,6 +227,8 @@ Coordinator::~Coordinator() {
   parts_->server.reset();
   parts_->thread.reset();
 }
+
+absl::Status Coordinator::CheckDirectory() const { return parts_->directory.CheckPinned(); }
 
 const v1::JoinFile& Coordinator::join() const { return parts_->join; }
 
@@ -243,7 +247,7 @@ bool Coordinator::CloseIfIdle() {
   SchedulerThread& thread = *parts_->thread;
   return thread.Await(
       [&] {
-        const bool idle = thread.scheduler().board().jobs().empty();
+        const bool idle = thread.scheduler().board().jobs().empty() || !CheckDirectory().ok();
         if (idle) parts_->control->Close();
         return idle;
       },

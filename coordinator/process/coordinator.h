@@ -55,6 +55,9 @@ class Coordinator {
   const v1::JoinFile& join() const;
   std::shared_ptr<grpc::Channel> InProcessChannel() const;
 
+  // Fails once the data directory has been removed or replaced. Nothing more can then be kept.
+  absl::Status CheckDirectory() const;
+
   void StartLocalWorkers(int count);
 
   // Waits a moment for the last job to end. If none is running, takes no more and returns true.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "coordinator/catalog/jobs/removal.h"
+#include "coordinator/store/bulk_writes.h"
 #include "coordinator/store/catalog_tables.h"
 #include "core/text/strings.h"
 #include "eval/engines/engine_files.h"
@@ -52,7 +53,11 @@ void Scheduler::Shutdown() {
 bool Scheduler::Turn() {
   const Instant now = environment_.Now();
   if (now >= retry_storage_at_) {
-    const absl::Status status = Persist();
+    absl::Status status = Persist();
+    if (absl::IsDataLoss(status) && SetAside(database_.subject(), status))
+      status = absl::OkStatus();
+    making_room_ = absl::IsResourceExhausted(status);
+    stuck_ = !status.ok() && !making_room_;
     if (!status.ok() && storage_error_.ok()) {
       spdlog::error("intake is paused until the store can be written, and nothing is lost: {}",
                     MessageOf(status));
@@ -61,6 +66,12 @@ bool Scheduler::Turn() {
     if (status.ok() && !storage_error_.ok()) spdlog::warn("the store can be written again");
     if (!status.ok()) retry_storage_at_ = now + kStorageRetry;
     storage_error_ = status;
+  }
+  if (making_room_) {
+    const absl::StatusOr<bool> more = MakeRoom();
+    stuck_ = !more.ok();
+    making_room_ = more.value_or(false);
+    if (!making_room_) board_.NoteChange();
   }
   bool dispatched = true;
   if (storage_error_.ok()) {
@@ -75,6 +86,7 @@ bool Scheduler::Turn() {
   }
   if (now - last_tick_ >= kTick) Tick();
   roster_.Flush();
+  if (making_room_) return true;
   return storage_error_.ok() && (!dispatched || board_.has_awake() || intake_.has_checked() ||
                                  saver_.has_work() || !intake_.accused().empty());
 }
@@ -85,6 +97,48 @@ absl::Status Scheduler::Persist() {
   SUMITO_RETURN_IF_ERROR(intake_.Commit());
   SUMITO_RETURN_IF_ERROR(saver_.WriteSome());
   return advancer_.Advance(environment_.Now() + kTimeSlice);
+}
+
+bool Scheduler::SetAside(uint64_t subject, const absl::Status& damage) {
+  if (LiveJob* job = board_.Find(subject)) {
+    // The second time, it is the job's own row or checkpoint that cannot be written.
+    if (!job->ending) {
+      lifecycle_.Fail(*job, damage);
+      return true;
+    }
+    if (job->ending->state == v1::DONE) job->ending = {v1::FAILED, damage};
+    spdlog::error("job {} cannot be saved: {}", subject, MessageOf(damage));
+    return lifecycle_.Abandon(*job, /*regardless=*/true).ok();
+  }
+  bool was_garbage = false;
+  const absl::Status status = database_.Write([&] {
+    was_garbage = GiveUpGarbage(database_, subject);
+    return absl::OkStatus();
+  });
+  return status.ok() && was_garbage;
+}
+
+absl::StatusOr<bool> Scheduler::MakeRoom() {
+  for (const auto& [id, job] : board_.jobs()) {
+    if (job->parent != nullptr || !job->ending || job->ending->state == v1::DONE) continue;
+    SUMITO_RETURN_IF_ERROR(lifecycle_.Abandon(*job, /*regardless=*/false));
+    return true;
+  }
+  if (!HasGarbage(database_)) return false;
+  SUMITO_RETURN_IF_ERROR(database_.WriteUsingReserve([&] {
+    SweepGarbage(database_, /*gently=*/true);
+    return absl::OkStatus();
+  }));
+  return true;
+}
+
+absl::Status Scheduler::Change(const v1::ChangeJobRequest& request) {
+  SUMITO_RETURN_IF_ERROR(lifecycle_.Change(request));
+  if (request.change() == v1::ChangeJobRequest::DELETE) saver_.NoteGarbage();
+  // Whoever asked is told of a failure only after another try.
+  retry_storage_at_ = {};
+  stuck_ = false;
+  return absl::OkStatus();
 }
 
 void Scheduler::Tick() {

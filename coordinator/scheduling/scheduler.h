@@ -43,6 +43,8 @@ class Scheduler {
 
   void Expel(absl::FunctionRef<bool(const WorkerSession&)> unwanted, const absl::Status& status);
   absl::Status Readmit(const std::string& worker);
+  // As JobLifecycle::Change(), and sees to the garbage that it leaves.
+  absl::Status Change(const v1::ChangeJobRequest& request);
 
   JobLifecycle& lifecycle() { return lifecycle_; }
   JobSaver& saver() { return saver_; }
@@ -56,10 +58,17 @@ class Scheduler {
   const LeaseTable& leases() const { return leases_; }
   // Set while the store cannot be written.
   const absl::Status& storage_error() const { return storage_error_; }
+  // Whether not even a job that is stopped or deleted can be stored. On a full disk it still can.
+  bool is_stuck() const { return stuck_; }
 
  private:
   void Tick();
   absl::Status Persist();
+  // After a write that failed on damage, sets aside what it was for, so that the rest can go on.
+  // Returns false if that is not known.
+  bool SetAside(uint64_t subject, const absl::Status& damage);
+  // Stops and removes jobs on a full disk. Returns whether there is more to do.
+  absl::StatusOr<bool> MakeRoom();
   void Greet(const std::shared_ptr<WorkerLink>& link, const v1::WorkerMessage& message);
   void NoteProgress(const WorkerSession& worker, const v1::TaskProgress& progress);
   void Drop(WorkerSession& worker, const absl::Status& status, bool vanished);
@@ -85,6 +94,8 @@ class Scheduler {
   std::map<std::shared_ptr<WorkerLink>, Instant> unintroduced_;
   std::vector<std::shared_ptr<WorkerLink>> held_back_;  // Not read from while the store is failing.
   absl::Status storage_error_;
+  bool stuck_ = false;
+  bool making_room_ = false;
   Instant last_tick_;
   Instant last_save_;
   Instant retry_storage_at_;

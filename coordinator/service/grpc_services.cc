@@ -2,8 +2,8 @@
 
 #include "coordinator/service/calls.h"
 #include "coordinator/service/reflection.h"
+#include "coordinator/service/streams.h"
 #include "coordinator/service/worker_stream.h"
-#include "eval/engines/engine_files.h"
 #include "sumito/v1/services.grpc.pb.h"
 
 namespace sumito {
@@ -11,60 +11,43 @@ namespace {
 
 using grpc::ServerContext;
 
-// Sends messages for as long as the caller's token holds and the caller is there.
-template <typename Message>
-class GuardedWriter {
- public:
-  GuardedWriter(const ControlPlane& control, const ServerContext& context, Access access,
-                grpc::ServerWriter<Message>& writer)
-      : control_(control), context_(context), access_(access), writer_(writer), status_(Check()) {}
+using grpc::CallbackServerContext;
 
-  const absl::Status& status() const { return status_; }
+// For each service, to read what its streams send.
+constexpr size_t kStreamThreads = 8;
 
-  absl::Status Write(const Message& message) {
-    status_.Update(Check());
-    if (status_.ok() && !writer_.Write(message))
-      status_ = absl::CancelledError("the caller has gone");
-    return status_;
-  }
+StillAllowed Allowing(const ControlPlane& control, const CallbackServerContext& context,
+                      Access access) {
+  return [&control, &context, access] {
+    if (context.IsCancelled()) return absl::CancelledError("the caller has gone");
+    return control.authorizer().Check(AuthorizationOf(context), access).status();
+  };
+}
 
- private:
-  absl::Status Check() const {
-    return control_.authorizer().Check(AuthorizationOf(context_), access_).status();
-  }
-
-  const ControlPlane& control_;
-  const ServerContext& context_;
-  Access access_;
-  grpc::ServerWriter<Message>& writer_;
-  absl::Status status_;
-};
-
-class ClusterService final : public v1::Cluster::WithCallbackMethod_Work<v1::Cluster::Service> {
+class ClusterService final : public v1::Cluster::CallbackService {
  public:
   explicit ClusterService(ControlPlane& control) : control_(control) {}
 
-  using WithCallbackMethod_Work::Work;
-  WorkerReactor* Work(grpc::CallbackServerContext* context) override {
+  WorkerReactor* Work(CallbackServerContext* context) override {
     return OpenWorkerStream(*context, control_);
   }
 
-  grpc::Status Download(ServerContext* context, const v1::FileRequest* request,
-                        grpc::ServerWriter<v1::FileChunk>* stream) override {
-    GuardedWriter writer(control_, *context, Access::kDownload, *stream);
-    if (!writer.status().ok()) return ToGrpc(writer.status());
-    v1::FileChunk chunk;
-    return ToGrpc(control_.ReadFile(request->sha256(), [&](std::string_view piece) {
-      chunk.mutable_data()->assign(piece);
-      return writer.Write(chunk);
-    }));
+  grpc::ServerWriteReactor<v1::FileChunk>* Download(CallbackServerContext* context,
+                                                    const v1::FileRequest* request) override {
+    return new PieceWriter<v1::FileChunk>(pool_, Allowing(control_, *context, Access::kDownload),
+                                          [this, request] { return control_.Download(*request); });
   }
 
  private:
   ControlPlane& control_;
+  ThreadPool pool_{kStreamThreads};
 };
 
-class ControlService final : public v1::Control::Service {
+using ControlBase =
+    v1::Control::WithCallbackMethod_Upload<v1::Control::WithCallbackMethod_ExportGames<
+        v1::Control::WithCallbackMethod_ExportTree<v1::Control::Service>>>;
+
+class ControlService final : public ControlBase {
  public:
   explicit ControlService(ControlPlane& control) : control_(control) {}
 
@@ -96,46 +79,27 @@ class ControlService final : public v1::Control::Service {
                   [&](const v1::Token& caller) { return control_.Submit(*request, caller); });
   }
 
-  grpc::Status Upload(ServerContext* context, grpc::ServerReader<v1::FileChunk>* stream,
-                      v1::FileRequest* reply) override {
-    return Answer(
-        *context, Access::kSubmit, *reply,
-        [&](const v1::Token&) -> absl::StatusOr<v1::FileRequest> {
-          const auto check = [&] {
-            return control_.authorizer().Check(AuthorizationOf(*context), Access::kSubmit).status();
-          };
-          std::string bytes;
-          for (v1::FileChunk chunk; stream->Read(&chunk);) {
-            SUMITO_RETURN_IF_ERROR(check());
-            bytes += chunk.data();
-            if (bytes.size() > kMaxFileBytes)
-              return BadInput("a file is at most {} MiB", kMaxFileBytes >> 20);
-          }
-          SUMITO_RETURN_IF_ERROR(check());
-          v1::FileRequest file;
-          SUMITO_ASSIGN_OR_RETURN(*file.mutable_sha256(), control_.uploads().Add(std::move(bytes)));
-          return file;
-        });
+  using ControlBase::Upload;
+  grpc::ServerReadReactor<v1::FileChunk>* Upload(CallbackServerContext* context,
+                                                 v1::FileRequest* reply) override {
+    return new UploadReader(pool_, Allowing(control_, *context, Access::kSubmit),
+                            control_.uploads(), *reply);
   }
 
-  grpc::Status ExportGames(ServerContext* context, const v1::JobRequest* request,
-                           grpc::ServerWriter<v1::GameRecords>* stream) override {
-    GuardedWriter writer(control_, *context, Access::kRead, *stream);
-    if (!writer.status().ok()) return ToGrpc(writer.status());
-    return ToGrpc(control_.ExportGames(
-        request->id(), [&](const v1::GameRecords& games) { return writer.Write(games); }));
+  using ControlBase::ExportGames;
+  grpc::ServerWriteReactor<v1::GameRecords>* ExportGames(CallbackServerContext* context,
+                                                         const v1::JobRequest* request) override {
+    return new PieceWriter<v1::GameRecords>(
+        pool_, Allowing(control_, *context, Access::kRead),
+        [this, request] { return control_.ExportGames(*request); });
   }
 
-  grpc::Status ExportTree(ServerContext* context, const v1::TreeExportRequest* request,
-                          grpc::ServerWriter<v1::FileChunk>* stream) override {
-    GuardedWriter writer(control_, *context, Access::kRead, *stream);
-    if (!writer.status().ok()) return ToGrpc(writer.status());
-    v1::FileChunk chunk;
-    const absl::Status status = control_.ExportTree(*request, [&](std::string_view text) {
-      if (chunk.mutable_data()->append(text).size() >= kFileChunkBytes)
-        writer.Write(std::exchange(chunk, {})).IgnoreError();
-    });
-    return ToGrpc(status.ok() ? writer.Write(chunk) : status);
+  using ControlBase::ExportTree;
+  grpc::ServerWriteReactor<v1::FileChunk>* ExportTree(
+      CallbackServerContext* context, const v1::TreeExportRequest* request) override {
+    return new PieceWriter<v1::FileChunk>(
+        pool_, Allowing(control_, *context, Access::kRead),
+        [this, request] { return control_.ExportTree(*request); });
   }
 
  private:
@@ -150,6 +114,7 @@ class ControlService final : public v1::Control::Service {
   }
 
   ControlPlane& control_;
+  ThreadPool pool_{kStreamThreads};
 };
 
 }  // namespace

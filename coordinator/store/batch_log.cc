@@ -2,28 +2,94 @@
 
 #include <optional>
 
+#include "coordinator/store/checksums.h"
+#include "coordinator/store/job_table.h"
 #include "eval/storage/packing.h"
 
 namespace sumito {
 namespace {
 
-bool UnpackColumn(Database& database, std::string_view bytes,
-                  google::protobuf::MessageLite& message) {
-  const bool whole = Unpack(bytes, message).ok();
-  if (!whole) database.ReportDamage("a batch of games");
-  return whole;
+bool UnpackRow(std::string_view summaries, std::string_view results, BatchRow& row) {
+  return Unpack(summaries, row.summaries).ok() && Unpack(results, row.results).ok() &&
+         row.summaries.units_size() > 0;
 }
 
 uint64_t RowHolding(Database& database, uint64_t job, uint64_t unit) {
-  return database.Number("SELECT max(first_unit) FROM batches WHERE job = ? AND first_unit <= ?",
-                         job, unit);
+  return database.Number(
+      "SELECT max(ifnull((SELECT max(first_unit) FROM batches WHERE job = ?1 AND first_unit <= "
+      "?2), "
+      "0), ifnull((SELECT max(subkey) FROM checksums WHERE kind = ?3 AND key = ?1 AND subkey <= "
+      "?2), 0))",
+      job, unit, static_cast<uint64_t>(RowKind::kBatch));
 }
 
-Database::Rows SummariesFrom(Database& database, uint64_t job, uint64_t from_unit) {
-  return database.Query(
-      "SELECT first_unit, summaries FROM batches WHERE job = ? AND first_unit >= ? ORDER BY "
-      "first_unit",
-      job, RowHolding(database, job, from_unit));
+// Steps through a job's rows and their checksums together, from the one that holds `from_unit`. The
+// first two columns are first_unit and summaries. No unit before `needed` may be missing.
+class BatchCursor {
+ public:
+  BatchCursor(Database& database, const char* sql, uint64_t job, uint64_t from_unit,
+              uint64_t needed)
+      : database_(database),
+        job_(job),
+        from_unit_(from_unit),
+        needed_(needed),
+        reached_(RowHolding(database, job, from_unit)),
+        rows_(database.Query(sql, job, reached_)),
+        entries_(EntriesFrom(database, {RowKind::kBatch, job, reached_})) {}
+
+  // Call Pass() before calling it again.
+  bool Next() {
+    const bool more = rows_.Next();
+    first_unit_ = more ? rows_.Number(0) : kNoUnit;
+    summaries_ = more ? rows_.Bytes(1) : "";
+    if (database_.has_checksums()) {
+      const uint64_t listed = entries_.Next() ? entries_.Number(0) : kNoUnit;
+      if (listed < first_unit_) return ReportLossAt(listed);
+      if (more && (listed != first_unit_ ||
+                   static_cast<uint32_t>(entries_.Number(1)) != FrameChecksum(summaries_))) {
+        return ReportDamage();
+      }
+    }
+    if (first_unit_ < reached_) return ReportDamage();
+    const uint64_t wanted = std::max(reached_, from_unit_);
+    return first_unit_ > wanted && wanted < needed_ ? ReportLossAt(wanted) : more;
+  }
+
+  void Pass(uint64_t units) { reached_ = first_unit_ + units; }
+  // Returns false.
+  bool ReportDamage() {
+    database_.ReportDamage(RowId(RowKind::kBatch, job_, first_unit_).Describe());
+    return false;
+  }
+
+  uint64_t first_unit() const { return first_unit_; }
+  std::string_view summaries() const { return summaries_; }
+  const Database::Rows& row() const { return rows_; }
+
+ private:
+  static constexpr uint64_t kNoUnit = ~uint64_t{0};
+
+  bool ReportLossAt(uint64_t unit) {
+    database_.ReportLoss(RowId(RowKind::kBatch, job_, unit).Describe());
+    return false;
+  }
+
+  Database& database_;
+  uint64_t job_;
+  uint64_t from_unit_;
+  uint64_t needed_;
+  uint64_t reached_;
+  Database::Rows rows_;
+  Database::Rows entries_;
+  uint64_t first_unit_ = 0;
+  std::string_view summaries_;
+};
+
+BatchCursor SummariesFrom(Database& database, uint64_t job, uint64_t from_unit) {
+  return {database,
+          "SELECT first_unit, summaries FROM batches WHERE job = ? AND first_unit >= ? ORDER BY "
+          "first_unit",
+          job, from_unit, CountedUnits(database, job)};
 }
 
 BatchRow PartOf(BatchRow row, uint64_t first_unit, uint64_t end) {
@@ -39,19 +105,20 @@ BatchRow PartOf(BatchRow row, uint64_t first_unit, uint64_t end) {
 }
 
 // Visits whole rows in order, from the one that holds `from_unit`.
-void ScanRows(Database& database, uint64_t job, uint64_t from_unit,
+void ScanRows(Database& database, uint64_t job, uint64_t from_unit, uint64_t needed,
               absl::FunctionRef<bool(BatchRow&)> visit) {
-  Database::Rows rows = database.Query(
-      "SELECT first_unit, worker, attempt, summaries, results FROM batches WHERE job = ? AND "
-      "first_unit >= ? ORDER BY first_unit",
-      job, RowHolding(database, job, from_unit));
+  BatchCursor rows(
+      database,
+      "SELECT first_unit, summaries, results, worker, attempt FROM batches WHERE job = "
+      "? AND first_unit >= ? ORDER BY first_unit",
+      job, from_unit, needed);
   for (BatchRow row = {.job = job}; rows.Next();) {
-    row.first_unit = rows.Number(0);
-    row.worker = rows.Bytes(1);
-    row.attempt = static_cast<uint32_t>(rows.Number(2));
-    if (!UnpackColumn(database, rows.Bytes(3), row.summaries) ||
-        !UnpackColumn(database, rows.Bytes(4), row.results) || !visit(row))
-      return;
+    row.first_unit = rows.first_unit();
+    row.worker = rows.row().Bytes(3);
+    row.attempt = static_cast<uint32_t>(rows.row().Number(4));
+    if (!UnpackRow(rows.summaries(), rows.row().Bytes(2), row) && !rows.ReportDamage()) return;
+    rows.Pass(row.summaries.units_size());
+    if (!visit(row)) return;
   }
 }
 
@@ -63,6 +130,7 @@ PackedBatch PackBatch(const BatchRow& batch) {
 }
 
 void AppendBatch(Database& database, const PackedBatch& batch) {
+  database.set_subject(batch.job);
   database.Run("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", batch.job, batch.first_unit,
                batch.end - batch.first_unit, batch.worker, batch.attempt, Blob{batch.summaries},
                Blob{batch.results});
@@ -72,49 +140,87 @@ void AppendPartOfBatch(Database& database, const PackedBatch& batch, uint64_t fi
                        uint64_t end) {
   if (first_unit == batch.first_unit && end == batch.end) return AppendBatch(database, batch);
   BatchRow row = {batch.job, batch.first_unit, batch.worker, batch.attempt};
-  if (UnpackColumn(database, batch.summaries, row.summaries) &&
-      UnpackColumn(database, batch.results, row.results)) {
-    AppendBatch(database, PackBatch(PartOf(std::move(row), first_unit, end)));
-  }
+  database.set_subject(batch.job);
+  if (!UnpackRow(batch.summaries, batch.results, row))
+    return database.ReportDamage("a batch of games in memory");
+  AppendBatch(database, PackBatch(PartOf(std::move(row), first_unit, end)));
 }
 
-uint64_t FirstMissingUnit(Database& database, uint64_t job, uint64_t from_unit) {
-  uint64_t reached = RowHolding(database, job, from_unit);
-  Database::Rows rows = database.Query(
-      "SELECT first_unit, units FROM batches WHERE job = ? AND first_unit >= ? ORDER BY first_unit",
-      job, reached);
-  while (rows.Next() && rows.Number(0) == reached) reached += rows.Number(1);
+uint64_t FirstMissingUnit(Database& database, uint64_t job, uint64_t from_unit, uint64_t enough) {
+  uint64_t reached = from_unit;
+  ScanSummaries(database, job, from_unit, [&](uint64_t first_unit, v1::UnitSummaries& summaries) {
+    if (first_unit > reached) return false;
+    reached = std::max(reached, first_unit + summaries.units_size());
+    return reached < enough;
+  });
   return reached;
+}
+
+uint64_t EndOfRows(Database& database, uint64_t job, uint64_t from_unit, uint64_t end_unit,
+                   uint64_t bytes) {
+  Database::Rows rows = database.Query(
+      "SELECT first_unit, length(summaries) + length(results) FROM batches WHERE job = ? AND "
+      "first_unit >= ? ORDER BY first_unit",
+      job, from_unit);
+  for (uint64_t taken = 0; rows.Next() && rows.Number(0) < end_unit; taken += rows.Number(1)) {
+    if (taken >= bytes && rows.Number(0) > from_unit) return rows.Number(0);
+  }
+  return end_unit;
+}
+
+bool HasUnit(Database& database, uint64_t job, uint64_t unit) {
+  const uint64_t first_unit = RowHolding(database, job, unit);
+  return CheckRow(database, {RowKind::kBatch, job, first_unit}) &&
+         unit - first_unit <
+             database.Number("SELECT units FROM batches WHERE job = ? AND first_unit = ?", job,
+                             first_unit);
+}
+
+std::vector<SurveyedBatch> SurveyBatches(Database& database, uint64_t job) {
+  std::vector<SurveyedBatch> batches;
+  Database::Rows rows = database.Query(
+      "SELECT first_unit, units, summaries, results FROM batches WHERE job = ? ORDER BY first_unit",
+      job);
+  for (BatchRow row; rows.Next();) {
+    row.first_unit = rows.Number(0);
+    const bool whole = UnpackRow(rows.Bytes(2), rows.Bytes(3), row) &&
+                       row.end() == row.first_unit + rows.Number(1);
+    batches.push_back({row.first_unit, row.end(), whole});
+  }
+  return batches;
 }
 
 void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
                    absl::FunctionRef<bool(uint64_t first_unit, v1::UnitSummaries&)> visit) {
-  Database::Rows rows = SummariesFrom(database, job, from_unit);
-  v1::UnitSummaries summaries;
-  while (rows.Next() && UnpackColumn(database, rows.Bytes(1), summaries) &&
-         visit(rows.Number(0), summaries)) {
+  BatchCursor rows = SummariesFrom(database, job, from_unit);
+  for (v1::UnitSummaries summaries; rows.Next();) {
+    if (!Unpack(rows.summaries(), summaries).ok() && !rows.ReportDamage()) return;
+    rows.Pass(summaries.units_size());
+    if (!visit(rows.first_unit(), summaries)) return;
   }
 }
 
 void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
                   absl::FunctionRef<bool(uint64_t unit, std::span<const BriefOutcome>)> visit) {
-  Database::Rows rows = SummariesFrom(database, job, from_unit);
+  BatchCursor rows = SummariesFrom(database, job, from_unit);
   std::string plain;
   for (bool more = true; more && rows.Next();) {
-    uint64_t next = rows.Number(0);
+    uint64_t next = rows.first_unit();
     const auto visit_wanted = [&](std::span<const BriefOutcome> games) {
       const uint64_t unit = next++;
       return more = unit < from_unit || visit(unit, games);
     };
-    if (!UnpackBytes(rows.Bytes(1), plain).ok() || !ReadBriefOutcomes(plain, visit_wanted))
-      return database.ReportDamage("a batch of games");
+    if (!UnpackBytes(rows.summaries(), plain).ok() || !ReadBriefOutcomes(plain, visit_wanted))
+      more = rows.ReportDamage();
+    rows.Pass(next - rows.first_unit());
   }
 }
 
 absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uint64_t end_unit,
                        absl::FunctionRef<absl::Status(const v1::GameRecords&)> visit) {
   absl::Status status;
-  ScanRows(database, job, from_unit, [&](BatchRow& row) {
+  if (from_unit >= end_unit) return status;
+  ScanRows(database, job, from_unit, end_unit, [&](BatchRow& row) {
     v1::GameRecords games;
     for (uint64_t unit = std::max(from_unit, row.first_unit); unit < std::min(end_unit, row.end());
          ++unit) {
@@ -128,7 +234,7 @@ absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uin
     if (games.games_size() > 0) status = visit(games);
     return status.ok() && row.end() < end_unit;
   });
-  return status;
+  return status.ok() ? database.error() : status;
 }
 
 std::map<uint64_t, uint64_t> FirstUnitsBy(Database& database, const std::string& worker) {
@@ -145,7 +251,7 @@ void DeleteBatchesBy(Database& database, uint64_t job, const std::string& worker
 
 void DeleteUnitsFrom(Database& database, uint64_t job, uint64_t unit) {
   std::optional<BatchRow> cut;
-  ScanRows(database, job, unit, [&](BatchRow& row) {
+  ScanRows(database, job, unit, /*needed=*/0, [&](BatchRow& row) {
     if (row.first_unit < unit && row.end() > unit) cut = std::move(row);
     return false;
   });

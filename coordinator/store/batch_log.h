@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "coordinator/store/brief_outcomes.h"
 #include "coordinator/store/database.h"
@@ -41,8 +42,28 @@ void AppendBatch(Database& database, const PackedBatch& batch);
 void AppendPartOfBatch(Database& database, const PackedBatch& batch, uint64_t first_unit,
                        uint64_t end);
 
-// Where the log's first gap is, given that there is none before `from_unit`.
-uint64_t FirstMissingUnit(Database& database, uint64_t job, uint64_t from_unit);
+// Where the log's first gap is, given that there is none before `from_unit`. It looks no further
+// than the row that reaches `enough`.
+uint64_t FirstMissingUnit(Database& database, uint64_t job, uint64_t from_unit,
+                          uint64_t enough = ~uint64_t{0});
+// Where a read of the units from `from_unit` should stop, to take about `bytes` of whole rows.
+uint64_t EndOfRows(Database& database, uint64_t job, uint64_t from_unit, uint64_t end_unit,
+                   uint64_t bytes);
+
+// Whether a row holds this unit.
+bool HasUnit(Database& database, uint64_t job, uint64_t unit);
+
+struct SurveyedBatch {
+  uint64_t first_unit = 0;
+  uint64_t end = 0;  // Only if it is whole.
+  bool whole = false;
+};
+
+// Unpacks each of the job's rows, and reports no damage.
+std::vector<SurveyedBatch> SurveyBatches(Database& database, uint64_t job);
+
+// Each scan reports a row that is damaged or lost, and a gap among the units that the job has
+// counted.
 
 // Visits the job's rows in order, from the one that holds `from_unit`, until `visit` returns false.
 void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
@@ -52,7 +73,8 @@ void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
 void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
                   absl::FunctionRef<bool(uint64_t unit, std::span<const BriefOutcome>)> visit);
 
-// Visits the whole games of units `from_unit` up to `end_unit`, a row at a time.
+// Visits the whole games of units `from_unit` up to `end_unit`, a row at a time. They must all
+// be there.
 absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uint64_t end_unit,
                        absl::FunctionRef<absl::Status(const v1::GameRecords&)> visit);
 

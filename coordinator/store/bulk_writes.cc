@@ -1,5 +1,6 @@
 #include "coordinator/store/bulk_writes.h"
 
+#include "coordinator/store/checksums.h"
 #include "eval/storage/packing.h"
 
 namespace sumito {
@@ -17,34 +18,52 @@ void MarkGarbage(Database& database, uint64_t id, uint64_t state) {
   if (id != 0) database.Run("INSERT OR REPLACE INTO garbage VALUES (?, ?)", id, state);
 }
 
+// Damage to what can be made again, or to what is being removed, is no reason to stop.
+bool IsWhole(Database& database, const RowId& row) {
+  if (!database.error().ok()) return false;
+  const bool whole = CheckRow(database, row);
+  return !database.TakeDamage() && whole;
+}
+
 uint64_t CheckpointIdOf(Database& database, uint64_t job) {
+  if (!IsWhole(database, {RowKind::kCheckpoint, job})) return 0;
   return database.Number("SELECT id FROM checkpoints WHERE job = ?", job);
 }
 
-// Returns whether it removed anything.
-bool SweepRows(Database& database, uint64_t id, bool with_batches) {
+// Makes garbage of its pages, wherever they are known to be.
+void DropTree(Database& database, uint64_t job, uint64_t state) {
+  const RowId snapshot(RowKind::kTreeSnapshot, job);
+  if (IsWhole(database, snapshot)) {
+    MarkGarbage(database, TreeSnapshotOf(database, job), state);
+  } else {
+    MarkGarbage(database, job, state);
+  }
+  DropRow(database, snapshot);
+}
+
+// Returns whether it removed anything. `share` is from 1 to 8.
+bool SweepRows(Database& database, uint64_t id, bool with_batches, uint64_t share) {
   const uint64_t before = database.Number("SELECT total_changes()");
   if (with_batches) {
     database.Run(
-        "DELETE FROM batches WHERE rowid IN (SELECT rowid FROM batches WHERE job = ? LIMIT 64)",
-        id);
+        "DELETE FROM batches WHERE rowid IN (SELECT rowid FROM batches WHERE job = ? LIMIT ?)", id,
+        8 * share);
   }
   database.Run(
-      "DELETE FROM tree_pages WHERE rowid IN (SELECT rowid FROM tree_pages WHERE job = ? LIMIT "
-      "256)",
-      id);
+      "DELETE FROM tree_pages WHERE rowid IN (SELECT rowid FROM tree_pages WHERE job = ? LIMIT ?)",
+      id, 4 * share * share);
   database.Run(
       "DELETE FROM checkpoint_parts WHERE rowid IN (SELECT rowid FROM checkpoint_parts WHERE id = "
       "? "
-      "LIMIT 8)",
-      id);
+      "LIMIT ?)",
+      id, share);
   return database.Number("SELECT total_changes()") != before;
 }
 
 // Returns whether the file shrank.
-bool ReturnFreePages(Database& database) {
+bool ReturnFreePages(Database& database, bool gently) {
   const uint64_t before = database.Number("PRAGMA freelist_count");
-  database.Run("PRAGMA incremental_vacuum(256)");
+  database.Run(gently ? "PRAGMA incremental_vacuum(8)" : "PRAGMA incremental_vacuum(256)");
   return database.Number("PRAGMA freelist_count") < before;
 }
 
@@ -72,6 +91,7 @@ size_t BulkWrite::SliceEnd() const {
 }
 
 void BulkWrite::WriteSlice(Database& database) const {
+  database.set_subject(job_);
   for (size_t row = written_, end = SliceEnd(); row < end; ++row) {
     if (row < parts_.size()) {
       database.Run("INSERT INTO checkpoint_parts VALUES (?, ?, ?)", id_, row, Blob{parts_[row]});
@@ -92,21 +112,24 @@ void BulkWrite::WriteSlice(Database& database) const {
                  parts_.size());
   }
   if (!has_tree_) return;
-  MarkGarbage(database, TreeSnapshotOf(database, job_), kReplaced);
+  DropTree(database, job_, kReplaced);
   database.Run("INSERT OR REPLACE INTO tree_snapshots VALUES (?, ?)", job_, id_ + 1);
 }
 
 std::optional<StoredCheckpoint> LoadCheckpoint(Database& database, uint64_t job) {
+  if (CheckpointIdOf(database, job) == 0) return std::nullopt;
   Database::Rows header =
       database.Query("SELECT id, units, parts FROM checkpoints WHERE job = ?", job);
   if (!header.Next()) return std::nullopt;
   StoredCheckpoint checkpoint = {.units = header.Number(1)};
   uint64_t parts = 0;
   for (Database::Rows rows = database.Query(
-           "SELECT bytes FROM checkpoint_parts WHERE id = ? ORDER BY part", header.Number(0));
+           "SELECT bytes, part FROM checkpoint_parts WHERE id = ? ORDER BY part", header.Number(0));
        rows.Next(); ++parts) {
     const std::string_view chunk = rows.Bytes(0);
-    if (chunk.size() < sizeof(ChunkHeader) ||
+    if (rows.Number(1) != parts ||
+        !IsWhole(database, {RowKind::kCheckpointPart, header.Number(0), parts}) ||
+        chunk.size() < sizeof(ChunkHeader) ||
         !CheckChunk(ValueAt<ChunkHeader>(chunk, 0), chunk.substr(sizeof(ChunkHeader))).ok()) {
       return std::nullopt;
     }
@@ -125,15 +148,16 @@ void DropCheckpoint(Database& database, uint64_t job, uint64_t unit) {
 
 // Version 1 of the store kept a tree's pages under its job's id.
 uint64_t TreeSnapshotOf(Database& database, uint64_t job) {
+  CheckRow(database, {RowKind::kTreeSnapshot, job});
   const uint64_t id = database.Number("SELECT id FROM tree_snapshots WHERE job = ?", job);
   return id != 0 ? id : job;
 }
 
 void DropJobData(Database& database, uint64_t job) {
-  for (const uint64_t id : {job, CheckpointIdOf(database, job), TreeSnapshotOf(database, job)})
+  for (const uint64_t id : {job, CheckpointIdOf(database, job)})
     MarkGarbage(database, id, kDeleted);
-  database.Run("DELETE FROM checkpoints WHERE job = ?", job);
-  database.Run("DELETE FROM tree_snapshots WHERE job = ?", job);
+  DropRow(database, {RowKind::kCheckpoint, job});
+  DropTree(database, job, kDeleted);
 }
 
 void AbandonBulkWrite(Database& database, uint64_t id) {
@@ -146,17 +170,43 @@ bool HasGarbage(Database& database) {
 }
 
 // A second pass finds that a small heap is gone, so that it takes one transaction in all.
-void SweepGarbage(Database& database) {
-  for (int passes_with_work = 0, pass = 0; passes_with_work < 2 && pass < 64; ++pass) {
-    const uint64_t id = database.Number("SELECT id FROM garbage WHERE state != ?", kBeingWritten);
-    if (id == 0) return;
-    const bool deleted = database.Number("SELECT state FROM garbage WHERE id = ?", id) == kDeleted;
-    if (SweepRows(database, id, deleted) || (deleted && ReturnFreePages(database))) {
+void SweepGarbage(Database& database, bool gently) {
+  for (int passes_with_work = 0, pass = 0; passes_with_work < (gently ? 1 : 2) && pass < 64;
+       ++pass) {
+    Database::Rows rows =
+        database.Query("SELECT id, state FROM garbage WHERE state != ? LIMIT 1", kBeingWritten);
+    if (!rows.Next()) return;
+    const uint64_t id = rows.Number(0);
+    const bool deleted = rows.Number(1) == kDeleted;
+    rows.Next();
+    database.set_subject(id);
+    // A damaged note may name rows that are in use.
+    if (!IsWhole(database, {RowKind::kGarbage, id})) {
+      GiveUpGarbage(database, id);
+    } else if (SweepRows(database, id, deleted, gently ? 1 : 8) ||
+               (deleted && ReturnFreePages(database, gently))) {
       ++passes_with_work;
     } else {
+      if (deleted) ForgetRows(database, RowKind::kBatch, std::to_string(id));
+      for (const RowKind kind : {RowKind::kTreePage, RowKind::kCheckpointPart, RowKind::kGarbage})
+        ForgetRows(database, kind, std::to_string(id));
       database.Run("DELETE FROM garbage WHERE id = ?", id);
     }
   }
+}
+
+bool GiveUpGarbage(Database& database, uint64_t id) {
+  const bool noted = database.Number("SELECT 1 FROM garbage WHERE id = ?", id) != 0;
+  DropRow(database, {RowKind::kGarbage, id});
+  return noted;
+}
+
+void CollectOrphans(Database& database) {
+  database.Run(
+      "INSERT OR IGNORE INTO garbage SELECT id, ? FROM (SELECT job AS id FROM tree_pages UNION "
+      "SELECT id FROM checkpoint_parts EXCEPT SELECT id FROM tree_snapshots EXCEPT SELECT id FROM "
+      "checkpoints EXCEPT SELECT id FROM jobs)",
+      kReplaced);
 }
 
 }  // namespace sumito

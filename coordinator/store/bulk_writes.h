@@ -66,7 +66,12 @@ void DropJobData(Database& database, uint64_t job);
 // Makes garbage of a write that will not be finished or, with 0, of all of them.
 void AbandonBulkWrite(Database& database, uint64_t id);
 bool HasGarbage(Database& database);
-// Removes a megabyte or so.
-void SweepGarbage(Database& database);
+// Removes a megabyte or so or, with `gently`, as little as a full disk has room to note.
+void SweepGarbage(Database& database, bool gently = false);
+// Leaves these rows where they are, because damage keeps them from being removed. Returns whether
+// they were garbage.
+bool GiveUpGarbage(Database& database, uint64_t id);
+// Makes garbage of the checkpoints and trees that no job refers to. No BulkWrite may be under way.
+void CollectOrphans(Database& database);
 
 }  // namespace sumito

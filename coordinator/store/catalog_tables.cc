@@ -1,6 +1,8 @@
 #include "coordinator/store/catalog_tables.h"
 
+#include "coordinator/store/checksums.h"
 #include "core/text/strings.h"
+#include "eval/storage/digest.h"
 
 namespace sumito {
 namespace {
@@ -26,10 +28,15 @@ bool HasFile(Database& database, const std::string& sha256) {
 
 absl::StatusOr<std::string> LoadFile(Database& database, const std::string& sha256) {
   Database::Rows rows = database.Query("SELECT bytes FROM files WHERE sha256 = ?", sha256);
-  if (!rows.Next())
-    return Error(absl::StatusCode::kNotFound, "no file with the hash {} has been uploaded",
-                 Quote(sha256));
-  return std::string(rows.Bytes(0));
+  const RowId row(RowKind::kFile, sha256);
+  if (rows.Next()) {
+    if (Sha256Hex(rows.Bytes(0)) == sha256) return std::string(rows.Bytes(0));
+    database.ReportDamage(row.Describe());
+  }
+  CheckRow(database, row);
+  SUMITO_RETURN_IF_ERROR(database.error());
+  return Error(absl::StatusCode::kNotFound, "no file with the hash {} has been uploaded",
+               Quote(sha256));
 }
 
 std::string LoadFileStart(Database& database, const std::string& sha256, size_t bytes) {
@@ -40,21 +47,25 @@ std::string LoadFileStart(Database& database, const std::string& sha256, size_t 
 
 std::vector<std::string> AllFiles(Database& database) {
   std::vector<std::string> hashes;
-  for (Database::Rows rows = database.Query("SELECT sha256 FROM files"); rows.Next();)
-    hashes.emplace_back(rows.Bytes(0));
+  Database::Rows rows =
+      database.Query("SELECT sha256 FROM files UNION SELECT key FROM checksums WHERE kind = ?",
+                     static_cast<uint64_t>(RowKind::kFile));
+  while (rows.Next()) hashes.emplace_back(rows.Bytes(0));
   return hashes;
 }
 
 void DeleteFile(Database& database, const std::string& sha256) {
-  database.Run("DELETE FROM files WHERE sha256 = ?", sha256);
+  DropRow(database, {RowKind::kFile, sha256});
 }
 
 void SaveEngine(Database& database, const v1::NamedEngine& engine) {
+  CheckRow(database, {RowKind::kEngine, engine.engine().name()});
   database.Run("INSERT OR IGNORE INTO engines VALUES (?, ?)", engine.engine().name(),
                Blob{engine.SerializeAsString()});
 }
 
 std::optional<v1::NamedEngine> FindEngine(Database& database, const std::string& name) {
+  CheckRow(database, {RowKind::kEngine, name});
   Database::Rows rows = database.Query("SELECT engine FROM engines WHERE name = ?", name);
   if (!rows.Next()) return std::nullopt;
   return ParseColumn<v1::NamedEngine>(database, rows.Bytes(0));
@@ -62,10 +73,10 @@ std::optional<v1::NamedEngine> FindEngine(Database& database, const std::string&
 
 std::vector<v1::NamedEngine> AllEngines(Database& database) {
   std::vector<v1::NamedEngine> engines;
-  for (Database::Rows rows = database.Query("SELECT engine FROM engines ORDER BY rowid");
-       rows.Next();) {
-    engines.push_back(ParseColumn<v1::NamedEngine>(database, rows.Bytes(0)));
-  }
+  ScanCheckedRows(database, RowKind::kEngine, "SELECT name, engine FROM engines ORDER BY rowid",
+                  [&](const Database::Rows& row) {
+                    engines.push_back(ParseColumn<v1::NamedEngine>(database, row.Bytes(1)));
+                  });
   return engines;
 }
 
@@ -75,6 +86,7 @@ void SaveReservation(Database& database, const std::string& name, uint64_t job, 
 }
 
 uint64_t FindReservation(Database& database, const std::string& name, bool numbered) {
+  CheckRow(database, {RowKind::kReservation, name});
   return database.Number("SELECT job FROM reserved_names WHERE name = ? AND numbered >= ?", name,
                          static_cast<uint64_t>(numbered));
 }
@@ -82,8 +94,9 @@ uint64_t FindReservation(Database& database, const std::string& name, bool numbe
 // The colon follows the digits.
 std::string FindNumberedName(Database& database, const std::string& prefix) {
   Database::Rows rows = database.Query(
-      "SELECT name FROM engines WHERE name >= ?1 AND name < ?2 UNION SELECT name FROM "
-      "reserved_names WHERE name >= ?1 AND name < ?2 LIMIT 1",
+      "SELECT key FROM checksums WHERE kind IN (?, ?) AND key >= ? AND key < ? ORDER BY key LIMIT "
+      "1",
+      static_cast<uint64_t>(RowKind::kEngine), static_cast<uint64_t>(RowKind::kReservation),
       prefix + '0', prefix + ':');
   return std::string(rows.Next() ? rows.Bytes(0) : "");
 }
@@ -95,21 +108,22 @@ void SaveToken(Database& database, const std::string& sha256, const v1::Token& t
 
 std::map<std::string, v1::Token> AllTokens(Database& database) {
   std::map<std::string, v1::Token> tokens;
-  for (Database::Rows rows = database.Query("SELECT sha256, token FROM tokens"); rows.Next();) {
-    tokens.emplace(rows.Bytes(0), ParseColumn<v1::Token>(database, rows.Bytes(1)));
-  }
+  ScanCheckedRows(database, RowKind::kToken, "SELECT name, sha256, token FROM tokens",
+                  [&](const Database::Rows& row) {
+                    tokens.emplace(row.Bytes(1), ParseColumn<v1::Token>(database, row.Bytes(2)));
+                  });
   return tokens;
 }
 
 void SaveQuarantine(Database& database, const std::string& worker, const std::string& reason) {
-  database.Run("DELETE FROM quarantine WHERE worker = ?", worker);
+  DropRow(database, {RowKind::kQuarantine, worker});
   if (!reason.empty()) database.Run("INSERT INTO quarantine VALUES (?, ?)", worker, reason);
 }
 
 std::map<std::string, std::string> AllQuarantined(Database& database) {
   std::map<std::string, std::string> reasons;
-  for (Database::Rows rows = database.Query("SELECT worker, reason FROM quarantine"); rows.Next();)
-    reasons.emplace(rows.Bytes(0), rows.Bytes(1));
+  ScanCheckedRows(database, RowKind::kQuarantine, "SELECT worker, reason FROM quarantine",
+                  [&](const Database::Rows& row) { reasons.emplace(row.Bytes(0), row.Bytes(1)); });
   return reasons;
 }
 
@@ -118,6 +132,7 @@ void SaveSetting(Database& database, std::string_view name, std::string_view val
 }
 
 std::string LoadSetting(Database& database, std::string_view name) {
+  CheckRow(database, {RowKind::kSetting, std::string(name)});
   Database::Rows rows = database.Query("SELECT value FROM settings WHERE name = ?", name);
   return rows.Next() ? std::string(rows.Bytes(0)) : "";
 }

@@ -13,9 +13,11 @@ namespace sumito {
 
 void SaveFile(Database& database, const std::string& sha256, std::string_view bytes);
 bool HasFile(Database& database, const std::string& sha256);
+// Checks it against its hash.
 absl::StatusOr<std::string> LoadFile(Database& database, const std::string& sha256);
 // At most this many bytes.
 std::string LoadFileStart(Database& database, const std::string& sha256, size_t bytes);
+// With any that have been lost.
 std::vector<std::string> AllFiles(Database& database);
 void DeleteFile(Database& database, const std::string& sha256);
 

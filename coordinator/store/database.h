@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -17,10 +18,16 @@ struct sqlite3_stmt;
 
 namespace sumito {
 
+class DiskReserve;
+
 // SQLite's integers are signed, so a key that must sort in order is stored as this.
 constexpr uint64_t SignedOrder(uint64_t key) {
   return key ^ uint64_t { 1 } << 63;
 }
+
+// The checksum that ends a zstd frame. SQL has it as frame_checksum(), and checksum(...) is a
+// CRC-32.
+uint32_t FrameChecksum(std::string_view frame);
 
 // Marks an argument as bytes rather than text.
 struct Blob {
@@ -28,7 +35,8 @@ struct Blob {
 };
 
 // A statement that fails gives no rows and leaves its error in the connection, where Write(),
-// Read() or TakeError() finds it. So code between those reads as if nothing could fail.
+// Read() or TakeError() finds it. So code between those reads as if nothing could fail. Damage is
+// DataLoss, and a full disk is ResourceExhausted.
 class Database {
  public:
   class Rows {
@@ -39,6 +47,7 @@ class Database {
     ~Rows();
 
     bool Next();
+    bool IsNull(int column) const;
     uint64_t Number(int column) const;
     // Valid until Next().
     std::string_view Bytes(int column) const;
@@ -49,6 +58,10 @@ class Database {
   };
 
   static absl::StatusOr<std::unique_ptr<Database>> Open(const std::string& path, bool writable);
+  // Writes nothing at all, not even a lock, so nobody may be writing. `with_log` says whether there
+  // is a write-ahead log to read too.
+  static absl::StatusOr<std::unique_ptr<Database>> OpenFrozen(const std::string& path,
+                                                              bool with_log);
   ~Database();
 
   // `sql` is a literal, prepared once. The same one must not be used again while its rows are open.
@@ -78,6 +91,10 @@ class Database {
 
   // One transaction: on disk when this returns OK, and otherwise without any effect.
   absl::Status Write(absl::FunctionRef<absl::Status()> body);
+  // The same for a small write that must work on a full disk. `body` may run twice. Write() then
+  // fails until the reserve can be taken back.
+  absl::Status WriteUsingReserve(absl::FunctionRef<absl::Status()> body);
+  void set_reserve(std::unique_ptr<DiskReserve> reserve);
   // `body` sees one snapshot.
   absl::Status Read(absl::FunctionRef<absl::Status()> body);
 
@@ -87,12 +104,31 @@ class Database {
   const std::string& path() const { return path_; }
   const absl::Status& error() const { return error_; }
   absl::Status TakeError() { return std::exchange(error_, absl::OkStatus()); }
-  // Records that stored bytes made no sense.
+  // The same for damage alone, for a reader that can go on without what is damaged.
+  std::optional<absl::Status> TakeDamage() {
+    return absl::IsDataLoss(error_) ? std::optional(TakeError()) : std::nullopt;
+  }
+  // These record that something stored is not what was written, or is not there.
   void ReportDamage(std::string_view what);
+  void ReportLoss(std::string_view what);
+
+  // The job, or the garbage, that the last transaction was writing when it failed.
+  uint64_t subject() const { return subject_; }
+  void set_subject(uint64_t id) { subject_ = error_.ok() ? id : subject_; }
+
+  // False for a store of version 1.
+  bool has_checksums() const { return has_checksums_; }
+  void set_has_checksums(bool has) { has_checksums_ = has; }
 
  private:
-  Database(std::string path, sqlite3* handle) : path_(std::move(path)), handle_(handle) {}
+  Database(std::string path, sqlite3* handle);
 
+  static absl::StatusOr<std::unique_ptr<Database>> Connect(const std::string& path,
+                                                           const std::string& name, int flags);
+  absl::Status Commit(absl::FunctionRef<absl::Status()> body);
+  // Moves the log into the store and frees its space, unless that would wait for a reader.
+  void EmptyLog();
+  absl::Status DiskIsFull() const;
   sqlite3_stmt* Prepare(const char* sql);
   void Check(int code);
   absl::Status Transact(const char* begin, absl::FunctionRef<absl::Status()> body);
@@ -105,6 +141,9 @@ class Database {
   std::map<const char*, sqlite3_stmt*> statements_;
   absl::Status error_;
   std::function<absl::Status()> commit_guard_;
+  std::unique_ptr<DiskReserve> reserve_;
+  uint64_t subject_ = 0;
+  bool has_checksums_ = true;
 };
 
 }  // namespace sumito

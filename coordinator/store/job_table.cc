@@ -1,19 +1,30 @@
 #include "coordinator/store/job_table.h"
 
+#include <algorithm>
 #include <limits>
 #include <memory>
 
 #include "coordinator/store/audit_table.h"
 #include "coordinator/store/bulk_writes.h"
+#include "coordinator/store/checksums.h"
 
 namespace sumito {
 namespace {
 
-v1::JobStatus ParseStatus(Database& database, std::string_view bytes) {
-  v1::JobStatus status;
-  if (!status.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
-    database.ReportDamage("a job");
-  return status;
+constexpr auto kStepEntries = static_cast<uint64_t>(RowKind::kStep);
+
+std::optional<StoredJob> LoadWithoutResult(Database& database, uint64_t id) {
+  const RowId row(RowKind::kJob, id);
+  if (!CheckRow(database, row)) return std::nullopt;
+  Database::Rows rows = database.Query("SELECT status, key FROM jobs WHERE id = ?", id);
+  if (!rows.Next()) return std::nullopt;
+  StoredJob job = {.key = rows.Number(1)};
+  const std::string_view bytes = rows.Bytes(0);
+  if (!job.status.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
+      job.status.id() != id) {
+    database.ReportDamage(row.Describe());
+  }
+  return job;
 }
 
 std::vector<uint64_t> Numbers(Database::Rows rows) {
@@ -34,6 +45,7 @@ uint64_t InsertJob(Database& database, uint64_t parent, const std::string& reque
 
 // The result has a column of its own, so that lists need not read it.
 void SaveJob(Database& database, const StoredJob& job) {
+  database.set_subject(job.status.id());
   v1::JobStatus status = job.status;
   const std::unique_ptr<v1::Typed> result(status.release_result());
   database.Run("UPDATE jobs SET state = ?, key = ?, status = ?, report = ? WHERE id = ?",
@@ -46,21 +58,30 @@ void SaveJob(Database& database, const StoredJob& job) {
 }
 
 absl::StatusOr<StoredJob> LoadJobRow(Database& database, uint64_t id) {
-  Database::Rows rows = database.Query("SELECT status, report, key FROM jobs WHERE id = ?", id);
-  if (!rows.Next())
-    return Error(absl::StatusCode::kNotFound, "there is no job {}; `sumito jobs list` shows them",
-                 id);
-  StoredJob job = {ParseStatus(database, rows.Bytes(0)), rows.Number(2)};
-  const std::string report(rows.Bytes(1));
-  if (job.status.version() == 0) {
-    job.status.set_report_json(report);
-  } else if (!report.empty() && !job.status.mutable_result()->ParseFromString(report)) {
-    database.ReportDamage("a job");
+  std::optional<StoredJob> job = LoadWithoutResult(database, id);
+  const RowId result(RowKind::kResult, id);
+  if (job && CheckRow(database, result)) {
+    Database::Rows rows = database.Query("SELECT report FROM jobs WHERE id = ?", id);
+    const std::string report(rows.Next() ? rows.Bytes(0) : "");
+    if (job->status.version() == 0) {
+      job->status.set_report_json(report);
+    } else if (!report.empty() && !job->status.mutable_result()->ParseFromString(report)) {
+      database.ReportDamage(result.Describe());
+    }
   }
-  return job;
+  SUMITO_RETURN_IF_ERROR(database.error());
+  if (job) return *std::move(job);
+  return Error(absl::StatusCode::kNotFound, "there is no job {}; `sumito jobs list` shows them",
+               id);
+}
+
+uint64_t CountedUnits(Database& database, uint64_t id) {
+  const std::optional<StoredJob> job = LoadWithoutResult(database, id);
+  return job ? job->status.units() : 0;
 }
 
 uint64_t FindRequest(Database& database, const std::string& request_id) {
+  CheckRow(database, {RowKind::kExtension, request_id});
   return database.Number(
       "SELECT id FROM jobs WHERE request_id = ?1 UNION SELECT job FROM extensions WHERE request_id "
       "= ?1",
@@ -71,18 +92,39 @@ void SaveExtensionRequest(Database& database, const std::string& request_id, uin
   if (!request_id.empty()) database.Run("INSERT INTO extensions VALUES (?, ?)", request_id, job);
 }
 
+std::vector<uint64_t> ListJobIds(Database& database, uint64_t parent, uint64_t before,
+                                 uint64_t limit) {
+  return Numbers(database.Query(
+      "SELECT id FROM jobs WHERE parent = ?1 AND id < ?2 UNION SELECT subkey FROM checksums WHERE "
+      "kind = ?4 AND key = ?1 AND subkey < ?2 ORDER BY 1 DESC LIMIT ?3",
+      parent, before > 0 ? before : std::numeric_limits<int64_t>::max(), limit, kStepEntries));
+}
+
+v1::JobStatus LoadListedJob(Database& database, uint64_t parent, uint64_t id) {
+  std::optional<StoredJob> job = LoadWithoutResult(database, id);
+  if (job && job->status.parent() == parent) return std::move(job->status);
+  database.ReportDamage(RowId(RowKind::kStep, parent, id).Describe());
+  return {};
+}
+
 std::vector<v1::JobStatus> ListJobs(Database& database, uint64_t parent, uint64_t before,
                                     uint64_t limit) {
-  Database::Rows rows =
-      database.Query("SELECT status FROM jobs WHERE parent = ? AND id < ? ORDER BY id DESC LIMIT ?",
-                     parent, before > 0 ? before : std::numeric_limits<int64_t>::max(), limit);
   std::vector<v1::JobStatus> jobs;
-  while (rows.Next()) jobs.push_back(ParseStatus(database, rows.Bytes(0)));
+  for (const uint64_t id : ListJobIds(database, parent, before, limit)) {
+    v1::JobStatus job = LoadListedJob(database, parent, id);
+    if (database.error().ok()) jobs.push_back(std::move(job));
+  }
   return jobs;
 }
 
 std::vector<uint64_t> ChildIds(Database& database, uint64_t parent) {
-  return Numbers(database.Query("SELECT id FROM jobs WHERE parent = ? ORDER BY id", parent));
+  std::vector<uint64_t> ids = ListJobIds(database, parent, 0, std::numeric_limits<int64_t>::max());
+  std::ranges::reverse(ids);
+  for (const uint64_t id : ids) {
+    const RowId step(RowKind::kStep, parent, id);
+    if (!CheckRow(database, step)) database.ReportDamage(step.Describe());
+  }
+  return ids;
 }
 
 std::vector<uint64_t> UnfinishedChildIds(Database& database, uint64_t parent) {
@@ -92,7 +134,9 @@ std::vector<uint64_t> UnfinishedChildIds(Database& database, uint64_t parent) {
 }
 
 std::vector<uint64_t> AllJobIds(Database& database) {
-  return Numbers(database.Query("SELECT id FROM jobs ORDER BY id"));
+  return Numbers(database.Query(
+      "SELECT id FROM jobs UNION SELECT subkey FROM checksums WHERE kind = ? ORDER BY 1",
+      kStepEntries));
 }
 
 std::vector<uint64_t> RunningJobIds(Database& database) {
@@ -111,13 +155,22 @@ void MarkSuspect(Database& database, uint64_t id, std::set<uint64_t>& marked) {
 
 std::set<uint64_t> DeleteJob(Database& database, uint64_t id) {
   std::set<uint64_t> removed = {id};
-  for (const uint64_t child : ChildIds(database, id)) removed.merge(DeleteJob(database, child));
+  // Where a row and its entry disagree about the parent, the job may be another's.
+  for (const uint64_t child : Numbers(database.Query(
+           "SELECT subkey FROM checksums WHERE kind = ?2 AND key = ?1 AND subkey > ?1 AND "
+           "ifnull((SELECT parent FROM jobs WHERE id = subkey), ?1) = ?1",
+           id, kStepEntries))) {
+    removed.merge(DeleteJob(database, child));
+  }
   DropJobData(database, id);
   DeleteAuditsOf(database, id);
   database.Run("DELETE FROM reserved_names WHERE job = ?", id);
   database.Run("DELETE FROM extensions WHERE job = ?", id);
   database.Run("DELETE FROM trees WHERE job = ?", id);
-  database.Run("DELETE FROM jobs WHERE id = ?", id);
+  if (database.Number("SELECT 1 FROM jobs WHERE id = ?", id) == 0)
+    database.Run("DELETE FROM checksums WHERE kind = ? AND subkey = ?", kStepEntries, id);
+  DropRow(database, {RowKind::kJob, id});
+  ForgetRows(database, RowKind::kResult, std::to_string(id));
   return removed;
 }
 

@@ -26,12 +26,19 @@ void SaveJob(Database& database, const StoredJob& job);
 
 // As it was written: a job of version 1 has a JSON report in place of a result.
 absl::StatusOr<StoredJob> LoadJobRow(Database& database, uint64_t id);
+// How many units its row says that it has counted; 0 if there is no such job.
+uint64_t CountedUnits(Database& database, uint64_t id);
 // 0 if there is none.
 uint64_t FindRequest(Database& database, const std::string& request_id);
 // For a request that made an existing job go on.
 void SaveExtensionRequest(Database& database, const std::string& request_id, uint64_t job);
 
-// Newest first, without their reports.
+// Newest first, with any whose rows have been lost.
+std::vector<uint64_t> ListJobIds(Database& database, uint64_t parent, uint64_t before,
+                                 uint64_t limit);
+// One of those, without its report.
+v1::JobStatus LoadListedJob(Database& database, uint64_t parent, uint64_t id);
+// All of those.
 std::vector<v1::JobStatus> ListJobs(Database& database, uint64_t parent, uint64_t before,
                                     uint64_t limit);
 // Oldest first.
@@ -44,6 +51,7 @@ std::vector<uint64_t> RunningJobIds(Database& database);
 void MarkSuspect(Database& database, uint64_t id, std::set<uint64_t>& marked);
 
 // With its children, whose ids it returns with its own. Their games and trees become garbage.
+// Their rows may be damaged or lost.
 std::set<uint64_t> DeleteJob(Database& database, uint64_t id);
 
 }  // namespace sumito

@@ -3,6 +3,8 @@
 #include <array>
 #include <string_view>
 
+#include "coordinator/store/checksums.h"
+
 namespace sumito {
 namespace {
 
@@ -13,7 +15,7 @@ struct TableDefinition {
   std::string_view text;
 };
 
-constexpr std::array<TableDefinition, 16> kTables = {{
+constexpr std::array<TableDefinition, 17> kTables = {{
     {1,
      "jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, parent INTEGER NOT NULL, state INTEGER NOT NULL, "
      "key INTEGER NOT NULL, request_id TEXT UNIQUE, status BLOB NOT NULL, report TEXT NOT NULL)"},
@@ -45,6 +47,9 @@ constexpr std::array<TableDefinition, 16> kTables = {{
      "(job, first_unit))"},
     {2, "reserved_names (name TEXT PRIMARY KEY, job INTEGER NOT NULL, numbered INTEGER NOT NULL)"},
     {2, "extensions (request_id TEXT PRIMARY KEY, job INTEGER NOT NULL)"},
+    {2,
+     "checksums (kind INTEGER NOT NULL, key TEXT NOT NULL, subkey INTEGER NOT NULL, checksum "
+     "INTEGER NOT NULL, PRIMARY KEY (kind, key, subkey)) WITHOUT ROWID"},
 }};
 
 constexpr std::string_view kIndexes = R"(
@@ -69,6 +74,7 @@ absl::StatusOr<uint64_t> ReadStoreVersion(Database& database) {
     version = database.Number("PRAGMA user_version");
     if (database.Number("PRAGMA application_id") != kApplicationId)
       return BadInput("{} is not a Sumito store", database.path());
+    if (version == 0) database.ReportDamage("the format version");
     if (version <= kStoreVersion) return absl::OkStatus();
     return BadInput("{} has format version {}, and this Sumito reads up to {}; upgrade Sumito",
                     database.path(), version, kStoreVersion);
@@ -80,10 +86,12 @@ void UpgradeTables(Database& database, uint64_t version) {
   CreateTablesAfter(database, version, "");
   database.RunScript(fmt::format("{} PRAGMA user_version = {}; PRAGMA application_id = {};",
                                  kIndexes, kStoreVersion, kApplicationId));
+  AddAllChecksums(database);
 }
 
 void AddTemporaryTables(Database& database, uint64_t version) {
   if (version == kStoreVersion) return;
+  database.set_has_checksums(false);
   database.RunScript("PRAGMA temp_store = MEMORY;");
   CreateTablesAfter(database, version, "TEMP ");
 }

@@ -1,4 +1,4 @@
-// The store's tables, and its versions. docs/formats.md describes them.
+// The store's tables, and its versions. docs/store.md describes them.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,8 @@ inline constexpr uint64_t kStoreVersion = 2;
 // 0 if there are no tables yet. Refuses a store that this Sumito must not touch.
 absl::StatusOr<uint64_t> ReadStoreVersion(Database& database);
 
-// Creates the tables that a store of `version` lacks, in the caller's transaction.
+// Creates the tables and the checksums that a store of `version` lacks, in the caller's
+// transaction.
 void UpgradeTables(Database& database, uint64_t version);
 
 // Lets this connection read a store of `version` as if it were upgraded, without changing it.

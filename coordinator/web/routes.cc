@@ -129,8 +129,20 @@ class Router : public std::enable_shared_from_this<Router> {
 
   void Post(const std::string& path,
             std::function<Answer(const Request&, const v1::Token&)> change) {
+    // The body is read here, since cpp-httplib's own reader refuses a form of more than 8 KiB.
     server_.Post(path, [self = shared_from_this(), change = std::move(change)](
-                           const Request& request, Response& response) {
+                           const Request& head, Response& response,
+                           const httplib::ContentReader& read) {
+      if (head.is_multipart_form_data())
+        return SendError(BadInput("a form must be URL-encoded"), response);
+      std::string body;
+      const auto append = [&](const char* data, size_t size) {
+        return !body.append(data, size).empty();
+      };
+      if (!read(append)) return;  // It has set the status.
+      Request request = head;
+      if (head.get_header_value("Content-Type").starts_with("application/x-www-form-urlencoded"))
+        httplib::detail::parse_query_text(body, request.params);
       const absl::StatusOr<v1::Token> caller = self->Admit(request, Access::kSubmit);
       if (!caller.ok()) return SendError(caller.status(), response);
       Send(change(request, *caller), kJsonType, response);

@@ -154,8 +154,7 @@ absl::Status World::Change(uint64_t job, v1::ChangeJobRequest::Change change) {
   request.set_id(job);
   request.set_change(change);
   TurnSoon();
-  if (change == v1::ChangeJobRequest::DELETE) scheduler()->saver().NoteGarbage();
-  return scheduler()->lifecycle().Change(request);
+  return scheduler()->Change(request);
 }
 
 v1::JobStatus World::Status(uint64_t job) {

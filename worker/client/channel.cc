@@ -11,6 +11,9 @@
 namespace sumito {
 namespace {
 
+constexpr const char* kWrongCertificate =
+    "the coordinator's certificate does not match the one in the join file";
+
 bool IsCertificate(const std::string& pem) {
   const std::unique_ptr<BIO, int (*)(BIO*)> text(
       BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
@@ -43,15 +46,19 @@ void PresentToken(const std::string& token, grpc::ClientContext& context) {
 }
 
 absl::Status FromGrpc(const grpc::Status& status) {
-  // gRPC gives a failed handshake the same code as a refused connection; only the text differs.
+  // gRPC gives a failed handshake the same code as a refused connection; only the text differs. One
+  // that was cut short, or answered by something that does not speak TLS, may work the next time.
   const std::string text = Lower(status.error_message());
   if (status.error_code() == grpc::UNAVAILABLE &&
-      (text.find("ssl handshake failed") != std::string::npos ||
+      (text.find("certificate verify failed") != std::string::npos ||
        text.find("peer certificate") != std::string::npos)) {
-    return absl::UnauthenticatedError(
-        "the coordinator's certificate does not match the one in the join file");
+    return absl::UnauthenticatedError(kWrongCertificate);
   }
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
+}
+
+bool IsWrongCertificate(const absl::Status& status) {
+  return status == absl::UnauthenticatedError(kWrongCertificate);
 }
 
 absl::Status DownloadInPieces(const std::shared_ptr<grpc::Channel>& channel,

@@ -20,6 +20,7 @@ void PresentToken(const std::string& token, grpc::ClientContext& context);
 
 // Keeps the code, except that a certificate that does not match becomes Unauthenticated.
 absl::Status FromGrpc(const grpc::Status& status);
+bool IsWrongCertificate(const absl::Status& status);
 
 absl::Status DownloadInPieces(const std::shared_ptr<grpc::Channel>& channel,
                               const std::string& token, const std::string& hash,

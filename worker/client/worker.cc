@@ -61,11 +61,18 @@ absl::Status Worker::Run() {
   for (std::jthread& thread : players) thread = std::jthread([this] { RunTasks(); });
   Random random(hello_.instance());
   int failures_while_draining = 0;
+  bool has_joined = false;
   absl::Status status;
   for (int failures = 0; !workload_.finished() && !IsRefusal(status); ++failures) {
     const absl::StatusOr<v1::JoinFile> join = options_.locate();
     bool welcomed = false;
     status = join.ok() ? HoldStream(*join, welcomed) : join.status();
+    has_joined = has_joined || welcomed;
+    // The join file has worked, so something else is answering in the coordinator's place for now.
+    if (has_joined && IsWrongCertificate(status)) {
+      spdlog::warn("{}; trying again", MessageOf(status));
+      status = absl::UnavailableError(status.message());
+    }
     if (workload_.finished() || IsRefusal(status)) break;
     if (welcomed) failures = 0;
     // A worker that was told to leave does not wait for ever; what it holds will be played again.

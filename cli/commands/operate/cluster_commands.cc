@@ -60,7 +60,8 @@ struct CoordinatorCommand {
     }
     std::fflush(stdout);
     (*coordinator)->StartLocalWorkers(workers);
-    while (!WasInterrupted()) std::this_thread::sleep_for(kSignalPoll);
+    for (; !WasInterrupted(); std::this_thread::sleep_for(kSignalPoll))
+      SUMITO_RETURN_IF_ERROR((*coordinator)->CheckDirectory());
     return kExitOk;
   }
 };
@@ -124,12 +125,15 @@ struct WorkerCommand {
     options.policy.engine_memory_mb = engine_memory_mb.value_or(remote ? 4096 : 0);
     if (remote)
       prctl(PR_SET_DUMPABLE, 0);  // So that an engine cannot read the token out of this process.
-    options.locate = [remote, path = remote ? global.join
-                                            : DataDirectory(global.data).File(kOwnerJoinFile)] {
-      const absl::StatusOr<v1::JoinFile> join = ReadJoinFile(path);
-      return join.ok() || remote ? join
-                                 : absl::UnavailableError("none is running on the data directory");
+    options.locate = [remote, path = global.join,
+                      directory = DataDirectory(global.data)]() -> absl::StatusOr<v1::JoinFile> {
+      if (remote) return ReadJoinFile(path);
+      if (directory.IsServed()) {
+        if (auto join = ReadJoinFile(directory.File(kOwnerJoinFile)); join.ok()) return join;
+      }
+      return absl::UnavailableError("none is running on the data directory");
     };
+    AllowManyFiles();
     CatchInterrupts();
     Worker worker(options);
     const std::jthread watcher([&worker](const std::stop_token& ended) {

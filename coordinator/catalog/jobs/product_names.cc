@@ -68,6 +68,13 @@ absl::Status ReserveNames(Database& database, v1::JobStatus& job) {
   return absl::OkStatus();
 }
 
+void NameTreeAgain(Database& database, v1::JobStatus& job) {
+  const std::string name = NamesOf(job).tree;
+  if (name.empty()) return;
+  const uint64_t holder = FindTree(database, name);
+  if (!database.TakeDamage() && holder == 0) NameTree(database, name, job.id());
+}
+
 void ReserveNamesAgain(Database& database, v1::JobStatus& job) {
   const JobNames names = NamesOf(job);
   if (!names.engine.empty())

@@ -13,6 +13,8 @@ namespace sumito {
 absl::Status ReserveNames(Database& database, v1::JobStatus& job);
 // For a job that an older store holds. Of two that want one name, the first keeps it.
 void ReserveNamesAgain(Database& database, v1::JobStatus& job);
+// Gives its tree, if it has one, the name that it has lost.
+void NameTreeAgain(Database& database, v1::JobStatus& job);
 
 // Whether an engine could be registered under this name.
 absl::Status CheckNewEngineName(Database& database, const std::string& name);

@@ -14,12 +14,16 @@ namespace sumito {
 
 absl::Status RemoveJob(Database& database, uint64_t id) {
   const std::set<uint64_t> removed = DeleteJob(database, id);
+  SUMITO_RETURN_IF_ERROR(database.error());
   std::set<std::string> used;
   for (const v1::NamedEngine& named : AllEngines(database)) {
     for (std::string& sha256 : FilesOf(named.engine())) used.insert(std::move(sha256));
   }
+  // What is damaged may need any of the files.
+  bool damaged = database.TakeDamage().has_value();
   for (const uint64_t other : AllJobIds(database)) {
-    SUMITO_ASSIGN_OR_RETURN(const StoredJob job, LoadJobRow(database, other));
+    const StoredJob job = LoadJobRow(database, other).value_or(StoredJob());
+    damaged = database.TakeDamage() || damaged;
     for (std::string& sha256 : FilesOfJob(job.status)) used.insert(std::move(sha256));
     const auto is_removed = [&](uint64_t needed) { return removed.contains(needed); };
     // A job that goes on from another cannot be folded again, or extended, without it.
@@ -31,7 +35,7 @@ absl::Status RemoveJob(Database& database, uint64_t id) {
     }
   }
   for (const std::string& sha256 : AllFiles(database)) {
-    if (!used.contains(sha256)) DeleteFile(database, sha256);
+    if (!damaged && !used.contains(sha256)) DeleteFile(database, sha256);
   }
   return absl::OkStatus();
 }
@@ -41,7 +45,9 @@ absl::StatusOr<VoidedJobs> VoidUnitsBy(Database& database, const std::string& wo
   VoidedJobs voided;
   for (const auto& [id, first_unit] : FirstUnitsBy(database, worker)) {
     absl::StatusOr<StoredJob> job = LoadJob(database, id);
-    if (absl::IsNotFound(job.status())) continue;  // Deleted, and not yet swept away.
+    // It may be deleted, and not yet swept away. A damaged one answers nothing.
+    if (database.TakeDamage() || absl::IsNotFound(job.status())) continue;
+    database.set_subject(id);
     SUMITO_RETURN_IF_ERROR(job.status());
     v1::JobStatus& status = job->status;
     // A job that has started steps has acted on its units.

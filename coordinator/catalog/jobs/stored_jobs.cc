@@ -4,6 +4,7 @@
 #include "coordinator/report/version1_jobs.h"
 #include "coordinator/store/batch_log.h"
 #include "coordinator/store/bulk_writes.h"
+#include "coordinator/store/checksums.h"
 #include "coordinator/store/schema.h"
 
 namespace sumito {
@@ -31,13 +32,21 @@ absl::StatusOr<StoredJob> LoadJob(Database& database, uint64_t id) {
 
 absl::Status UpgradeStore(Database& database) {
   SUMITO_ASSIGN_OR_RETURN(const uint64_t version, ReadStoreVersion(database));
-  if (version == kStoreVersion) return absl::OkStatus();
+  if (version == kStoreVersion) {
+    KeepChecksums(database);
+    return database.TakeError();
+  }
   return database.Write([&]() -> absl::Status {
     UpgradeTables(database, version);
+    KeepChecksums(database);
     for (const uint64_t id : AllJobIds(database)) {
-      SUMITO_ASSIGN_OR_RETURN(StoredJob job, LoadJob(database, id));
-      SaveJob(database, job);
-      if (!IsFinished(job.status.state())) ReserveNamesAgain(database, job.status);
+      absl::StatusOr<StoredJob> job = LoadJob(database, id);
+      // One that cannot be read stays as it is, for `verify` to name.
+      if (database.TakeDamage()) continue;
+      SUMITO_RETURN_IF_ERROR(job.status());
+      SaveJob(database, *job);
+      if (!IsFinished(job->status.state())) ReserveNamesAgain(database, job->status);
+      SUMITO_RETURN_IF_ERROR(database.error());
     }
     return absl::OkStatus();
   });
@@ -83,6 +92,7 @@ absl::StatusOr<v1::JobStatus> ReadJob(Database& database, uint64_t id) {
   StoreInputs inputs(database);
   if (const auto ledger = RebuildJob(database, status, inputs, /*cancelled=*/false); ledger.ok())
     DescribeWith((*ledger)->logic(), status);
+  SUMITO_RETURN_IF_ERROR(database.error());
   return status;
 }
 

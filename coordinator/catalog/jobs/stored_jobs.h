@@ -14,7 +14,8 @@ namespace sumito {
 
 absl::StatusOr<StoredJob> LoadJob(Database& database, uint64_t id);
 
-// Brings an older store up to date, in one transaction.
+// Brings an older store up to date, in one transaction, and has the connection keep checksums.
+// Every writer calls it first.
 absl::Status UpgradeStore(Database& database);
 
 // Starts the job's logic from its checkpoint, folds the rest of its log, and notes its steps. This

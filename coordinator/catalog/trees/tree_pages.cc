@@ -36,6 +36,7 @@ std::vector<TreeNode> LoadTree(Database& database, uint64_t job) {
     for (size_t i = 0; i < page.size() / sizeof(TreeNode); ++i)
       nodes.push_back(ValueAt<TreeNode>(page, i));
   });
+  if (!database.error().ok()) nodes.clear();
   return nodes;
 }
 

@@ -14,7 +14,7 @@ namespace sumito {
 // `nodes` are in order of key.
 std::vector<TreePage> ToTreePages(std::span<const TreeNode> nodes);
 std::optional<TreeNode> FindTreeNode(Database& database, uint64_t job, uint64_t key);
-// In order of key.
+// In order of key; none if a page is damaged.
 std::vector<TreeNode> LoadTree(Database& database, uint64_t job);
 
 }  // namespace sumito

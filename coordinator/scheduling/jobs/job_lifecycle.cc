@@ -70,6 +70,12 @@ absl::StatusOr<uint64_t> JobLifecycle::Submit(v1::JobSpec spec, const std::strin
   return job.status.id();
 }
 
+absl::Status JobLifecycle::TakeUp(uint64_t id) {
+  const absl::StatusOr<StoredJob> job = LoadJobRow(database_, id);
+  SUMITO_RETURN_IF_ERROR(database_.TakeError());
+  return job.ok() && job->status.state() == v1::RUNNING ? Resume(id) : job.status();
+}
+
 void JobLifecycle::Load(LiveJob& job) {
   const auto loaded = std::make_shared<LoadedJob>(LoadedJob{job.stored.status});
   const auto read = [loaded, &environment = environment_, &files = files_] {
@@ -113,7 +119,10 @@ absl::Status JobLifecycle::SetStates(uint64_t id, v1::JobState state,
 absl::Status JobLifecycle::Resume(uint64_t id) {
   if (board_.Find(id) != nullptr) return absl::OkStatus();
   std::vector<StoredJob> family;
-  SUMITO_RETURN_IF_ERROR(database_.Write([&] { return SetStates(id, v1::RUNNING, family); }));
+  SUMITO_RETURN_IF_ERROR(database_.WriteUsingReserve([&] {
+    family.clear();
+    return SetStates(id, v1::RUNNING, family);
+  }));
   for (StoredJob& job : family) {
     spdlog::info("job {} ({}) is running", job.status.id(), job.status.kind());
     Load(board_.Add(std::move(job)));
@@ -129,15 +138,22 @@ void JobLifecycle::ResumeInterrupted() {
 
 absl::Status JobLifecycle::Change(const v1::ChangeJobRequest& request) {
   const uint64_t id = request.id();
-  SUMITO_ASSIGN_OR_RETURN(const StoredJob stored, LoadJob(database_, id));
+  const bool deletes = request.change() == v1::ChangeJobRequest::DELETE;
+  StoredJob stored;
+  SUMITO_RETURN_IF_ERROR(database_.Read([&]() -> absl::Status {
+    absl::StatusOr<StoredJob> loaded = LoadJob(database_, id);
+    if (deletes && database_.TakeDamage()) return absl::OkStatus();
+    SUMITO_ASSIGN_OR_RETURN(stored, std::move(loaded));
+    return absl::OkStatus();
+  }));
   const v1::JobState state = stored.status.state();
   if (stored.status.parent() != 0)
     return BadInput("job {} is a step of job {}; change that one", id, stored.status.parent());
   LiveJob* live = board_.Find(id);
   if (live != nullptr && live->ending) return absl::AbortedError("the job is stopping");
-  if (request.change() == v1::ChangeJobRequest::DELETE) {
+  if (deletes) {
     if (live != nullptr) return BadInput("job {} is running; pause or cancel it first", id);
-    return database_.Write([&] { return RemoveJob(database_, id); });
+    return database_.WriteUsingReserve([&] { return RemoveJob(database_, id); });
   }
   if (request.change() == v1::ChangeJobRequest::RESUME) {
     if (state == v1::CANCELLED) return BadInput("job {} was cancelled, and cannot be resumed", id);
@@ -160,7 +176,7 @@ absl::Status JobLifecycle::StopStored(const StoredJob& stored, v1::JobState stat
     return absl::OkStatus();
   }
   std::vector<StoredJob> changed;
-  return database_.Write([&] { return SetStates(stored.status.id(), state, changed); });
+  return database_.WriteUsingReserve([&] { return SetStates(stored.status.id(), state, changed); });
 }
 
 void JobLifecycle::RegisterEngines(uint64_t job, const std::vector<v1::NamedEngine>& engines) {
@@ -174,7 +190,7 @@ void JobLifecycle::RegisterEngines(uint64_t job, const std::vector<v1::NamedEngi
 absl::Status JobLifecycle::StartSteps(LiveJob& job, const StepPlan& plan) {
   if (plan.steps.empty() && plan.engines.empty()) return absl::OkStatus();
   std::vector<StoredJob> started;
-  SUMITO_RETURN_IF_ERROR(database_.Write([&]() -> absl::Status {
+  absl::Status status = database_.Write([&]() -> absl::Status {
     RegisterEngines(job.id(), plan.engines);
     for (const StepPlan::Step& step : plan.steps) {
       NewJob next = MakeNewJob(step.spec);
@@ -185,7 +201,13 @@ absl::Status JobLifecycle::StartSteps(LiveJob& job, const StepPlan& plan) {
       SUMITO_ASSIGN_OR_RETURN(started.emplace_back(), StoreNewJob(database_, std::move(next)));
     }
     return absl::OkStatus();
-  }));
+  });
+  // Trying again helps only where the disk is at fault.
+  if (absl::IsInternal(status) || absl::IsResourceExhausted(status)) return status;
+  if (!status.ok()) {
+    Fail(job, status);
+    return absl::OkStatus();
+  }
   for (StoredJob& step : started) {
     job.ledger->logic().NoteStep(step.status);
     Load(board_.Add(std::move(step)));
@@ -200,6 +222,36 @@ void JobLifecycle::Stop(LiveJob& job, LiveJob::Ending ending) {
   leases_.Revoke(job);
   board_.Wake(job);
   for (const uint64_t step : job.steps) Stop(*board_.Find(step), {of_steps});
+}
+
+void JobLifecycle::ListFamily(LiveJob& job, std::vector<LiveJob*>& steps_first) {
+  for (const uint64_t step : job.steps) ListFamily(*board_.Find(step), steps_first);
+  steps_first.push_back(&job);
+}
+
+absl::Status JobLifecycle::Abandon(LiveJob& job, bool regardless) {
+  std::vector<LiveJob*> family;
+  ListFamily(job, family);
+  std::vector<v1::JobStatus> statuses;
+  for (LiveJob* member : family) {
+    v1::JobStatus& status = statuses.emplace_back(board_.Describe(*member));
+    const LiveJob::Ending ending = member->ending.value_or(LiveJob::Ending());
+    // One that is done has its products stored when it is resumed.
+    status.set_state(ending.state == v1::DONE ? v1::PAUSED : ending.state);
+    status.set_error(ToUtf8(MessageOf(ending.failure)));
+    status.set_bad_input(absl::IsInvalidArgument(ending.failure));
+  }
+  absl::Status written = database_.WriteUsingReserve([&] {
+    for (size_t i = 0; i < family.size(); ++i)
+      SaveJob(database_, {statuses[i], family[i]->stored.key});
+    return absl::OkStatus();
+  });
+  if (!written.ok() && !regardless) return written;
+  for (size_t i = 0; i < family.size(); ++i) {
+    family[i]->stored.status = std::move(statuses[i]);
+    Finish(*family[i]);
+  }
+  return absl::OkStatus();
 }
 
 void JobLifecycle::Finish(LiveJob& job) {

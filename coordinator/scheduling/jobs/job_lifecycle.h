@@ -27,6 +27,8 @@ class JobLifecycle {
 
   // For a spec from ResolveSubmission(). Returns the job's id.
   absl::StatusOr<uint64_t> Submit(v1::JobSpec spec, const std::string& request_id);
+  // For a submission that was stored before: runs its job, if that was interrupted.
+  absl::Status TakeUp(uint64_t id);
   // Aborted if the job is on its way off the board, and the change must wait for that.
   absl::Status Change(const v1::ChangeJobRequest& request);
   // Resumes the jobs that an earlier coordinator left running.
@@ -37,6 +39,10 @@ class JobLifecycle {
   // Has the job and its steps leave the board. Steps of a job that is not cancelled are paused.
   void Stop(LiveJob& job, LiveJob::Ending ending);
   void Fail(LiveJob& job, const absl::Status& failure) { Stop(job, {v1::FAILED, failure}); }
+  // Takes a job that is ending, and its steps, off the board without their checkpoints and trees,
+  // for when those cannot be written. Only the statuses are stored, in the disk's reserve if need
+  // be. If not even that works, the job stays, unless `regardless`.
+  absl::Status Abandon(LiveJob& job, bool regardless);
   // For a job whose last status has been stored.
   void Finish(LiveJob& job);
   // Folds the job again, after units have been taken out of its log.
@@ -51,6 +57,7 @@ class JobLifecycle {
   absl::Status StopStored(const StoredJob& stored, v1::JobState state);
   // Changes the state of a job and of its unfinished steps, in a transaction, and lists them.
   absl::Status SetStates(uint64_t id, v1::JobState state, std::vector<StoredJob>& changed);
+  void ListFamily(LiveJob& job, std::vector<LiveJob*>& steps_first);
   void Load(LiveJob& job);
   NewJob MakeNewJob(v1::JobSpec spec);
 

@@ -161,7 +161,8 @@ absl::StatusOr<NumberedGame> LoadNumberedGame(Database& database, uint64_t id, u
   const uint64_t each = GamesInUnit(game.job.spec(), game.variant);
   const uint64_t unit = (number - 1) / each;
   const auto index = static_cast<int>((number - 1) % each);
-  if (number > 0 && unit < VisibleUnits(game.job)) {
+  if (number > 0 && unit < VisibleUnits(game.job) &&
+      (unit < game.job.units() || HasUnit(database, id, unit))) {
     SUMITO_RETURN_IF_ERROR(ScanGames(database, id, unit, unit + 1, [&](const v1::GameRecords& all) {
       if (index < all.games_size()) game.record = all.games(index);
       return absl::OkStatus();

@@ -98,6 +98,7 @@ absl::StatusOr<Json> SubmitMatch(ControlPlane& control, const Parameters& form,
     request.add_engines()->set_name(name);
     command += " " + ShellWord(name);
   }
+  request.set_request_id(form.Text("request_id"));
   spec.set_seed(seed);
   spec.set_title(form.Text("title"));
   spec.set_command(fmt::format("{}{}{} --seed {}", command, conditions, length, seed));

@@ -20,12 +20,14 @@ function jobForm(games, engines) {
       field('H0: Elo, normalized', {name: 'elo0', type: 'number', step: 'any', value: 0}),
       field('H1: Elo, normalized', {name: 'elo1', type: 'number', step: 'any', value: 5}));
   const names = [...engines.map(({name}) => name), ...BUILT_IN];
+  // Sending the form again unchanged gives the same job, in case only the answer was lost.
+  let requestId = crypto.randomUUID();
 
   /** @param {Record<string, string>} values */
   async function submit({limit, amount, ...values}) {
     button.disabled = true;
     try {
-      const {job} = await post('jobs', {...values, [limit]: amount});
+      const {job} = await post('jobs', {...values, [limit]: amount, request_id: requestId});
       location.assign(address(['jobs', job]));
     } catch (error) {
       update(outcome, problem(error));
@@ -52,6 +54,9 @@ function jobForm(games, engines) {
       outcome,
       h('div', {class: 'row'}, button, note('It needs a submitter\'s token.')));
   element.className = 'stack';
+  element.oninput = () => {
+    requestId = crypto.randomUUID();
+  };
   element.onchange = () => {
     bounds.hidden = bounds.disabled = new FormData(element).get('kind') !== 'sprt';
     find('[name=games]').setAttribute('placeholder', bounds.hidden ? '1000' : 'no limit');
