@@ -10,6 +10,8 @@
 #include "core/files/descriptor.h"
 #include "eval/cluster/join_file.h"
 
+struct addrinfo;
+
 namespace sumito {
 
 class Listener {
@@ -28,7 +30,7 @@ class Listener {
   Listener() = default;
 
   // Returns 0, or an errno.
-  int Add(const struct addrinfo& address);
+  int Add(const addrinfo& address);
   void Accept(const std::function<void(int, int)>& take, const std::stop_token& stop) const;
 
   std::vector<Descriptor> sockets_;

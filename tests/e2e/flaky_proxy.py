@@ -1,4 +1,4 @@
-"""A TCP proxy on loopback that can cut its connections, or lose the replies on them."""
+"""A TCP proxy on loopback that can cut its connections, lose replies, or answer in their place."""
 
 import contextlib
 import socket
@@ -12,12 +12,21 @@ class FlakyProxy:
         self.port = self.listener.getsockname()[1]
         self.sockets = []
         self.dropping_replies = False
+        self.lose_reply_to = None  # Replies are dropped once a request has these bytes.
+        self.refusing = False
+        self.refusals = 0
         threading.Thread(target=self._accept, daemon=True).start()
 
     def _accept(self):
         with contextlib.suppress(OSError):
             while True:
                 client = self.listener.accept()[0]
+                if self.refusing:
+                    with client, contextlib.suppress(OSError):
+                        client.recv(1 << 16)
+                        client.sendall(b"HTTP/1.1 503 Service Unavailable\r\n\r\n")
+                    self.refusals += 1
+                    continue
                 try:
                     server = socket.create_connection(self.target)
                 except OSError:
@@ -31,6 +40,8 @@ class FlakyProxy:
         lost = False
         with contextlib.suppress(OSError):
             while data := source.recv(1 << 16):
+                if not is_reply and self.lose_reply_to and self.lose_reply_to in data:
+                    self.dropping_replies, self.lose_reply_to = True, None
                 lost = lost or (is_reply and self.dropping_replies)
                 if not lost:
                     sink.sendall(data)

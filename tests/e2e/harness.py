@@ -10,7 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SUMITO_BUILD", ROOT / "build")).resolve()
 BINARY = str(BUILD / "sumito")
-PATIENCE = 240
+PATIENCE = int(os.environ.get("SUMITO_PATIENCE", 240))
+CRASHES = (signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV)
 
 
 def wait_until(condition, what):
@@ -37,6 +38,30 @@ def is_alive(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
+
+
+class Child(subprocess.Popen):
+    """Remembers whether the test has signalled it."""
+
+    signalled = False
+
+    def send_signal(self, sig):
+        self.signalled = True
+        super().send_signal(sig)
+
+    def end(self):
+        """Returns what was wrong with how it ended, if anything."""
+        expected = self.signalled or self.returncode is not None  # Or the test has seen its status.
+        status = self.poll()
+        if status is None:
+            self.kill()
+        self.communicate()
+        log = self.log.read_text(errors="replace")
+        # Its own children write to the same log.
+        crashed = "Sanitizer" in log or "*** SIG" in log or (status and -status in CRASHES)
+        if crashed or (status and not expected):
+            return f"{self.args} ended with {status}:\n{log[-3000:]}"
+        return None
 
 
 class Sumito:
@@ -72,9 +97,9 @@ class Sumito:
         """In the background. Its standard error goes to the file `process.log`."""
         log = self.folder / f"process-{len(self.processes)}.log"
         with log.open("w") as errors:
-            process = subprocess.Popen([program, *map(str, arguments)], cwd=self.folder,
-                                       env={**self.env, **(env or {})}, stdin=subprocess.PIPE,
-                                       stdout=subprocess.PIPE, stderr=errors, text=True, **options)
+            process = Child([program, *map(str, arguments)], cwd=self.folder,
+                            env={**self.env, **(env or {})}, stdin=subprocess.PIPE,
+                            stdout=subprocess.PIPE, stderr=errors, text=True, **options)
         process.log = log
         self.processes.append(process)
         return process
@@ -103,9 +128,6 @@ class Sumito:
         return path
 
     def close(self):
-        for process in self.processes:
-            if process.poll() is None:
-                process.send_signal(signal.SIGKILL)
-            process.communicate()
-        for process in self.processes:
-            assert "Sanitizer" not in process.log.read_text(errors="replace"), process.log
+        """Fails if a child has crashed, or has failed without the test noticing."""
+        faults = [fault for process in reversed(self.processes) if (fault := process.end())]
+        assert not faults, "\n".join(faults)
