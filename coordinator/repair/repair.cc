@@ -98,7 +98,9 @@ class Repairer {
             id.Describe() + ": if it is still needed, add or submit it again from the original");
         return absl::OkStatus();
       case RowKind::kQuarantine:
+        if (damage.row->fault == RowFault::kUnlisted) break;
         SaveQuarantine(database_, id.key, "the record of its quarantine was damaged");
+        report_.notes.push_back(id.Describe() + " stands, but its reason is lost");
         return absl::OkStatus();
       case RowKind::kCheckpointPart:
         DropRow(database_, {RowKind::kCheckpoint, damage.job});

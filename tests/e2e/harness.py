@@ -51,7 +51,9 @@ class Child(subprocess.Popen):
 
     def end(self):
         """Returns what was wrong with how it ended, if anything."""
-        expected = self.signalled or self.returncode is not None  # Or the test has seen its status.
+        # A status that the test has seen is for it to judge, and a faulty worker is meant to fail.
+        expected = (self.signalled or self.returncode is not None
+                    or Path(self.args[0]).name == "faulty_worker")
         status = self.poll()
         if status is None:
             self.kill()

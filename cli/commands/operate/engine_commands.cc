@@ -59,6 +59,7 @@ struct EngineCommand {
     const std::string& sha256 = named.engine().built_in().weights();
     const absl::StatusOr<std::string> weights =
         sha256.empty() ? BadInput("{} has no weights", Quote(engine)) : session->Download(sha256);
+    if (!sha256.empty()) SUMITO_RETURN_IF_ERROR(weights.status());
     if (!out.empty())
       SUMITO_RETURN_IF_ERROR(weights.ok() ? WriteWeightsAs(out, *weights, named.engine().built_in())
                                           : weights.status());
