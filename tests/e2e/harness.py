@@ -41,12 +41,12 @@ def is_alive(pid):
 
 
 class Child(subprocess.Popen):
-    """Remembers whether the test has signalled it."""
+    """Remembers whether the test has told it to end."""
 
     signalled = False
 
     def send_signal(self, sig):
-        self.signalled = True
+        self.signalled = self.signalled or sig not in (signal.SIGSTOP, signal.SIGCONT)
         super().send_signal(sig)
 
     def end(self):

@@ -191,8 +191,8 @@ def test_cut_connections_fail_no_job(sumito):
     with proxied(cluster, "worker") as proxy:
         for _ in range(8):
             cluster.worker("--threads", 1)
-        sumito.run("match", "material", "default", "--movetime", 300, "--margin", 5000, "--games", 8,
-                   "--adjudicate-plies", 6, "--random-plies", 2, "--detach")
+        sumito.run("match", "material", "default", "--movetime", 300, "--margin", 5000,
+                   "--games", 8, "--adjudicate-plies", 6, "--random-plies", 2, "--detach")
         sumito.run(*counted, "--detach")
         for _ in range(12):
             time.sleep(0.7)
