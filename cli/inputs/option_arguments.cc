@@ -30,8 +30,9 @@ std::optional<v1::TunedOption> AsTunable(const DeclaredOption& declared, std::st
     const bool whole = std::ranges::all_of(
         std::array{declared.min, declared.max, number},
         [](const std::optional<double>& each) { return !each || *each == std::round(*each); });
-    option.set_type(declared.type == "spin" && whole ? v1::TunedOption::INTEGER
-                                                     : v1::TunedOption::REAL);
+    // Some engines invent types, such as tunable_int.
+    const bool counts = declared.type == "spin" || declared.type.ends_with("int");
+    option.set_type(counts && whole ? v1::TunedOption::INTEGER : v1::TunedOption::REAL);
     if (declared.min) option.set_low(*declared.min);
     if (declared.max) option.set_high(*declared.max);
     if (number) option.set_start(*number);
@@ -83,7 +84,7 @@ absl::StatusOr<TunableEngine> InspectEngine(const std::string& argument, const v
   std::map<std::string, std::string> files;
   EngineSources sources = SourcesOf(session);
   sources.upload = [&](std::string_view bytes) -> absl::StatusOr<std::string> {
-    SUMITO_ASSIGN_OR_RETURN(const std::string sha256, session.Upload(bytes));
+    SUMITO_ASSIGN_OR_RETURN(std::string sha256, session.Upload(bytes));
     files[sha256] = bytes;
     return sha256;
   };

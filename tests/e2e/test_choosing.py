@@ -139,4 +139,4 @@ def test_self_play_is_rarely_a_wipe_out(sumito):
     def short_games(*options):
         sumito.run("selfplay", "--games", 200, "--nodes", 50, "--pgn", "g.pgn", *options)
         return sum(game["plies"] <= 20 for game in sumito.json("replay", "g.pgn")["games"])
-    assert short_games() <= 4 and short_games("--book", "random") >= 20
+    assert short_games() <= 10 and short_games("--book", "random") >= 25

@@ -311,6 +311,18 @@ def test_jobs_that_wait_for_a_worker_have_pages_too(page, sumito):
     page.shows("6 queued")
 
 
+def test_a_tune_plots_its_options_and_a_race_has_a_page(page, sumito):
+    url = sumito.coordinator("--workers", 1).dashboard
+    sumito.run("tune", "default,lmp_base=1,lmp_growth=0", "--option", "lmp_base=1:20",
+               "--games", 200, "--nodes", 100)
+    sumito.run("race", "material", "greedy", "random", "--nodes", 50, "--margin", 100)
+    page.open(f"{url}#/jobs/1")
+    page.shows("20 fresh games")
+    assert [len(points) > 0 for points in page.plotted()] == [True]
+    page.open(f"{url}#/jobs/2")
+    page.shows("Dropped after")
+
+
 def test_empty_pages_say_what_to_do_and_a_lost_coordinator_is_noticed(page, sumito):
     coordinator = sumito.coordinator()
     for path, advice in [("ratings", "sumito tournament"), ("engines", "sumito engine add"),

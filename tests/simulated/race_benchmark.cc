@@ -2,6 +2,7 @@
 // A choice is wrong if it is more than the margin, 10 Elo, below the best.
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 #include "tests/simulated/field.h"
 
@@ -50,7 +51,7 @@ void Compare(std::string_view kind, uint32_t players, int seeds) {
     errors += elo[race.leader()] < std::ranges::max(elo) - kMargin ? 1 : 0;
     alone += std::ranges::count(race.standings(), 0, &Race::Standing::dropped_at) == 1 ? 1 : 0;
   }
-  std::printf("%-7s %9.0f %5d/%d %6d", kind.data(), games, errors, seeds, alone);
+  std::printf("%-7s %9.0f %5d/%d %6d", std::string(kind).c_str(), games, errors, seeds, alone);
   if (kind != "equal") {
     // One error more than were seen, so that a perfect record does not ask for an endless gauntlet.
     std::printf(" %16.0f %21.0f", GauntletGames(kind, players, (errors + 1.0) / seeds),

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
+#include <string>
 
 #include "coordinator/stats/tuning/spsa_steps.h"
 #include "tests/simulated/landscape.h"
@@ -97,8 +98,9 @@ Score TuneScore(const Trial& trial, uint64_t games, uint64_t lag) {
 
 void Compare(const Trial& trial, uint64_t games) {
   const Score tune = TuneScore(trial, games, 64);
-  std::printf("%-8s %6.2f %14.2f %12.2f %9.2f %9.2f %8.1f%% %7.1f%%\n", trial.shape.data(),
-              tune.loss, TuneScore(trial, games + games / 5, 1000).loss,
+  std::printf("%-8s %6.2f %14.2f %12.2f %9.2f %9.2f %8.1f%% %7.1f%%\n",
+              std::string(trial.shape).c_str(), tune.loss,
+              TuneScore(trial, games + games / 5, 1000).loss,
               SpsaLoss(trial, 4 * games, [](Axis) { return SpsaSteps{0.05, 0.002}; }),
               HandSetLoss(trial, games),
               SpsaLoss(trial, games, [&](Axis axis) { return ChooseSpsaSteps(axis, games / 2); }),

@@ -51,6 +51,7 @@ class SelfPlayJob final : public GameJob {
     if (openings_.from_book()) {
       openings_.Assign(unit, out);
     } else if (quiet_) {
+      // With more stones on the board, the random plies that follow rarely lose them all.
       const Position start = quiet_->Play(openings_.start(), 4 + random.Below(8), random);
       out.set_start(variant().rules->FormatPosition(start));
     } else {
@@ -58,7 +59,7 @@ class SelfPlayJob final : public GameJob {
                                      : std::string(DrawSelfPlayLayout(game_, random).fen));
     }
     uint32_t plies = DrawSelfPlayPlies(game_, random);
-    if (openings_.from_book() || quiet_) plies = 2 + random.Below(3);
+    if (openings_.from_book()) plies = 2 + random.Below(3);
     out.set_random_plies(spec().openings().has_random_plies() ? spec().openings().random_plies()
                                                               : plies);
   }
