@@ -2,6 +2,8 @@
 // process runs out of file descriptors.
 #pragma once
 
+#include <netdb.h>
+
 #include <functional>
 #include <memory>
 #include <thread>
@@ -9,8 +11,6 @@
 
 #include "core/files/descriptor.h"
 #include "eval/cluster/join_file.h"
-
-struct addrinfo;
 
 namespace sumito {
 

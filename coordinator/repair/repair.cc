@@ -92,6 +92,11 @@ class Repairer {
         AcceptRow(database_, id);
         return absl::OkStatus();
       case RowKind::kFile:
+        if (LoadFile(database_, id.key).ok()) {
+          AcceptRow(database_, id);  // Its hash shows that only its entry is at fault.
+          return absl::OkStatus();
+        }
+        database_.TakeDamage();
         // Without its bad bytes, the store takes the file again when it is next uploaded.
         DeleteFile(database_, id.key);
         report_.notes.push_back(

@@ -90,6 +90,8 @@ def test_what_cannot_be_made_again_stays_named_until_it_is_deleted(sumito):
 def test_a_damaged_file_is_never_used_and_can_be_added_again(sumito):
     weights = ROOT / "tests/fixtures/v1/features.weights"
     sumito.run("engine", "add", "mine", weights)
+    change(sumito, "UPDATE checksums SET checksum = 1 WHERE key IN (SELECT sha256 FROM files)")
+    assert len(sumito.json("verify", "--repair")["repaired"]) == 1
     flip(sumito, "files", "bytes")
     assert "damaged" in sumito.run("engine", "show", "mine", status=3).stderr
     assert sumito.json("verify", "--repair", status=1)["damaged"][0]["kind"] == "file"
