@@ -51,7 +51,9 @@ if(SUMITO_BUILD_PROGRAM)
 endif()
 
 if(SUMITO_SYNTAX_ONLY)
-  add_compile_options(-fsyntax-only -Wno-unused-command-line-argument -Werror=thread-safety)
+  # Clang blames std::stable_sort's callers for a deprecated call inside GCC 12's library.
+  add_compile_options(-fsyntax-only -Wno-unused-command-line-argument -Wno-deprecated-declarations
+    -Werror=thread-safety)
   # Generated headers depend on libraries, and there is nothing to put in those.
   set(CMAKE_CXX_CREATE_STATIC_LIBRARY true)
 endif()
