@@ -1,4 +1,4 @@
-"""How the coordinator copes with large and numerous jobs. Name the parts to run; the default is all.
+"""How the coordinator copes with large and many jobs. Name the parts to run, or run them all.
 
 Everything runs on loopback and stops by itself. With --keep, the large stores are made only once.
 """
@@ -14,7 +14,8 @@ import urllib.request
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from measuring import BUILD, SUMITO, cpu_seconds, fetch, peak_megabytes, report, start_coordinator, timed
+from measuring import (BUILD, SUMITO, cpu_seconds, fetch, peak_megabytes, report, start_coordinator,
+                       timed)
 
 SLEEPER = BUILD / "sleeping_engine"
 
@@ -102,8 +103,7 @@ def queue_of(data: Path, count: int) -> tuple[float, float]:
         began = time.monotonic()
         with subprocess.Popen([SUMITO, "worker", "--data", data, "--threads", "2", "--log-level",
                                "error"]) as worker:
-            while report("jobs", "list", "--limit", 1, "--data", data)["jobs"][0]["state"] != "done" \
-                    or metrics()["jobs_running"] > 0:
+            while metrics()["jobs_running"] > 0:
                 time.sleep(0.05)
             drained = time.monotonic() - began
             worker.kill()
@@ -156,7 +156,7 @@ def busy(folder: Path) -> None:
                     time.sleep(0.2)
                 assert command.stdout is not None
                 result = json.load(command.stdout)
-                print(f"  {job[0]}: {100 * sum(shares) / len(shares):.1f}% of 200 threads busy over "
+                print(f"  {job[0]}: {sum(shares) / len(shares):.1%} of 200 threads busy over "
                       f"{result['seconds']:.0f} s and {result['games']} games", flush=True)
 
 

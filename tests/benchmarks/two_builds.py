@@ -61,7 +61,7 @@ def main(other: str, *names: str) -> None:
             for binary in list(builds)[::1 if len(times[other]) % 2 else -1]:
                 times[binary].append(seconds_of(binary, COMMANDS[name], builds[binary]))
         ours, theirs = (statistics.median(times[binary]) for binary in builds)
-        print(f"{name:14} {ours:7.3f} s against {theirs:7.3f} s  {100 * (ours / theirs - 1):+6.1f}%",
+        print(f"{name:14} {ours:7.3f} s against {theirs:7.3f} s {ours / theirs - 1:+7.1%}",
               flush=True)
 
 

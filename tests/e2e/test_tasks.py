@@ -73,8 +73,8 @@ def test_train_gives_the_same_weights_on_one_remote_worker_or_three(cluster):
     for name, threads in (("second", 1), ("third", 2)):
         remote_worker(cluster, name, "--threads", threads)
     runs.append(sumito.json(*train, "--name", "three"))
-    assert [g["loss"] for g in runs[0]["generations"]] == [g["loss"] for g in runs[1]["generations"]]
-    one, three = (sumito.json("engine", "show", name)["weights_sha256"] for name in ("one", "three"))
+    one, three = (([generation["loss"] for generation in run["generations"]],
+                   sumito.json("engine", "show", run["best"])["weights_sha256"]) for run in runs)
     assert one == three and not children_of(cluster.process.pid)
 
 
