@@ -16,7 +16,7 @@ ROUNDS = 5
 OPENINGS = "--book openings.txt --reuse-openings"
 COMMANDS = {
     "perft": "perft --depth 7",
-    "perft-abalone": "perft --game abalone --layout belgian --depth 5",
+    "perft-abalone": "perft --game abalone --layout belgian-daisy --depth 5",
     "search": "bench --depth 9",
     "selfplay": "selfplay default --games 300 --nodes 1000 --random-plies 8",
     "greedy": f"match greedy greedy --games 100000 {OPENINGS}",

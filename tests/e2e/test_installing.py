@@ -60,7 +60,8 @@ def test_a_crash_leaves_a_message_and_a_request_to_stop_does_not(sumito, cause):
     engine.send_signal(cause)
     assert engine.wait() != 0
     assert (f"{cause.name} received" in engine.log.read_text()) == (cause != signal.SIGTERM)
-    engine.log.write_text("")  # A sanitizer reports these crashes too.
+    engine.communicate()
+    sumito.processes.remove(engine)  # Its crash is no failure of the test.
 
 
 def test_a_cmake_project_links_the_libraries(prefix, tmp_path):
