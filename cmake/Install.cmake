@@ -8,6 +8,8 @@ if(SUMITO_BUILD_PROGRAM)
     DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 endif()
 install(DIRECTORY proto/sumito DESTINATION "${CMAKE_INSTALL_DATADIR}/sumito/proto" COMPONENT program)
+install(DIRECTORY coordinator/jobs DESTINATION "${CMAKE_INSTALL_DATADIR}/sumito/proto/coordinator"
+  COMPONENT program FILES_MATCHING PATTERN "*.proto")
 install(FILES README.md LICENSE DESTINATION "${documents}" COMPONENT program)
 install(DIRECTORY docs examples DESTINATION "${documents}" COMPONENT program
   PATTERN __pycache__ EXCLUDE)
