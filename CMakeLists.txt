@@ -4,6 +4,7 @@ project(Sumito VERSION 0.1.0 LANGUAGES C CXX
 
 option(SUMITO_BUILD_PROGRAM "Build the sumito program as well as core and eval" ${PROJECT_IS_TOP_LEVEL})
 option(SUMITO_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SUMITO_STATIC_RPC "Link gRPC, protobuf and Abseil statically" ${PROJECT_IS_TOP_LEVEL})
 option(SUMITO_BUILD_FUZZER "Build the libFuzzer program, which needs Clang" OFF)
 option(SUMITO_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 option(SUMITO_SYNTAX_ONLY "Check source files and make no objects, for scripts/check-files" OFF)
@@ -48,6 +49,9 @@ if(SUMITO_BUILD_PROGRAM)
   find_package(SQLite3 REQUIRED)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+  if(SUMITO_STATIC_RPC)
+    include(cmake/StaticRpc.cmake)
+  endif()
 endif()
 
 if(SUMITO_SYNTAX_ONLY)
