@@ -109,7 +109,7 @@ absl::StatusOr<std::shared_ptr<const std::string>> ControlPlane::ShareFile(
   SUMITO_ASSIGN_OR_RETURN(std::string bytes, Reading<std::string>([&](Database& database) {
                             return uploads_.Read(database, hash);
                           }));
-  const auto shared = std::make_shared<const std::string>(std::move(bytes));
+  auto shared = std::make_shared<const std::string>(std::move(bytes));
   downloads_[hash] = shared;
   return shared;
 }

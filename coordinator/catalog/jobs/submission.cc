@@ -71,7 +71,7 @@ absl::StatusOr<StoredJob> StoreNewJob(Database& database, NewJob job) {
   status.set_kind(std::string(KindOf(status.spec()).name));
   status.set_version(kJobVersion);
   SUMITO_RETURN_IF_ERROR(ReserveNames(database, status));
-  const StoredJob stored = {std::move(status), job.key};
+  StoredJob stored = {std::move(status), job.key};
   SaveJob(database, stored);
   return stored;
 }

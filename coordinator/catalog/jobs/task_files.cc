@@ -46,7 +46,7 @@ absl::StatusOr<TaskFiles::Hold> TaskFiles::AddShard(
   file->shard.set_hash(Sha256Hex(bytes));
   file->shard.set_bytes(bytes.size());
   file->shard.set_positions(positions);
-  const Hold hold = Publish(std::move(file));
+  Hold hold = Publish(std::move(file));
   const MutexLock lock(mutex_);
   if (!key.empty()) by_key_[key] = {hold};
   return hold;
