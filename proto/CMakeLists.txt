@@ -15,8 +15,10 @@ function(sumito_generate target suffix schemas)
 endfunction()
 
 set(messages "--cpp_out=${CMAKE_CURRENT_BINARY_DIR}")
-set(schemas checkpoint control job play services store tuning worker)
-list(TRANSFORM schemas PREPEND sumito/v1/)
+file(GLOB schemas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" sumito/v1/*.proto)
+list(TRANSFORM schemas REPLACE "\\.proto$" "")
+set(services ${schemas})
+list(FILTER services INCLUDE REGEX "services?$")
 add_library(sumito_proto STATIC)
 sumito_generate(sumito_proto .pb "${schemas}" ${messages})
 target_include_directories(sumito_proto SYSTEM PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>")
@@ -26,7 +28,7 @@ if(SUMITO_BUILD_PROGRAM)
   set(reflection grpc/reflection/v1alpha/reflection)
   add_library(sumito_rpc STATIC)
   sumito_generate(sumito_rpc .pb ${reflection} ${messages})
-  sumito_generate(sumito_rpc .grpc.pb "sumito/v1/services;${reflection}"
+  sumito_generate(sumito_rpc .grpc.pb "${services};${reflection}"
     "--grpc_out=${CMAKE_CURRENT_BINARY_DIR}"
     "--plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
   target_link_libraries(sumito_rpc PUBLIC sumito_proto gRPC::grpc++)
