@@ -59,6 +59,9 @@ absl::Status VerifyGame(const v1::JobSpec& spec, const Variant& variant, const v
   if (!as_asked) return BadInput("it is not the game that was asked for");
   if ((!game.scores().empty() && game.scores().size() != game.moves().size()) ||
       outcome.reason().size() > kMaxReasonBytes || outcome.clock_left_size() > variant.sides() ||
+      game.efforts().depths_size() > static_cast<int>(PliesOf(game)) ||
+      game.efforts().nodes_size() != game.efforts().depths_size() ||
+      game.efforts().microseconds_size() != game.efforts().depths_size() ||
       (!game.engine_log().empty() && !spec.conditions().log_engines())) {
     return BadInput("its record is malformed");
   }
