@@ -144,6 +144,12 @@ std::vector<uint64_t> RunningJobIds(Database& database) {
                                 v1::RUNNING));
 }
 
+void ScanJobRows(Database& database,
+                 absl::FunctionRef<void(uint64_t id, std::string_view status)> visit) {
+  Database::Rows rows = database.Query("SELECT id, status FROM jobs ORDER BY id");
+  while (rows.Next()) visit(rows.Number(0), rows.Bytes(1));
+}
+
 void MarkSuspect(Database& database, uint64_t id, std::set<uint64_t>& marked) {
   absl::StatusOr<StoredJob> job = LoadJobRow(database, id);
   if (!job.ok()) return;

@@ -46,6 +46,10 @@ std::vector<uint64_t> ChildIds(Database& database, uint64_t parent);
 std::vector<uint64_t> UnfinishedChildIds(Database& database, uint64_t parent);
 std::vector<uint64_t> AllJobIds(Database& database);
 std::vector<uint64_t> RunningJobIds(Database& database);
+// Visits every job's serialized JobStatus, oldest first. Nothing is checked, so it is only for
+// choosing which jobs to load.
+void ScanJobRows(Database& database,
+                 absl::FunctionRef<void(uint64_t id, std::string_view status)> visit);
 
 // Marks a job, and the one that started it, and adds them to `marked`.
 void MarkSuspect(Database& database, uint64_t id, std::set<uint64_t>& marked);

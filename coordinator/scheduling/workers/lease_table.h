@@ -52,6 +52,7 @@ class LeaseTable {
   void Revoke(LiveJob& job);
 
   absl::node_hash_map<uint64_t, LeaseRecord>& leases() { return leases_; }
+  const absl::node_hash_map<uint64_t, LeaseRecord>& leases() const { return leases_; }
   size_t size() const { return leases_.size(); }
 
  private:
