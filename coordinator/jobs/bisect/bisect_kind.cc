@@ -61,8 +61,8 @@ void PrintBisect(const v1::JobStatus& job, Document& out) {
   const auto result = Unwrap<v1::BisectResult>(job.result());
   Table table({"Earlier", "Later", ">Games", ">Later's Elo", ">±"});
   for (const v1::BisectResult::Comparison& step : result.steps()) {
-    table.Add({step.earlier(), step.later(), Grouped(step.games()),
-               fmt::format("{:+.1f}", step.elo()), fmt::format("{:.1f}", step.elo95())});
+    const auto [elo, margin] = EloCells(step.elo(), step.elo95(), step.games(), 2);
+    table.Add({step.earlier(), step.later(), Grouped(step.games()), elo, margin});
   }
   out.Add(std::move(table));
   out.Line("{} games: {}", Grouped(result.tally().games()), job.headline());

@@ -102,7 +102,8 @@ void AddRatings(const Ratings& ratings, const std::string& pool, v1::RatingList&
   }
 }
 
-absl::StatusOr<v1::RatingList> RatePools(const Pools& pools, const RatingOptions& options) {
+absl::StatusOr<v1::RatingList> RatePools(const Pools& pools, const RatingOptions& options,
+                                         std::map<std::string, Ratings>* fits) {
   std::multimap<double, const Pools::value_type*> by_size;
   bool anchored = options.anchor.empty();
   for (const auto& pool : pools) {
@@ -114,8 +115,9 @@ absl::StatusOr<v1::RatingList> RatePools(const Pools& pools, const RatingOptions
   if (!anchored) return BadInput("the anchor {} has no rated games", Quote(options.anchor));
   v1::RatingList list;
   for (const auto& [size, pool] : by_size) {
-    SUMITO_ASSIGN_OR_RETURN(const Ratings ratings, FitRatings(pool->second, options));
+    SUMITO_ASSIGN_OR_RETURN(Ratings ratings, FitRatings(pool->second, options));
     AddRatings(ratings, pool->first, list);
+    if (fits != nullptr) (*fits)[pool->first] = std::move(ratings);
   }
   if (by_size.size() > 1) {
     list.add_notes(
@@ -124,6 +126,17 @@ absl::StatusOr<v1::RatingList> RatePools(const Pools& pools, const RatingOptions
                     by_size.size()));
   }
   return list;
+}
+
+bool IsSweepElo(double elo, int sides) {
+  return elo > EloOfScore(1, sides) - 0.01 || elo < EloOfScore(0, sides) + 0.01;
+}
+
+std::array<std::string, 2> EloCells(double elo, double elo95, uint64_t games, int sides) {
+  if (!IsSweepElo(elo, sides)) return {fmt::format("{:+.1f}", elo), fmt::format("{:.1f}", elo95)};
+  const double half_point = 0.5 / static_cast<double>(games);
+  const double bound = EloOfScore(elo > 0 ? 1 - half_point : half_point, sides);
+  return {fmt::format("{} {:+.1f}", elo > 0 ? "≥" : "≤", bound), ""};
 }
 
 std::string EloCell(const v1::RatedPlayer& player) {

@@ -1,6 +1,7 @@
 // From the statistics' own types to results, and from those to text.
 #pragma once
 
+#include <array>
 #include <map>
 #include <span>
 #include <string>
@@ -24,9 +25,15 @@ v1::Conclusion ConclusionOf(const v1::SprtResult& sprt);
 
 // Appends the players, and notes on what could not be rated exactly. `pool` may be empty.
 void AddRatings(const Ratings& ratings, const std::string& pool, v1::RatingList& list);
-// Rates each pool, the largest first. An anchor must be in at least one.
-absl::StatusOr<v1::RatingList> RatePools(const Pools& pools, const RatingOptions& options);
+// Rates each pool, the largest first. An anchor must be in at least one. `fits` gets each pool's.
+absl::StatusOr<v1::RatingList> RatePools(const Pools& pools, const RatingOptions& options,
+                                         std::map<std::string, Ratings>* fits = nullptr);
 
+// Whether an Elo is only the end of the scale, because one engine took every point, or nearly.
+bool IsSweepElo(double elo, int sides);
+// For a table: the Elo of some games, and its margin. A sweep is a bound, as if half a point had
+// gone the other way, and has no margin.
+std::array<std::string, 2> EloCells(double elo, double elo95, uint64_t games, int sides);
 // With "≥" or "≤" before a bound.
 std::string EloCell(const v1::RatedPlayer& player);
 // "+1.0 to +9.0", or with an open end "at least +1.0".

@@ -45,13 +45,16 @@ void UpgradeTrain(v1::JobSpec& spec, const Variant& /*variant*/) {
 
 void PrintTrain(const v1::JobStatus& job, Document& out) {
   const auto result = Unwrap<v1::TrainResult>(job.result());
+  const int sides = Variant::Of(job.spec().conditions().rules())->sides();
   out.Add(Document::StateLine());
   Table table(
       {">Generation", ">Games", ">Nodes", ">Positions", ">Validation loss", ">Gate Elo", ""});
   for (const v1::TrainResult::Generation& g : result.generations()) {
+    const std::string sweep = g.gate_elo() > 0 ? "won all" : "lost all";
     table.Add({Grouped(g.generation()), Grouped(g.games()), Grouped(g.nodes()),
                Grouped(g.positions()), fmt::format("{:.4f}", g.validation_loss()),
-               fmt::format("{:+.0f}", g.gate_elo()), g.promoted() ? "promoted" : "rejected"});
+               IsSweepElo(g.gate_elo(), sides) ? sweep : fmt::format("{:+.0f}", g.gate_elo()),
+               g.promoted() ? "promoted" : "rejected"});
   }
   out.Add(std::move(table));
   out.Line("");
