@@ -62,7 +62,8 @@ Reply BuiltInPlayer::Choose(const Turn& turn) {
     SearchLimits limits = turn.own;
     if (turn.moves_to_go > 0) limits.increment_ms += limits.clock_ms / turn.moves_to_go;
     const SearchResult result = searcher_->Search(turn.state, limits, control_);
-    return {result.move, static_cast<int16_t>(result.score)};
+    return {result.move, static_cast<int16_t>(result.score), static_cast<uint32_t>(result.depth),
+            result.nodes};
   }
   if (engine_.kind() == v1::BuiltInEngine::GREEDY) return {rules.GreedyMove(turn.state.position())};
   const MoveList moves = rules.LegalMoves(turn.state.position());

@@ -35,6 +35,9 @@ struct Turn {
 struct Reply {
   Move move = kNoMove;
   int16_t score = kNoScore;
+  // Of the search, or 0 if the player does not say.
+  uint32_t depth = 0;
+  uint64_t nodes = 0;
   // Anything but NORMAL forfeits the game.
   v1::Termination fault = v1::NORMAL;
   std::string reason;
