@@ -42,4 +42,13 @@ constexpr int LateMoveReduction(const SearchOptions& options, int depth, const M
   return std::clamp(hundredths / 100, 0, depth - 2);
 }
 
+// The same options, except that no move is pruned, reduced or extended, and the table only orders.
+constexpr SearchOptions WithoutPruning(SearchOptions options) {
+  constexpr int kNever = 1 << 20;
+  options.rfp_depth = options.futility_depth = options.null_reduction = 0;
+  options.lmr_base = -kNever;
+  options.lmp_base = options.gap_base = options.singular_depth = options.table_depth = kNever;
+  return options;
+}
+
 }  // namespace sumito

@@ -10,7 +10,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "core/games/game.h"
 #include "core/games/kernels-inl.h"
@@ -39,12 +42,7 @@ class AlphaBeta final : public Searcher {
 
   SearchResult Search(const GameState& state, const SearchLimits& limits,
                       const SearchControl& control) override {
-    budget_ = SearchBudget(limits, options_, control.stop);
-    table_.NewSearch();
-    history_.SetRoot(state.side());
-    plies_left_ = state.plies_left();
-    if constexpr (CanRepeat<G>) path_.Reset(state.recent());
-    const Node root = G::Root(state.position());
+    const Node root = Begin(state, limits, control);
     result_ = {};
     for (int depth = 1, stable_depths = 0;; ++depth) {
       const Move previous = result_.move;
@@ -54,11 +52,34 @@ class AlphaBeta final : public Searcher {
       result_.depth = depth;
       if (control.on_depth) control.on_depth(result_, lines_.FromRoot());
       stable_depths = result_.move == previous ? stable_depths + 1 : 0;
-      // Pruning can hide a defence at first, so a forced end is trusted only well past its length.
-      const bool solved = depth >= 2 * (kWinScore - std::abs(result_.score)) + 2;
-      if (solved || !budget_.AllowsDepthAfter(depth, stable_depths)) break;
+      if (IsSolved(result_.score, depth) || !budget_.AllowsDepthAfter(depth, stable_depths)) break;
     }
     return result_;
+  }
+
+  std::vector<SearchLine> RankMoves(const GameState& state, const SearchLimits& limits,
+                                    const SearchControl& control,
+                                    const LineRequest& request) override {
+    const SearchOptions usual = options_;
+    full_width_ = request.full_width;
+    if (full_width_) options_ = WithoutPruning(usual);
+    const Node root = Begin(state, limits, control);
+    const MoveList legal = state.rules().LegalMoves(state.position());
+    std::vector<Move> moves = request.moves;
+    if (moves.empty()) moves.assign(legal.begin(), legal.end());
+    std::vector<SearchLine> ranked;
+    for (int depth = 1;; ++depth) {
+      std::vector<SearchLine> lines = RankAtDepth(root, depth, moves, request, ranked);
+      if (budget_.exhausted()) break;
+      ranked = std::move(lines);
+      if (request.on_depth) request.on_depth(ranked, budget_.nodes());
+      const auto solved = [depth](const SearchLine& line) { return IsSolved(line.score, depth); };
+      if (std::ranges::all_of(ranked, solved) || !budget_.AllowsDepthAfter(depth, 4)) break;
+    }
+    options_ = usual;
+    full_width_ = false;
+    root_moves_.clear();
+    return ranked;
   }
 
  private:
@@ -79,6 +100,47 @@ class AlphaBeta final : public Searcher {
       return {child_depth, ply + 1, -high, -low, free_keys};
     }
   };
+
+  Node Begin(const GameState& state, const SearchLimits& limits, const SearchControl& control) {
+    budget_ = SearchBudget(limits, options_, control.stop);
+    table_.NewSearch();
+    history_.SetRoot(state.side());
+    plies_left_ = state.plies_left();
+    if constexpr (CanRepeat<G>) path_.Reset(state.recent());
+    return G::Root(state.position());
+  }
+
+  // Pruning can hide a defence at first, so a forced end is trusted only well past its length.
+  static bool IsSolved(int score, int depth) {
+    return depth >= 2 * (kWinScore - std::abs(score)) + 2;
+  }
+
+  // Searches the root again and again, each time without the moves that have a line.
+  std::vector<SearchLine> RankAtDepth(const Node& root, int depth, const std::vector<Move>& moves,
+                                      const LineRequest& request,
+                                      const std::vector<SearchLine>& before) {
+    std::vector<SearchLine> lines;
+    for (root_moves_ = moves; !root_moves_.empty(); std::erase(root_moves_, result_.move)) {
+      if (lines.size() >= request.count) {
+        if (!MayPlayAtRoot(request.also)) break;
+        root_moves_ = {request.also};
+      }
+      const auto guess = std::ranges::find_if(
+          before, [&](const SearchLine& line) { return MayPlayAtRoot(line.moves[0]); });
+      result_ = guess != before.end() ? SearchResult{guess->moves[0], guess->score, depth - 1}
+                                      : SearchResult{root_moves_[0], 0, depth - 1};
+      SearchRoot(root, depth);
+      if (budget_.exhausted()) break;
+      const std::span<const Move> line = lines_.FromRoot();
+      lines.push_back({{line.begin(), line.end()}, result_.score, depth});
+    }
+    std::ranges::stable_sort(lines, std::greater<>(), &SearchLine::score);
+    return lines;
+  }
+
+  HWY_NOINLINE bool MayPlayAtRoot(Move move) const {
+    return std::ranges::count(root_moves_, move) > 0;
+  }
 
   void SearchRoot(const Node& root, int depth) {
     int window = depth >= 4 && !IsDecisive(result_.score) ? options_.aspiration : 2 * kInfinity;
@@ -152,7 +214,7 @@ class AlphaBeta final : public Searcher {
   // Plays out an exchange of pushes. `f.depth` counts down from 0.
   HWY_NOINLINE HWY_FLATTEN int Quiesce(const Node& node, const Frame& f) {
     int best = Evaluate(node, f.ply);
-    if (best >= f.beta) return best;
+    if (best >= f.beta || full_width_) return best;
     MovePicker picker(f.keys, history_.At(f.ply));
     ScorePushes<G>(node, picker);
     picker.Close(/*pass_if_empty=*/false);
@@ -193,10 +255,10 @@ class AlphaBeta final : public Searcher {
     Move first = Pv && f.ply == 0 && result_.move != kNoMove ? result_.move : entry.move;
     if (!G::IsLegal(node, first)) first = kNoMove;
     // With no move to try first, a shallower search will find one more cheaply.
-    if (first == kNoMove && f.excluded == kNoMove && f.depth >= 4) --f.depth;
+    if (first == kNoMove && f.excluded == kNoMove && f.depth >= 4 && !full_width_) --f.depth;
     const int extension = first != kNoMove && IsSingular(node, f, entry) ? 1 : 0;
     const auto [move, score] = TryMoves<Pv>(node, f, first, extension, estimate);
-    if (tabled && !budget_.exhausted()) {
+    if (tabled && !budget_.exhausted() && (!Pv || f.ply > 0 || root_moves_.empty())) {
       const Bound inside = move == kNoMove ? kUpperBound : kExact;
       table_.Store(hash, move, score, f.depth, f.ply, score >= f.beta ? kLowerBound : inside);
     }
@@ -267,6 +329,7 @@ class AlphaBeta final : public Searcher {
     int best = -kInfinity;
     Move best_move = kNoMove;
     for (Move move = first != kNoMove ? first : next(); move != kNoMove; move = next()) {
+      if (Pv && f.ply == 0 && !root_moves_.empty() && !MayPlayAtRoot(move)) continue;
       const MoveStanding standing = {tried, generated ? top_score - picker.score() : 0,
                                      history_.At(f.ply)[move]};
       if (best >= -kMaxEvaluation && ShouldPruneRest(f, move, standing, estimate)) break;
@@ -319,6 +382,8 @@ class AlphaBeta final : public Searcher {
   RepetitionPath path_;
   PrincipalLines lines_;
   SearchResult result_;
+  std::vector<Move> root_moves_;  // Empty for all.
+  bool full_width_ = false;
   int plies_left_ = 0;
   std::array<int, kMaxPly> evaluations_{};  // Of the nodes on the path.
   std::array<int32_t, size_t{kMaxPly + 1} * MovePicker::kCapacity> keys_{};

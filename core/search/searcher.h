@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "core/rules/game_state.h"
@@ -43,6 +44,26 @@ struct SearchControl {
   std::function<void(const SearchResult&, std::span<const Move>)> on_depth;
 };
 
+// A move with the play that is expected to follow it.
+struct SearchLine {
+  std::vector<Move> moves;
+  int score = 0;  // For the mover.
+  int depth = 0;
+};
+
+// Which of a position's moves to give lines for.
+struct LineRequest {
+  size_t count = 1;
+  // The legal moves to choose among. Empty is all.
+  std::vector<Move> moves;
+  // One of those that gets a line even if it is not among the best `count`.
+  Move also = kNoMove;
+  // No pruning, reduction or extension, so that each score is that of minimax to the depth.
+  bool full_width = false;
+  // Called after each depth, with the nodes so far.
+  std::function<void(std::span<const SearchLine>, uint64_t nodes)> on_depth;
+};
+
 // Under node and depth limits, a result depends only on the searches since NewGame().
 class Searcher {
  public:
@@ -54,6 +75,15 @@ class Searcher {
   // The position must have a legal move.
   virtual SearchResult Search(const GameState& state, const SearchLimits& limits,
                               const SearchControl& control) = 0;
+
+  // The lines of the last depth that was finished, best first. They share the limits. A searcher
+  // that cannot rank moves gives none.
+  virtual std::vector<SearchLine> RankMoves(const GameState& /*state*/,
+                                            const SearchLimits& /*limits*/,
+                                            const SearchControl& /*control*/,
+                                            const LineRequest& /*request*/) {
+    return {};
+  }
 };
 
 }  // namespace sumito
