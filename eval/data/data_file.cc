@@ -212,6 +212,7 @@ absl::Status DataWriter::AddGames(const v1::GameRecords& games) {
     v1::GameRecord& kept = *chunk_.mutable_games()->add_games() = game;
     kept.clear_engine_log();
     kept.clear_line();
+    kept.clear_efforts();
     if (chunk_.games().games_size() == kChunkGames) WriteChunk();
   }
   return absl::OkStatus();
