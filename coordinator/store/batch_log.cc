@@ -222,6 +222,7 @@ absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uin
   if (from_unit >= end_unit) return status;
   ScanRows(database, job, from_unit, end_unit, [&](BatchRow& row) {
     v1::GameRecords games;
+    games.set_worker(row.worker);
     for (uint64_t unit = std::max(from_unit, row.first_unit); unit < std::min(end_unit, row.end());
          ++unit) {
       const auto index = static_cast<int>(unit - row.first_unit);
