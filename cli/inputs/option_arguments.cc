@@ -62,23 +62,6 @@ absl::StatusOr<TunedOptions> AskEngine(const v1::Engine& engine, const Variant& 
 
 }  // namespace
 
-absl::StatusOr<v1::TunedOption> ParseOptionArgument(const std::string& text) {
-  const size_t equals = text.find('=');
-  std::string_view name = Trim(std::string_view(text).substr(0, equals));
-  if (name.starts_with("option.")) name.remove_prefix(std::string_view("option.").size());
-  v1::TunedOption option;
-  option.set_name(ToUtf8(name));
-  if (equals == std::string::npos) return option;
-  const std::vector<std::string_view> ends = Split(std::string_view(text).substr(equals + 1), ':');
-  const std::optional<double> low = ParseNumber<double>(Trim(ends.front()));
-  const std::optional<double> high = ParseNumber<double>(Trim(ends.back()));
-  if (ends.size() != 2 || !low || !high)
-    return BadInput("{} is not NAME or NAME=LO:HI, as in lmp_base=2:20", Quote(text));
-  option.set_low(*low);
-  option.set_high(*high);
-  return option;
-}
-
 absl::StatusOr<TunableEngine> InspectEngine(const std::string& argument, const v1::RuleSet& rules,
                                             Session& session, const std::string& data_directory) {
   std::map<std::string, std::string> files;

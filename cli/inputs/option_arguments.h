@@ -9,9 +9,6 @@
 
 namespace sumito {
 
-// NAME or NAME=LO:HI.
-absl::StatusOr<v1::TunedOption> ParseOptionArgument(const std::string& text);
-
 struct TunableEngine {
   v1::Engine engine;
   // With the engine's own values as the starts.

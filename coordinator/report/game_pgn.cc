@@ -6,6 +6,18 @@
 namespace sumito {
 namespace {
 
+// The job's, if an engine plays under it, or else one that all its engines have, or else none. It
+// is the same for all the job's games, so that they are rated together.
+v1::Limit LimitOfJob(const v1::JobSpec& spec) {
+  const std::string first = DescribeLimit(LimitFor(spec.engines(0), spec.conditions()));
+  bool shared = true;
+  for (const v1::Engine& engine : spec.engines()) {
+    if (!IsSet(engine.limit())) return spec.conditions().limit();
+    shared = shared && DescribeLimit(engine.limit()) == first;
+  }
+  return shared ? spec.engines(0).limit() : v1::Limit();
+}
+
 // From the start of its opening's moves, where the book gave them.
 absl::StatusOr<GameState> ReplayWithOpening(const Variant& variant, const v1::GameRecord& game) {
   SUMITO_ASSIGN_OR_RETURN(GameState played, Replay(variant, game));
@@ -44,13 +56,19 @@ absl::StatusOr<std::string> StoredGameAsPgn(const v1::JobStatus& job, uint64_t i
     identities += (identities.empty() ? "" : " ") +
                   spec.engines(static_cast<int>(engine)).identity().substr(0, 12);
   }
-  const v1::Limit& limit = spec.conditions().limit();
+  const v1::Limit limit = LimitOfJob(spec);
   const bool by_rules = outcome.termination() < v1::ADJUDICATED;
   details.tags = {
       {"Termination", std::string(TerminationName(by_rules ? v1::NORMAL : outcome.termination()))},
       {"TimeControl", HasClock(limit) ? DescribeLimit(limit).substr(3) : "-"},
       {"Identities", identities}};
-  if (!HasClock(limit)) details.tags.emplace_back("Limit", DescribeLimit(limit));
+  if (IsSet(limit) && !HasClock(limit)) details.tags.emplace_back("Limit", DescribeLimit(limit));
+  std::vector<std::string> limits;
+  for (const uint32_t engine : outcome.engines())
+    limits.push_back(
+        DescribeLimit(LimitFor(spec.engines(static_cast<int>(engine)), spec.conditions())));
+  if (!IsSet(limit) || std::ranges::count(limits, DescribeLimit(limit)) < std::ssize(limits))
+    details.tags.emplace_back("Limits", fmt::format("{}", fmt::join(limits, " ")));
   if (variant.max_plies != kDefaultMaxPlies)
     details.tags.emplace_back("MaxPlies", std::to_string(variant.max_plies));
   details.comments.assign(state.moves().size() - PliesOf(game), "book");

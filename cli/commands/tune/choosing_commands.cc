@@ -91,22 +91,6 @@ void AddTune(const Command& root, GlobalOptions& global) {
   command.OnRun([shared, tune] { return RunTune(*shared, *tune); });
 }
 
-// With no step sizes, so that the coordinator chooses them.
-absl::Status AddSpsaOptions(TuningCommand& command, v1::SpsaSpec& spsa) {
-  SUMITO_RETURN_IF_ERROR(command.CompleteFromEngine(/*all=*/false));
-  for (const v1::TunedOption& option : command.options) {
-    if (AxisOf(option).kind == Axis::Kind::kChoice)
-      return BadInput("the option {} is no number, so use `sumito tune`", Quote(option.name()));
-    v1::SpsaParameter& parameter = *spsa.add_parameters();
-    parameter.set_name(option.name());
-    parameter.set_integer(option.type() == v1::TunedOption::INTEGER);
-    parameter.set_start(option.start());
-    parameter.set_min(option.low());
-    parameter.set_max(option.high());
-  }
-  return absl::OkStatus();
-}
-
 CommandResult RunSpsa(TuningCommand& command, const std::string& path) {
   v1::SpsaSpec& spsa = *command.job.spec.mutable_spsa();
   if (path.empty() && command.options.empty())
@@ -117,7 +101,10 @@ CommandResult RunSpsa(TuningCommand& command, const std::string& path) {
     for (const std::string& note : notes) Note(note);
     spsa.mutable_parameters()->Assign(read.begin(), read.end());
   }
-  if (!command.options.empty()) SUMITO_RETURN_IF_ERROR(AddSpsaOptions(command, spsa));
+  if (!command.options.empty()) {
+    SUMITO_RETURN_IF_ERROR(command.CompleteFromEngine(/*all=*/false));
+    SUMITO_RETURN_IF_ERROR(AddSpsaParameters(command.options, spsa));
+  }
   if (command.confirm) *spsa.mutable_test() = command.test;
   return command.job.Run();
 }

@@ -70,6 +70,23 @@ absl::Status CompleteOption(const v1::TunedOption& declared, v1::TunedOption& op
 
 }  // namespace
 
+absl::StatusOr<v1::TunedOption> ParseOptionArgument(const std::string& text) {
+  const size_t equals = text.find('=');
+  std::string_view name = Trim(std::string_view(text).substr(0, equals));
+  if (name.starts_with("option.")) name.remove_prefix(std::string_view("option.").size());
+  v1::TunedOption option;
+  option.set_name(ToUtf8(name));
+  if (equals == std::string::npos) return option;
+  const std::vector<std::string_view> ends = Split(std::string_view(text).substr(equals + 1), ':');
+  const std::optional<double> low = ParseNumber<double>(Trim(ends.front()));
+  const std::optional<double> high = ParseNumber<double>(Trim(ends.back()));
+  if (ends.size() != 2 || !low || !high)
+    return BadInput("{} is not NAME or NAME=LO:HI, as in lmp_base=2:20", Quote(text));
+  option.set_low(*low);
+  option.set_high(*high);
+  return option;
+}
+
 absl::StatusOr<TunedOptions> BuiltInOptions(const v1::Engine& engine) {
   if (engine.built_in().kind() != v1::BuiltInEngine::SEARCH)
     return BadInput("{} does not search, so it has no options", Quote(engine.name()));
@@ -121,6 +138,20 @@ void AddAllOptions(const TunedOptions& declared, bool timed, TunedOptions& asked
     if (IsWorthTuning(option, timed) && FindTunedOption(asked, option.name()) == asked.cend())
       asked.Add()->set_name(option.name());
   }
+}
+
+absl::Status AddSpsaParameters(const TunedOptions& options, v1::SpsaSpec& spsa) {
+  for (const v1::TunedOption& option : options) {
+    if (AxisOf(option).kind == Axis::Kind::kChoice)
+      return BadInput("the option {} is no number, so use `sumito tune`", Quote(option.name()));
+    v1::SpsaParameter& parameter = *spsa.add_parameters();
+    parameter.set_name(option.name());
+    parameter.set_integer(option.type() == v1::TunedOption::INTEGER);
+    parameter.set_start(option.start());
+    parameter.set_min(option.low());
+    parameter.set_max(option.high());
+  }
+  return absl::OkStatus();
 }
 
 Axis AxisOf(const v1::TunedOption& option) {

@@ -11,6 +11,9 @@ namespace sumito {
 
 using TunedOptions = google::protobuf::RepeatedPtrField<v1::TunedOption>;
 
+// NAME or NAME=LO:HI.
+absl::StatusOr<v1::TunedOption> ParseOptionArgument(const std::string& text);
+
 // What a built-in engine declares, with its own values as the starts.
 absl::StatusOr<TunedOptions> BuiltInOptions(const v1::Engine& engine);
 
@@ -21,6 +24,9 @@ bool IsWorthTuning(const v1::TunedOption& option, bool timed);
 absl::Status CompleteOptions(const TunedOptions& declared, TunedOptions& asked);
 // Adds those of `declared` that are worth tuning and not asked for yet.
 void AddAllOptions(const TunedOptions& declared, bool timed, TunedOptions& asked);
+
+// With no step sizes, so that the coordinator chooses them.
+absl::Status AddSpsaParameters(const TunedOptions& options, v1::SpsaSpec& spsa);
 
 // For options that are complete.
 Axis AxisOf(const v1::TunedOption& option);
