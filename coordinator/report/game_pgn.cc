@@ -1,6 +1,11 @@
 #include "coordinator/report/game_pgn.h"
 
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
 #include "absl/time/time.h"
+#include "eval/records/efforts.h"
 #include "eval/records/limits.h"
 
 namespace sumito {
@@ -35,7 +40,24 @@ absl::StatusOr<GameState> ReplayWithOpening(const Variant& variant, const v1::Ga
   return whole;
 }
 
+// As cutechess writes it, with the nodes as fastchess adds them: "+0.35/12 0.081s, n=52113".
+std::string CommentOn(const v1::GameRecord& game, size_t ply) {
+  const int score = ScoreAt(game, ply);
+  std::string text = score == kNoScore ? "" : FormatPgnScore(score);
+  const std::optional<Effort> effort = EffortAt(game, ply);
+  if (!effort) return text;
+  if (!text.empty()) text += effort->depth > 0 ? fmt::format("/{} ", effort->depth) : " ";
+  text += fmt::format("{:.3f}s", static_cast<double>(effort->microseconds) / 1e6);
+  return effort->nodes > 0 ? fmt::format("{}, n={}", text, effort->nodes) : text;
+}
+
 }  // namespace
+
+std::string FormatPgnScore(int score) {
+  if (IsDecisive(score))
+    return fmt::format("{}M{}", score > 0 ? '+' : '-', std::max(0, kWinScore - std::abs(score)));
+  return score == 0 ? "0.00" : fmt::format("{:+.2f}", score / 100.0);
+}
 
 absl::StatusOr<std::string> StoredGameAsPgn(const v1::JobStatus& job, uint64_t index,
                                             const v1::GameRecord& game, const PgnStyle& style) {
@@ -72,10 +94,7 @@ absl::StatusOr<std::string> StoredGameAsPgn(const v1::JobStatus& job, uint64_t i
   if (variant.max_plies != kDefaultMaxPlies)
     details.tags.emplace_back("MaxPlies", std::to_string(variant.max_plies));
   details.comments.assign(state.moves().size() - PliesOf(game), "book");
-  for (size_t ply = 0; ply < game.scores().size() / sizeof(int16_t); ++ply) {
-    const int score = ScoreAt(game, ply);
-    details.comments.push_back(score == kNoScore ? "" : fmt::format("{:+}", score));
-  }
+  for (size_t ply = 0; ply < PliesOf(game); ++ply) details.comments.push_back(CommentOn(game, ply));
   if (IsForfeit(outcome)) {
     details.last_comment =
         details.players[First(~Bitboard{details.winners})] + " " + outcome.reason();

@@ -9,6 +9,9 @@
 
 namespace sumito {
 
+// As cutechess writes a score: "+0.35" for 35, and "-M4" for a loss in four plies.
+std::string FormatPgnScore(int score);
+
 // `index` counts the job's games from 0.
 absl::StatusOr<std::string> StoredGameAsPgn(const v1::JobStatus& job, uint64_t index,
                                             const v1::GameRecord& game, const PgnStyle& style);

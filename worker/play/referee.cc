@@ -5,6 +5,7 @@
 
 #include "core/random/random.h"
 #include "eval/records/adjudication.h"
+#include "eval/records/efforts.h"
 
 namespace sumito {
 namespace {
@@ -69,21 +70,24 @@ absl::StatusOr<Reply> Referee::Consult(const GameState& state, const Entrant& en
 }
 
 Reply Referee::TimedChoice(Player& player, const GameState& state, GameClock& clock,
-                           const SearchLimits& other) const {
+                           const SearchLimits& other, v1::Efforts* efforts) const {
   const SearchLimits& limits = clock.limits();
   const Turn turn = {state, limits, other, margin_ms(), clock.moves_to_go()};
   const int64_t allowed_ms = limits.clock_ms + limits.movetime_ms;
-  if (allowed_ms == 0) return player.Choose(turn);
+  if (allowed_ms == 0 && efforts == nullptr) return player.Choose(turn);
   const auto start = std::chrono::steady_clock::now();
   Reply reply = player.Choose(turn);
-  const int64_t spent_ms =
-      std::chrono::round<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start)
-          .count();
-  if (reply.fault == v1::NORMAL && spent_ms > allowed_ms + margin_ms()) {
+  const auto spent = std::chrono::steady_clock::now() - start;
+  const int64_t spent_ms = std::chrono::round<std::chrono::milliseconds>(spent).count();
+  if (reply.fault == v1::NORMAL && allowed_ms > 0 && spent_ms > allowed_ms + margin_ms()) {
     reply = {.fault = v1::TIME_FORFEIT,
              .reason = fmt::format("ran out of time: it took {} ms of {}", spent_ms, allowed_ms)};
   }
   clock.ChargeMove(spent_ms);
+  if (reply.fault == v1::NORMAL && efforts != nullptr) {
+    const uint64_t microseconds = std::chrono::round<std::chrono::microseconds>(spent).count();
+    AddEffort({reply.depth, reply.nodes, microseconds}, *efforts);
+  }
   return reply;
 }
 
@@ -111,10 +115,12 @@ absl::Status Referee::Play(GameState state, std::span<const Entrant> entrants, u
   };
   // These two are cuteataxx's rules, which it applies before each move.
   if (adjudication.material_on_move() || adjudication.move_number() > 0) adjudicate();
+  v1::Efforts* efforts =
+      std::ranges::any_of(entrants, &Entrant::measured) ? record.mutable_efforts() : nullptr;
   while (!sheet.over() && !abort_.load(std::memory_order_relaxed)) {
     const int side = sheet.state().side();
     const Reply reply = TimedChoice(*entrants[side].player, sheet.state(), clocks[side],
-                                    clocks[side == 0 ? 1 : 0].limits());
+                                    clocks[side == 0 ? 1 : 0].limits(), efforts);
     if (reply.fault != v1::NORMAL) {
       sheet.Forfeit(side, reply);
       break;

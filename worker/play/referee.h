@@ -15,6 +15,8 @@ struct Entrant {
   SearchLimits limits;
   const Settings* overrides = nullptr;
   uint32_t period_moves = 0;
+  // The game's record gets the depth, nodes and time of each move if any entrant asks.
+  bool measured = false;
 };
 
 class Referee {
@@ -33,9 +35,9 @@ class Referee {
 
  private:
   absl::StatusOr<Reply> Prepare(const Entrant& entrant, uint64_t seed, std::string* log) const;
-  // Asks for a move, and charges the time to `clock`.
+  // Asks for a move, and charges the time to `clock`. `efforts` may be null.
   Reply TimedChoice(Player& player, const GameState& state, GameClock& clock,
-                    const SearchLimits& other) const;
+                    const SearchLimits& other, v1::Efforts* efforts) const;
   int64_t margin_ms() const { return conditions_.has_margin_ms() ? conditions_.margin_ms() : 100; }
 
   const Variant& variant_;
