@@ -2,6 +2,7 @@
 
 import contextlib
 import gzip
+import re
 import sqlite3
 
 import pytest
@@ -25,7 +26,8 @@ def flip(sumito, table, column, where="1"):
 
 def exported(sumito, job):
     sumito.run("jobs", "export", job, "--pgn", "games.pgn")
-    return (sumito.folder / "games.pgn").read_text()
+    # A game that is played again takes other times.
+    return re.sub(r"[0-9.]+s,", "", (sumito.folder / "games.pgn").read_text())
 
 
 @pytest.mark.parametrize("first_unit", [0, 20, 50])

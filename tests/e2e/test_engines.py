@@ -143,7 +143,7 @@ def test_a_signal_to_a_workers_whole_tree_is_no_forfeit(sumito, fake):
 def test_only_exact_scores_of_the_best_move_are_recorded(sumito, fake):
     sent = conversation(sumito, fake("chatty") + ",option.mood=all in", "--depth", 1)
     assert "setoption name Mood value All In" in sent
-    assert set(re.findall("{(.*?)}", (sumito.folder / "g.pgn").read_text())) == {"+12"}
+    assert set(re.findall("{([-+][0-9.]+)", (sumito.folder / "g.pgn").read_text())) == {"+0.12"}
 
 
 def test_no_score_does_not_become_a_score_of_zero(sumito, fake):

@@ -234,6 +234,10 @@ v1::BatchResult SimulatedWorker::Play(const v1::Batch& batch) {
   shared.world = &world_;
   const std::atomic<bool> never = false;
   v1::BatchResult result = RunBatch(batch, shared.players, never, never);
+  // Real times would make the same seed store other bytes.
+  for (v1::UnitResult& unit : *result.mutable_units()) {
+    for (v1::GameRecord& game : *unit.mutable_games()) game.clear_efforts();
+  }
   const double depth = world_.nodes_of_such_a_game == 0
                            ? 1
                            : static_cast<double>(batch.conditions().limit().nodes()) /

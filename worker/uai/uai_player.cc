@@ -6,6 +6,23 @@
 #include "core/text/strings.h"
 
 namespace sumito {
+namespace {
+
+// The depth is that of the score, unless the engine gives no scores. The nodes are the last count.
+void NoteInfo(const ProtocolLine& line, Reply& reply) {
+  if (line[0] != "info") return;
+  const std::optional<int16_t> score = ParseInfoScore(line);
+  const auto after = [&](std::string_view keyword) {
+    const size_t at = line.Find({keyword, "string"});
+    return line[at] == keyword ? line[at + 1] : "";
+  };
+  if (score || reply.score == kNoScore)
+    reply.depth = ParseNumber<uint32_t>(after("depth")).value_or(reply.depth);
+  reply.nodes = ParseNumber<uint64_t>(after("nodes")).value_or(reply.nodes);
+  reply.score = score.value_or(reply.score);
+}
+
+}  // namespace
 
 UaiPlayer::UaiPlayer(std::string name, v1::ExternalEngine engine, const std::string& folder,
                      uint64_t memory_mb)
@@ -127,7 +144,7 @@ Reply UaiPlayer::Choose(const Turn& turn) {
   Reply reply;
   while (const auto text = conversation_->Hear()) {
     const ProtocolLine line(*text);
-    reply.score = ParseInfoScore(line).value_or(reply.score);
+    NoteInfo(line, reply);
     if (line[0] != "bestmove") continue;
     const absl::StatusOr<Move> move = ParseBestMove(line, turn.state, dialect_);
     if (!move.ok())

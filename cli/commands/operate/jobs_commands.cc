@@ -1,5 +1,6 @@
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/operate/explain_command.h"
 #include "cli/output/table.h"
 #include "coordinator/report/job_report.h"
 
@@ -105,6 +106,7 @@ void AddJobsCommands(const Command& root, GlobalOptions& global) {
   list.OnRun([jobs] { return jobs->List(); });
 
   on_job("show", "Show a job's results so far", [jobs] { return jobs->Show(); });
+  AddExplainCommand(group, global);
   on_job("watch", "Follow a job to its end; Ctrl-C leaves it running",
          [jobs] { return jobs->runner.Watch(jobs->id); });
   on_job("pause", "Stop a job for now",
