@@ -98,7 +98,10 @@ class DamagedStore : public testing::Test {
       std::string all;
       SUMITO_RETURN_IF_ERROR(
           ScanGames(database, id, 0, CountedUnits(database, id), [&](const v1::GameRecords& games) {
-            for (const v1::GameRecord& game : games.games()) all += game.SerializeAsString();
+            for (v1::GameRecord game : games.games()) {
+              game.clear_efforts();  // A game that is played again takes other times.
+              all += game.SerializeAsString();
+            }
             return absl::OkStatus();
           }));
       return all;

@@ -75,8 +75,11 @@ class UnitRunner {
     const v1::Unit::Overrides& overrides = role < unit.overrides_size()
                                                ? unit.overrides(role)
                                                : v1::Unit::Overrides::default_instance();
+    const bool searches = engine->second.has_external() ||
+                          engine->second.built_in().kind() == v1::BuiltInEngine::SEARCH;
     return Entrant{player, limits, &overrides.options(),
-                   LimitFor(engine->second, batch_.conditions()).period_moves()};
+                   LimitFor(engine->second, batch_.conditions()).period_moves(),
+                   /*measured=*/searches && unit.kind() == v1::Unit::PAIR};
   }
 
   // In a pair, the first engine takes side `game`.
