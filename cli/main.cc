@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -8,31 +9,18 @@
 #include "absl/debugging/symbolize.h"
 #include "absl/synchronization/mutex.h"
 #include "cli/commands/commands.h"
+#include "cli/output/failure.h"
 #include "cli/output/logging.h"
 
 namespace sumito {
 namespace {
 
-ExitStatus ExitStatusOf(const absl::Status& status) {
-  switch (status.code()) {
-    case absl::StatusCode::kInvalidArgument:
-    case absl::StatusCode::kNotFound:
-    case absl::StatusCode::kAlreadyExists:
-    case absl::StatusCode::kFailedPrecondition:
-    case absl::StatusCode::kPermissionDenied:
-    case absl::StatusCode::kUnauthenticated:
-      return kExitBadInput;
-    default:
-      return kExitFailed;
-  }
-}
-
-CommandResult Run(const std::vector<std::string>& arguments) {
+CommandResult Run(const std::vector<std::string>& arguments, bool& json) {
   const char* data = std::getenv("SUMITO_DATA");
   GlobalOptions global = {.data = data != nullptr && *data != '\0' ? data : "sumito-data",
                           .command_line = "sumito"};
   for (const std::string& argument : arguments) global.command_line += " " + ShellWord(argument);
-  return RunCommandLine(arguments, [&](const Command& root) {
+  CommandResult result = RunCommandLine(arguments, [&](const Command& root) {
     global.AddAll(root);
     for (const auto add :
          {AddTuningCommands, AddChoosingCommands, AddDataCommands, AddMatchCommands,
@@ -42,6 +30,9 @@ CommandResult Run(const std::vector<std::string>& arguments) {
       add(root, global);
     }
   });
+  // A line that cannot be parsed sets no option.
+  json = global.json || std::ranges::count(arguments, "--json") > 0;
+  return result;
 }
 
 // Makes a crash print its signal and stack before the process dies of it.
@@ -67,16 +58,16 @@ int main(int argc, char** argv) {
   // Debian's Abseil checks the order of every lock that gRPC takes, which is slow with many
   // workers.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  bool json = false;
   try {
     sumito::StartLogging();
-    const sumito::CommandResult result = sumito::Run({argv + 1, argv + argc});
+    const sumito::CommandResult result = sumito::Run({argv + 1, argv + argc}, json);
+    if (!result.ok()) sumito::PrintFailure(result.status(), json);
     if (std::fflush(stdout) != 0 && errno != EPIPE)
       throw std::system_error(errno, std::generic_category(), "cannot write the output");
-    if (result.ok()) return *result;
-    std::fprintf(stderr, "sumito: %s\n", sumito::MessageOf(result.status()).c_str());
-    return sumito::ExitStatusOf(result.status());
+    return sumito::ExitStatusOf(result);
   } catch (const std::exception& error) {
-    if (errno != EPIPE) std::fprintf(stderr, "sumito: %s\n", error.what());
+    if (errno != EPIPE) sumito::PrintFailure(absl::InternalError(error.what()), json);
     return sumito::kExitFailed;
   }
 }

@@ -16,7 +16,8 @@ sumito_add_layer(control USES scheduling catalog store report jobs
 sumito_add_layer(service USES control PUBLIC sumito_rpc)
 sumito_add_layer(web USES control catalog store report jobs
   PRIVATE OpenSSL::Crypto PkgConfig::httplib)
-sumito_add_layer(process USES web service control catalog store PRIVATE spdlog::spdlog)
+sumito_add_layer(process USES web service control catalog store report
+  PRIVATE PkgConfig::httplib spdlog::spdlog)
 add_library(sumito_coordinator ALIAS sumito_process)
 
 find_file(SUMITO_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED

@@ -28,6 +28,10 @@ add_executable(best_move EXCLUDE_FROM_ALL ../examples/library/best_move.cc)
 set_target_properties(best_move PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(best_move PRIVATE sumito_eval)
 
+# The tests of git engines have workers build this one.
+add_executable(small_engine EXCLUDE_FROM_ALL tools/small_engine.cc)
+set_target_properties(small_engine PROPERTIES UNITY_BUILD OFF)
+
 # Debian's python3 packages are for its own interpreter, whatever else is on the PATH.
 find_program(SUMITO_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB end_to_end_tests CONFIGURE_DEPENDS e2e/test_*.py)

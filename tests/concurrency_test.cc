@@ -82,7 +82,7 @@ TEST(Concurrency, ClientsAndWorkersShareOneScheduler) {
   const TempFolder folder;
   const DataDirectory directory(folder.path());
   Uploads uploads;
-  Authorizer authorizer("owner");
+  Authorizer authorizer("owner", "local worker");
   std::unique_ptr<Database> database = *directory.OpenForWriting();
   ASSERT_TRUE(UpgradeStore(*database).ok());
   SchedulerThread scheduler(std::move(database), uploads, directory, "", {.audit_share = 0.3});

@@ -3,11 +3,16 @@
 #include <filesystem>
 #include <thread>
 
+#include "cli/client/finish_command.h"
 #include "cli/client/interrupt.h"
+#include "cli/inputs/git/git_process.h"
+#include "cli/output/failure.h"
 #include "cli/output/progress.h"
 #include "cli/output/table.h"
+#include "coordinator/catalog/engine_catalog.h"
 #include "coordinator/jobs/job_kind.h"
 #include "coordinator/report/job_report.h"
+#include "coordinator/report/notification.h"
 #include "core/process/machine.h"
 #include "core/records/book.h"
 #include "core/simd/level.h"
@@ -40,8 +45,15 @@ EngineSources SourcesOf(Session& session) {
           }};
 }
 
+void JobRunner::AddReportOptions(const Command& command) {
+  command.Flag("--markdown", "Print the result as a summary for a pull request", markdown_);
+  command.Text("--on-finish COMMAND", "Run this here when the job ends, with its JSON as input",
+               on_finish_);
+}
+
 void JobRunner::AddWaitOptions(const Command& command) {
   command.Group("Running");
+  AddReportOptions(command);
   command.Option(
       "--workers N",
       "Local worker processes, if no coordinator is running (default: one for each core)",
@@ -65,6 +77,7 @@ void JobRunner::AddJobOptions(const Command& command) {
   command.Positive("--batch N", "Units in each batch (default: from measured speed)", &spec,
                    &v1::JobSpec::set_batch_units);
   command.Text("--title TEXT", "Shown in lists and records", *spec.mutable_title());
+  command.Text("--note TEXT", "Why it is run, for whoever reads the queue", *spec.mutable_note());
 }
 
 void JobRunner::AddPlayOptions(const Command& command, const std::string& usual_limit,
@@ -110,12 +123,32 @@ void JobRunner::AddPlayOptions(const Command& command, const std::string& usual_
 absl::Status JobRunner::OpenSession() {
   if (session_ != nullptr) return absl::OkStatus();
   SUMITO_RETURN_IF_ERROR(ChooseSimdLevel().status());
+  if (markdown_ && global_.json) return BadInput("give --markdown or --json, and not both");
+  if (detach_ && (markdown_ || !on_finish_.empty()))
+    return BadInput(
+        "--markdown and --on-finish wait for the job; with --detach, give them to `sumito jobs "
+        "watch`");
   SUMITO_ASSIGN_OR_RETURN(
       session_, Session::Open(global_, detach_ ? Session::Need::kRead : Session::Need::kRun));
   if (detach_ && !session_->is_standing())
     return BadInput("--detach needs a standing coordinator; start one with `sumito coordinator`");
   if (workers && !session_->is_own())
     Note("a coordinator is already running, so --workers has no effect");
+  return absl::OkStatus();
+}
+
+absl::Status JobRunner::InferGame() {
+  std::error_code ignored;
+  if (global_.join.empty() && !std::filesystem::exists(global_.data, ignored))
+    return absl::OkStatus();
+  for (const std::string& engine : engines) {
+    v1::AddEngineRequest request;
+    request.mutable_engine()->set_name(NameInEngineArgument(engine));
+    if (!game.rules.game().empty() || request.engine().name().empty()) continue;
+    SUMITO_RETURN_IF_ERROR(OpenSession());
+    if (const auto named = session_->ResolveEngine(request); named.ok())
+      game.rules.set_game(GameOf(*named));
+  }
   return absl::OkStatus();
 }
 
@@ -146,8 +179,9 @@ absl::StatusOr<v1::SubmitRequest> JobRunner::MakeRequest(v1::JobSpec complete,
                             session_->Upload(openings));
   }
   for (const std::string& engine : engines) {
-    SUMITO_ASSIGN_OR_RETURN(*request.add_engines(),
-                            ParseEngineArgument(engine, SourcesOf(*session_)));
+    SUMITO_ASSIGN_OR_RETURN(std::vector<v1::EngineRequest> versions,
+                            ParseEngineArguments(engine, SourcesOf(*session_)));
+    for (v1::EngineRequest& version : versions) *request.add_engines() = std::move(version);
   }
   *request.mutable_spec() = std::move(complete);
   if (complete_request) SUMITO_RETURN_IF_ERROR(complete_request(SourcesOf(*session_), request));
@@ -156,6 +190,7 @@ absl::StatusOr<v1::SubmitRequest> JobRunner::MakeRequest(v1::JobSpec complete,
 }
 
 absl::StatusOr<v1::JobStatus> JobRunner::SubmitAndWait() {
+  SUMITO_RETURN_IF_ERROR(InferGame());
   v1::JobSpec complete = spec;
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, game.ToVariant());
   SUMITO_ASSIGN_OR_RETURN(const Position start, game.Start(variant));
@@ -164,8 +199,9 @@ absl::StatusOr<v1::JobStatus> JobRunner::SubmitAndWait() {
   if (game.HasStart()) complete.mutable_openings()->set_start(variant.rules->FormatPosition(start));
   if (book == "random" && NamesMadeOpenings(book))
     complete.mutable_openings()->set_method(v1::Openings::RANDOM);
-  complete.set_command(ToUtf8(global_.command_line));
+  complete.set_command(ToUtf8(WithoutCredentials(global_.command_line)));
   complete.set_title(ToUtf8(spec.title()));
+  complete.set_note(ToUtf8(spec.note()));
   SUMITO_RETURN_IF_ERROR(outputs.Check(complete));
   outputs.StoreIn(complete);
   SUMITO_ASSIGN_OR_RETURN(const std::string openings, ReadOpenings(book));
@@ -245,15 +281,25 @@ absl::StatusOr<v1::JobStatus> JobRunner::Wait(v1::JobStatus job, bool owned) {
 }
 
 CommandResult JobRunner::Conclude(const v1::JobStatus& job) const {
+  CommandResult result = Report(job);
+  const bool ended =
+      job.state() == v1::DONE || job.state() == v1::FAILED || job.state() == v1::CANCELLED;
+  if (ended && !on_finish_.empty()) RunFinishCommand(on_finish_, job, ExitStatusOf(result));
+  return result;
+}
+
+CommandResult JobRunner::Report(const v1::JobStatus& job) const {
+  if (markdown_) fmt::print("{}", MarkdownOf(job));
   if (job.state() == v1::FAILED) {
-    return Error(job.bad_input() ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kInternal,
-                 "job {} failed: {}", job.id(), job.error());
+    return WithJob(job.id(), Error(job.bad_input() ? absl::StatusCode::kInvalidArgument
+                                                   : absl::StatusCode::kInternal,
+                                   "job {} failed: {}", job.id(), job.error()));
   }
   if (global_.json) {
     PrintJson(ReportOf(job));
   } else if (detach_) {
     fmt::print("{}\n", job.id());
-  } else if (job.state() == v1::DONE) {
+  } else if (job.state() == v1::DONE && !markdown_) {
     Print(DocumentOf(job));
   }
   if (detach_) return kExitOk;

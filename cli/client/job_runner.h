@@ -29,7 +29,9 @@ class JobRunner {
   // Adds what takes uploads of its own, such as engines that are not command-line arguments.
   std::function<absl::Status(const EngineSources&, v1::SubmitRequest&)> complete_request;
 
-  // --workers, --detach and the global options.
+  // --markdown and --on-finish.
+  void AddReportOptions(const Command& command);
+  // Those, --workers, --detach and the global options.
   void AddWaitOptions(const Command& command);
   // Those, and the seed, priority and title.
   void AddJobOptions(const Command& command);
@@ -52,9 +54,13 @@ class JobRunner {
 
  private:
   absl::StatusOr<v1::JobStatus> SubmitAndWait();
-  // Prints the report, or what became of the job, and gives the exit status for that.
+  // Report(), and then any --on-finish command.
   CommandResult Conclude(const v1::JobStatus& job) const;
+  // Prints the report, or what became of the job, and gives the exit status for that.
+  CommandResult Report(const v1::JobStatus& job) const;
   absl::Status OpenSession();
+  // Without --game, takes the one that an engine is registered for.
+  absl::Status InferGame();
   absl::StatusOr<v1::SubmitRequest> MakeRequest(v1::JobSpec complete, const std::string& openings);
   absl::StatusOr<v1::JobStatus> Follow(v1::JobStatus job);
   absl::StatusOr<v1::JobStatus> Wait(v1::JobStatus job, bool owned);
@@ -64,6 +70,8 @@ class JobRunner {
 
   GlobalOptions& global_;
   bool detach_ = false;
+  bool markdown_ = false;
+  std::string on_finish_;
   std::unique_ptr<Session> session_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
+#include <functional>
 #include <thread>
 
 #include "cli/output/table.h"
@@ -67,6 +68,7 @@ absl::StatusOr<v1::JobStatus> Session::Recognised(absl::StatusOr<v1::JobStatus> 
   v1::JobStatus identity;
   identity.set_created_unix(job->created_unix());
   *identity.mutable_spec() = job->spec();
+  identity.mutable_spec()->clear_priority();
   const v1::JobStatus& known = known_jobs_.try_emplace(job->id(), identity).first->second;
   if (google::protobuf::util::MessageDifferencer::Equals(known, identity)) return job;
   return Failure(
@@ -167,6 +169,9 @@ absl::StatusOr<v1::NamedEngine> Session::AddEngine(const v1::AddEngineRequest& r
 absl::StatusOr<v1::NamedEngine> Session::ResolveEngine(const v1::AddEngineRequest& request) {
   return Call<v1::NamedEngine>(&Stub::ResolveEngine, request);
 }
+absl::Status Session::SetAlias(const v1::AliasRequest& request) {
+  return Call<v1::Nothing>(&Stub::SetAlias, request).status();
+}
 absl::StatusOr<v1::EngineList> Session::ListEngines() {
   return Call<v1::EngineList>(&Stub::ListEngines, v1::Nothing());
 }
@@ -195,10 +200,12 @@ absl::Status Session::ReadmitWorker(const std::string& name) {
   return Call<v1::Nothing>(&Stub::ReadmitWorker, request).status();
 }
 
-absl::StatusOr<v1::JobStatus> Session::ChangeJob(uint64_t id, v1::ChangeJobRequest::Change change) {
+absl::StatusOr<v1::JobStatus> Session::ChangeJob(uint64_t id, v1::ChangeJobRequest::Change change,
+                                                 int32_t priority) {
   v1::ChangeJobRequest request;
   request.set_id(id);
   request.set_change(change);
+  request.set_priority(priority);
   return Recognised(Call<v1::JobStatus>(&Stub::ChangeJob, request));
 }
 
@@ -223,19 +230,9 @@ absl::StatusOr<v1::JobStatus> Session::GetJob(uint64_t id) {
 }
 
 absl::StatusOr<std::string> Session::Upload(std::string_view bytes) {
-  return Retrying([&]() -> absl::StatusOr<std::string> {
-    grpc::ClientContext context;
-    PresentToken(join_.token(), context);
-    v1::FileRequest file;
-    const auto stream = connection_->stub->Upload(&context, &file);
-    v1::FileChunk chunk;
-    for (size_t sent = 0; sent < bytes.size(); sent += kFileChunkBytes) {
-      chunk.mutable_data()->assign(bytes.substr(sent, kFileChunkBytes));
-      if (!stream->Write(chunk)) break;
-    }
-    stream->WritesDone();
-    SUMITO_RETURN_IF_ERROR(FromGrpc(stream->Finish()));
-    return file.sha256();
+  return Retrying([&] {
+    return UploadInPieces(join_.token(), bytes,
+                          std::bind_front(&Stub::Upload, connection_->stub.get()));
   });
 }
 

@@ -35,13 +35,15 @@ class Session {
   absl::Status Reconnect(Need need);
 
   absl::StatusOr<v1::JobStatus> Submit(const v1::SubmitRequest& request);
-  absl::StatusOr<v1::JobStatus> ChangeJob(uint64_t id, v1::ChangeJobRequest::Change change);
+  absl::StatusOr<v1::JobStatus> ChangeJob(uint64_t id, v1::ChangeJobRequest::Change change,
+                                          int32_t priority = 0);
   // Unavailable if the coordinator has gone: what to do then is the caller's choice.
   absl::StatusOr<v1::JobStatus> WaitForJob(uint64_t id, uint32_t wait_ms);
   absl::StatusOr<v1::JobStatus> GetJob(uint64_t id);
   absl::StatusOr<v1::JobList> ListJobs(const v1::ListJobsRequest& request);
   absl::StatusOr<v1::NamedEngine> AddEngine(const v1::AddEngineRequest& request);
   absl::StatusOr<v1::NamedEngine> ResolveEngine(const v1::AddEngineRequest& request);
+  absl::Status SetAlias(const v1::AliasRequest& request);
   absl::StatusOr<v1::EngineList> ListEngines();
   absl::StatusOr<v1::Report> GetRatings(const v1::RatingsRequest& request);
   absl::StatusOr<v1::WorkerList> ListWorkers();

@@ -7,7 +7,9 @@
 #include <filesystem>
 
 #include "cli/inputs/engine_snapshot.h"
+#include "cli/inputs/git/git_engine.h"
 #include "cli/output/table.h"
+#include "coordinator/catalog/engine_catalog.h"
 #include "core/files/files.h"
 #include "eval/engines/built_in.h"
 #include "eval/engines/engine_files.h"
@@ -92,8 +94,8 @@ absl::StatusOr<v1::EngineRequest> MakeEngineRequest(const std::string& base,
   return request;
 }
 
-absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text,
-                                                      const EngineSources& sources) {
+absl::StatusOr<std::vector<v1::EngineRequest>> ParseEngineArguments(const std::string& text,
+                                                                    const EngineSources& sources) {
   std::string base;
   Settings overrides;
   // A piece without '=' continues the one before, so a path or a value may hold a comma.
@@ -109,6 +111,8 @@ absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text,
       (overrides.empty() ? base : *overrides.rbegin()->mutable_value()).append(",").append(piece);
     }
   }
+  if (IsGitEngine(base) && !IsFile(base) && !sources.is_registered(base))
+    return MakeGitRequests(base, WithoutEndlessClock(overrides), sources);
   // "./engine --fast" is a program and its arguments, unless a file has that whole name.
   if (const std::vector<std::string_view> words = Words(base);
       words.size() > 1 && !IsFile(base) && !sources.is_registered(base) &&
@@ -117,9 +121,25 @@ absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text,
     for (const std::string_view word : std::span(words).subspan(1))
       AddSetting(with_arguments, "arg", word);
     with_arguments.MergeFrom(overrides);
-    return MakeEngineRequest(std::string(words[0]), with_arguments, sources);
+    overrides = std::move(with_arguments);
+    base.assign(std::string(words[0]));
   }
-  return MakeEngineRequest(base, overrides, sources);
+  std::vector<v1::EngineRequest> requests(1);
+  SUMITO_ASSIGN_OR_RETURN(requests[0], MakeEngineRequest(base, overrides, sources));
+  return requests;
+}
+
+absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text,
+                                                      const EngineSources& sources) {
+  SUMITO_ASSIGN_OR_RETURN(std::vector<v1::EngineRequest> requests,
+                          ParseEngineArguments(text, sources));
+  if (requests.size() > 1) return BadInput("one engine is wanted here, and not a range of commits");
+  return std::move(requests[0]);
+}
+
+std::string NameInEngineArgument(const std::string& text) {
+  const std::string base = text.substr(0, text.find(','));
+  return IsBuiltInName(base) || base.find('/') != std::string::npos ? "" : ToUtf8(base);
 }
 
 }  // namespace sumito

@@ -1,8 +1,10 @@
-// An engine as it is written on the command line: a name or a file, and overrides after commas.
+// An engine as it is written on the command line: a name, a file or a commit, and overrides after
+// commas.
 #pragma once
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "core/status/status.h"
 #include "sumito/v1/control.pb.h"
@@ -22,7 +24,14 @@ struct EngineSources {
 absl::StatusOr<v1::EngineRequest> ParseEngineArgument(const std::string& text,
                                                       const EngineSources& sources);
 
-// The same, for a name or a path and its overrides.
+// The same, except that git:REPO@A..B gives an engine for each commit.
+absl::StatusOr<std::vector<v1::EngineRequest>> ParseEngineArguments(const std::string& text,
+                                                                    const EngineSources& sources);
+
+// What may be a registered name in `text`, or nothing.
+std::string NameInEngineArgument(const std::string& text);
+
+// For a name or a path and its overrides.
 absl::StatusOr<v1::EngineRequest> MakeEngineRequest(
     const std::string& base, const google::protobuf::RepeatedPtrField<v1::Setting>& overrides,
     const EngineSources& sources);

@@ -21,17 +21,22 @@ class LocalEngines {
   EngineSources sources();
   absl::StatusOr<v1::Engine> Resolve(const std::string& argument, const Rules& rules);
   absl::StatusOr<v1::Engine> Resolve(const v1::EngineRequest& request, const Rules& rules);
-  // Must not outlive this.
-  absl::StatusOr<std::unique_ptr<Player>> MakePlayer(const v1::Engine& engine, const Rules& rules);
+  // If `rules` name no game, takes the one that the engine is registered for.
+  void InferGame(const std::string& argument, v1::RuleSet& rules);
+  // Must not outlive this. An engine with a source is built here, unless the store has its build.
+  absl::StatusOr<std::unique_ptr<Player>> MakePlayer(v1::Engine engine, const Rules& rules);
 
   FileCache& files() { return files_; }
-  SimdLevel level() const { return level_; }
+  SimdLevel level() const { return policy_.level; }
 
  private:
-  LocalEngines(std::unique_ptr<Database> database, SimdLevel level);
+  LocalEngines(std::unique_ptr<Database> database, PlayerPolicy policy);
+
+  absl::StatusOr<std::string> Fetch(const std::string& sha256) const;
+  absl::StatusOr<v1::Build> BuildOf(const v1::Engine& engine);
 
   std::unique_ptr<Database> database_;
-  SimdLevel level_;
+  PlayerPolicy policy_;
   Uploads uploads_;
   std::string folder_;
   FileCache files_;

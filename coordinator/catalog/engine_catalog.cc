@@ -4,12 +4,14 @@
 #include <array>
 
 #include "coordinator/catalog/jobs/product_names.h"
+#include "coordinator/catalog/lineage.h"
 #include "coordinator/catalog/trees/stored_tree.h"
 #include "coordinator/jobs/engines.h"
+#include "coordinator/store/build_table.h"
 #include "coordinator/store/catalog_tables.h"
 #include "core/games/games.h"
 #include "eval/engines/built_in.h"
-#include "eval/engines/engine_files.h"
+#include "eval/engines/sources.h"
 #include "eval/models/weights.h"
 #include "eval/records/limits.h"
 #include "sumito/v1/tuning.pb.h"
@@ -19,6 +21,7 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kBuiltInNames = {"default", "material", "greedy",
                                                            "random"};
+constexpr size_t kMaxLineageBytes = 4096;
 
 v1::Engine NewBuiltIn(const Rules& rules, v1::BuiltInEngine::Kind kind,
                       const std::string& weights) {
@@ -71,7 +74,7 @@ absl::StatusOr<v1::Engine> EngineCatalog::ResolveName(const std::string& name, c
                             uploads_.Add(std::string(ShippedWeights(rules))));
     return NewBuiltIn(rules, v1::BuiltInEngine::SEARCH, sha256);
   }
-  const std::optional<v1::NamedEngine> named = FindEngine(database_, name);
+  const std::optional<v1::NamedEngine> named = FindEngineWithLineage(database_, name);
   if (!named) {
     return Error(absl::StatusCode::kNotFound,
                  "unknown engine {}: it is not default, material, greedy, random, a name that "
@@ -104,13 +107,34 @@ absl::StatusOr<v1::Engine> EngineCatalog::ResolveBase(const v1::EngineRequest& r
     return engine;
   }
   if (!request.has_external()) return ResolveName(request.name(), rules);
-  SUMITO_RETURN_IF_ERROR(CheckEngineFiles(request.external()));
+  SUMITO_RETURN_IF_ERROR(CheckExternalEngine(request.external()));
   v1::Engine engine;
-  *engine.mutable_external() = request.external();
-  engine.mutable_external()->clear_options();
+  v1::ExternalEngine& external = *engine.mutable_external() = request.external();
+  external.clear_options();
+  external.clear_bench();
+  if (external.has_source()) {
+    // Any worker may have built it.
+    external.set_sandboxed(true);
+    if (external.source().timeout_seconds() == 0)
+      external.mutable_source()->set_timeout_seconds(kUsualBuildSeconds);
+  }
+  if (request.lineage().ByteSizeLong() > kMaxLineageBytes)
+    return BadInput("an engine's lineage is at most {} bytes", kMaxLineageBytes);
+  if (request.has_lineage()) *engine.mutable_lineage() = request.lineage();
   for (const v1::Setting& option : request.external().options())
     SUMITO_RETURN_IF_ERROR(SetEngineOption(engine, option.name(), option.value(), option.forced()));
   return engine;
+}
+
+// A parent that is not registered may be another engine of the same job.
+absl::Status EngineCatalog::SetParent(const std::string& name, v1::Engine& engine) {
+  SUMITO_RETURN_IF_ERROR(CheckName("a parent", name));
+  const std::optional<v1::NamedEngine> parent = FindEngineWithLineage(database_, name);
+  v1::Lineage& lineage = *engine.mutable_lineage();
+  lineage.set_parent(parent ? parent->engine().name() : name);
+  lineage.set_parent_identity(parent ? parent->engine().identity() : "");
+  if (parent && lineage.family().empty()) lineage.set_family(parent->engine().lineage().family());
+  return absl::OkStatus();
 }
 
 absl::Status EngineCatalog::Override(const v1::Setting& setting, const Rules& rules,
@@ -118,6 +142,11 @@ absl::Status EngineCatalog::Override(const v1::Setting& setting, const Rules& ru
   const std::string& key = setting.name();
   if (key == "name") {
     engine.set_name(setting.value());
+  } else if (key == "family") {
+    SUMITO_RETURN_IF_ERROR(CheckName("a family", setting.value()));
+    engine.mutable_lineage()->set_family(setting.value());
+  } else if (key == "parent") {
+    return SetParent(setting.value(), engine);
   } else if (IsLimitKey(key)) {
     SUMITO_ASSIGN_OR_RETURN(*engine.mutable_limit(), ParseLimit(key, setting.value()));
   } else if (key == "book") {
@@ -151,6 +180,7 @@ absl::StatusOr<v1::Engine> EngineCatalog::Resolve(const v1::EngineRequest& reque
   engine.clear_name();
   for (const v1::Setting& setting : request.overrides()) {
     SUMITO_RETURN_IF_ERROR(Within(context, Override(setting, rules, engine)));
+    if (setting.name() == "family" || setting.name() == "parent") continue;
     label += fmt::format(",{}={}", setting.name(), setting.value());
   }
   if (engine.name().empty())
@@ -161,8 +191,8 @@ absl::StatusOr<v1::Engine> EngineCatalog::Resolve(const v1::EngineRequest& reque
 
 absl::StatusOr<v1::NamedEngine> EngineCatalog::Resolve(const v1::AddEngineRequest& request) {
   v1::NamedEngine named =
-      FindEngine(database_, request.engine().name()).value_or(v1::NamedEngine());
-  std::string game = request.game().empty() ? named.engine().built_in().game() : request.game();
+      FindEngineWithLineage(database_, request.engine().name()).value_or(v1::NamedEngine());
+  std::string game = request.game().empty() ? GameOf(named) : request.game();
   if (game.empty() && request.engine().has_weights()) {
     SUMITO_ASSIGN_OR_RETURN(const std::string bytes,
                             uploads_.Read(database_, request.engine().weights()));
@@ -172,6 +202,17 @@ absl::StatusOr<v1::NamedEngine> EngineCatalog::Resolve(const v1::AddEngineReques
   }
   SUMITO_ASSIGN_OR_RETURN(const Rules* rules, FindGame(game.empty() ? "ataxx" : game));
   SUMITO_ASSIGN_OR_RETURN(*named.mutable_engine(), Resolve(request.engine(), *rules));
+  if (named.engine().has_external() && !game.empty()) named.set_game(std::string(rules->name()));
+  google::protobuf::RepeatedPtrField<v1::EngineRequest> requests;
+  google::protobuf::RepeatedPtrField<v1::Engine> engines;
+  *requests.Add() = request.engine();
+  *engines.Add() = named.engine();
+  LinkParents(database_, requests, engines);
+  *named.mutable_engine() = engines[0];
+  if (HasSource(named.engine())) {
+    for (v1::Build& build : BuildsOf(database_, named.engine().external().source()))
+      *named.add_builds() = std::move(build);
+  }
   return named;
 }
 
@@ -183,10 +224,37 @@ absl::StatusOr<v1::NamedEngine> EngineCatalog::Add(const v1::AddEngineRequest& r
   for (const std::string& sha256 : FilesOf(named.engine()))
     SUMITO_RETURN_IF_ERROR(uploads_.Keep(database_, sha256));
   named.mutable_engine()->set_name(request.name());
-  named.set_parent(request.engine().name());
+  SUMITO_ASSIGN_OR_RETURN(*named.mutable_parent(),
+                          ParentToRegister(request.engine(), named.engine()));
   named.clear_job();
+  named.clear_aliases();
+  named.clear_builds();
   SaveEngine(database_, named);
-  return FindEngine(database_, request.name()).value_or(named);
+  return FindEngineWithLineage(database_, request.name()).value_or(named);
+}
+
+absl::StatusOr<std::string> EngineCatalog::ParentToRegister(const v1::EngineRequest& request,
+                                                            const v1::Engine& engine) {
+  const bool given = std::ranges::count(request.overrides(), "parent", &v1::Setting::name) > 0;
+  const v1::Lineage& lineage = engine.lineage();
+  if (given && lineage.parent_identity().empty() && !IsBuiltInName(lineage.parent()))
+    return BadInput("the parent {} is not a registered engine", Quote(lineage.parent()));
+  if (given || !request.has_name()) return lineage.parent();
+  const std::optional<v1::NamedEngine> base = FindEngineWithLineage(database_, request.name());
+  return base ? base->engine().name() : request.name();
+}
+
+absl::Status EngineCatalog::SetAlias(const v1::AliasRequest& request) {
+  const bool exists = AllAliases(database_).contains(request.alias());
+  const std::optional<v1::NamedEngine> named = FindEngineWithLineage(database_, request.name());
+  if (request.name().empty() ? !exists : !named) {
+    return Error(absl::StatusCode::kNotFound, "there is no {} {}; `sumito engine list` shows them",
+                 request.name().empty() ? "alias" : "registered engine",
+                 Quote(request.name().empty() ? request.alias() : request.name()));
+  }
+  if (!exists) SUMITO_RETURN_IF_ERROR(CheckNewEngineName(database_, request.alias()));
+  SaveAlias(database_, request.alias(), named ? named->engine().name() : "");
+  return absl::OkStatus();
 }
 
 }  // namespace sumito

@@ -21,8 +21,14 @@ class EngineCatalog {
   // Registers what the request was resolved to, in the caller's transaction. Adding the same engine
   // under the same name again is no error.
   absl::StatusOr<v1::NamedEngine> Add(const v1::AddEngineRequest& request, v1::NamedEngine named);
+  // In the caller's transaction too.
+  absl::Status SetAlias(const v1::AliasRequest& request);
 
  private:
+  absl::Status SetParent(const std::string& name, v1::Engine& engine);
+  // The one that was given, or else the engine that it was made from.
+  absl::StatusOr<std::string> ParentToRegister(const v1::EngineRequest& request,
+                                               const v1::Engine& engine);
   absl::StatusOr<v1::Engine> ResolveName(const std::string& name, const Rules& rules);
   absl::StatusOr<v1::Engine> ResolveBase(const v1::EngineRequest& request, const Rules& rules);
   absl::Status Override(const v1::Setting& setting, const Rules& rules, v1::Engine& engine);
@@ -30,6 +36,11 @@ class EngineCatalog {
   Database& database_;
   Uploads& uploads_;
 };
+
+// Empty if nobody said.
+inline const std::string& GameOf(const v1::NamedEngine& named) {
+  return named.engine().has_built_in() ? named.engine().built_in().game() : named.game();
+}
 
 bool IsBuiltInName(std::string_view name);
 

@@ -21,7 +21,8 @@ bool Allows(v1::Role role, Access access) {
 
 }  // namespace
 
-Authorizer::Authorizer(const std::string& owner_token) : owner_hash_(Sha256Hex(owner_token)) {}
+Authorizer::Authorizer(const std::string& owner_token, const std::string& local_worker_token)
+    : owner_hash_(Sha256Hex(owner_token)), local_worker_hash_(Sha256Hex(local_worker_token)) {}
 
 void Authorizer::SetTokens(std::map<std::string, v1::Token> tokens) {
   const MutexLock lock(mutex_);
@@ -37,6 +38,12 @@ absl::StatusOr<v1::Token> Authorizer::Check(std::string_view authorization, Acce
     v1::Token owner;
     owner.set_role(v1::OWNER);
     return owner;
+  }
+  if (hash == local_worker_hash_) {
+    v1::Token worker;
+    worker.set_role(v1::WORKER);
+    if (Allows(worker.role(), access)) return worker;
+    return absl::PermissionDeniedError("a local worker's token may not do this");
   }
   const MutexLock lock(mutex_);
   const auto found = tokens_.find(hash);

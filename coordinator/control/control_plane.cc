@@ -3,6 +3,7 @@
 #include <ctime>
 
 #include "coordinator/catalog/engine_catalog.h"
+#include "coordinator/catalog/lineage.h"
 #include "coordinator/catalog/stored_ratings.h"
 #include "coordinator/catalog/trees/stored_tree.h"
 #include "coordinator/control/endpoint.h"
@@ -38,8 +39,10 @@ absl::Status ControlPlane::OnScheduler(absl::FunctionRef<absl::Status(Scheduler&
   });
 }
 
-absl::StatusOr<v1::NamedEngine> ControlPlane::AddEngine(const v1::AddEngineRequest& request) {
+absl::StatusOr<v1::NamedEngine> ControlPlane::AddEngine(const v1::AddEngineRequest& request,
+                                                        const v1::Token& caller) {
   SUMITO_ASSIGN_OR_RETURN(v1::NamedEngine resolved, ResolveEngine(request));
+  SandboxUnlessOwner(caller, *resolved.mutable_engine());
   resolved.set_created_unix(std::time(nullptr));
   absl::StatusOr<v1::NamedEngine> added = absl::UnknownError("");
   SUMITO_RETURN_IF_ERROR(OnScheduler([&](Scheduler& scheduler) {
@@ -51,6 +54,14 @@ absl::StatusOr<v1::NamedEngine> ControlPlane::AddEngine(const v1::AddEngineReque
   return added;
 }
 
+absl::StatusOr<v1::Nothing> ControlPlane::SetAlias(const v1::AliasRequest& request) {
+  SUMITO_RETURN_IF_ERROR(OnScheduler([&](Scheduler& scheduler) {
+    Database& database = scheduler.database();
+    return database.Write([&] { return EngineCatalog(database, uploads_).SetAlias(request); });
+  }));
+  return v1::Nothing();
+}
+
 absl::StatusOr<v1::NamedEngine> ControlPlane::ResolveEngine(const v1::AddEngineRequest& request) {
   return Reading<v1::NamedEngine>(
       [&](Database& database) { return EngineCatalog(database, uploads_).Resolve(request); });
@@ -59,7 +70,8 @@ absl::StatusOr<v1::NamedEngine> ControlPlane::ResolveEngine(const v1::AddEngineR
 absl::StatusOr<v1::EngineList> ControlPlane::ListEngines(const v1::Nothing& /*request*/) {
   return Reading<v1::EngineList>([](Database& database) {
     v1::EngineList list;
-    for (v1::NamedEngine& engine : AllEngines(database)) *list.add_engines() = std::move(engine);
+    for (v1::NamedEngine& engine : AllEnginesWithLineage(database))
+      *list.add_engines() = std::move(engine);
     return list;
   });
 }

@@ -21,6 +21,11 @@ namespace sumito {
 class Scheduler;
 class SchedulerThread;
 
+inline void SandboxUnlessOwner(const v1::Token& caller, v1::Engine& engine) {
+  if (caller.role() != v1::OWNER && engine.has_external())
+    engine.mutable_external()->set_sandboxed(true);
+}
+
 // Thread-safe. Reads use connections of their own, and so never hold up the scheduler.
 class ControlPlane {
  public:
@@ -33,8 +38,11 @@ class ControlPlane {
         thread_(thread) {}
 
   absl::StatusOr<v1::JobStatus> Submit(const v1::SubmitRequest& request, const v1::Token& caller);
-  absl::StatusOr<v1::JobStatus> ChangeJob(const v1::ChangeJobRequest& request);
-  absl::StatusOr<v1::NamedEngine> AddEngine(const v1::AddEngineRequest& request);
+  absl::StatusOr<v1::JobStatus> ChangeJob(const v1::ChangeJobRequest& request,
+                                          const v1::Token& caller);
+  absl::StatusOr<v1::NamedEngine> AddEngine(const v1::AddEngineRequest& request,
+                                            const v1::Token& caller);
+  absl::StatusOr<v1::Nothing> SetAlias(const v1::AliasRequest& request);
 
   absl::StatusOr<v1::JobStatus> GetJob(const v1::JobRequest& request);
   absl::StatusOr<v1::JobList> ListJobs(const v1::ListJobsRequest& request);
@@ -81,6 +89,8 @@ class ControlPlane {
  private:
   // Holds the answer for up to `wait` while the job is running.
   absl::StatusOr<v1::JobStatus> GetJob(uint64_t id, std::chrono::milliseconds wait);
+  absl::StatusOr<std::vector<v1::JobStatus>> ListPage(uint64_t parent, uint64_t before,
+                                                      uint32_t limit);
   // Replaces each interrupted job that is running here with how it stands.
   void DescribeRunning(std::vector<v1::JobStatus>& jobs);
   // One copy serves all who are downloading a file.

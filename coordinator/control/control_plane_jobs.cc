@@ -3,6 +3,7 @@
 
 #include "coordinator/catalog/jobs/submission.h"
 #include "coordinator/control/control_plane.h"
+#include "coordinator/control/job_filter.h"
 #include "coordinator/control/scheduler_thread.h"
 #include "coordinator/report/job_report.h"
 #include "coordinator/report/version1_jobs.h"
@@ -20,6 +21,7 @@ constexpr milliseconds kPatienceForStopping{600'000};
 // For describing the running jobs of one list. The rest are as they were last described.
 constexpr milliseconds kTimeToDescribe{10};
 constexpr size_t kMaxRequestIdBytes = 200;
+constexpr uint32_t kMaxListedJobs = 1000;
 
 // What can be said of a job whose row cannot be read.
 v1::JobStatus DamagedJob(uint64_t id, const absl::Status& damage) {
@@ -31,6 +33,18 @@ v1::JobStatus DamagedJob(uint64_t id, const absl::Status& damage) {
   job.set_error(fmt::format("job {} is damaged; see `sumito verify`", id));
   job.add_warnings(ToUtf8(MessageOf(damage)));
   return job;
+}
+
+// A job of version 1 of the store has no submitter, and is anyone's.
+absl::Status CheckControl(const v1::JobStatus& job, const v1::Token& caller) {
+  const v1::JobSpec& spec = job.spec();
+  if (caller.role() == v1::OWNER ||
+      (spec.has_submitter() ? spec.submitter() == caller.name() : job.kind() != "damaged")) {
+    return absl::OkStatus();
+  }
+  return Error(absl::StatusCode::kPermissionDenied,
+               "job {} is not {}'s: only its submitter and the owner may change it", job.id(),
+               Quote(caller.name()));
 }
 
 v1::JobStatus WithReport(v1::JobStatus job) {
@@ -65,6 +79,8 @@ absl::StatusOr<v1::JobStatus> ControlPlane::Submit(const v1::SubmitRequest& requ
                           }));
   // Whoever resumes a job writes its outputs, so only the owner may name them.
   if (caller.role() != v1::OWNER) spec.clear_outputs();
+  spec.set_submitter(caller.name());
+  for (v1::Engine& engine : *spec.mutable_engines()) SandboxUnlessOwner(caller, engine);
   SUMITO_ASSIGN_OR_RETURN(const uint64_t id, Changing<uint64_t>([&](Scheduler& scheduler) {
                             return scheduler.lifecycle().Submit(std::move(spec),
                                                                 request.request_id());
@@ -86,7 +102,8 @@ absl::Status ControlPlane::AwaitStored(absl::FunctionRef<bool(Scheduler&)> store
   return status;
 }
 
-absl::StatusOr<v1::JobStatus> ControlPlane::ChangeJob(const v1::ChangeJobRequest& request) {
+absl::StatusOr<v1::JobStatus> ControlPlane::ChangeJob(const v1::ChangeJobRequest& request,
+                                                      const v1::Token& caller) {
   if (!v1::ChangeJobRequest::Change_IsValid(request.change())) return BadInput("unknown change");
   const bool deletes = request.change() == v1::ChangeJobRequest::DELETE;
   SUMITO_ASSIGN_OR_RETURN(
@@ -97,6 +114,7 @@ absl::StatusOr<v1::JobStatus> ControlPlane::ChangeJob(const v1::ChangeJobRequest
         SUMITO_RETURN_IF_ERROR(job.status());
         return std::move(job->status);
       }));
+  SUMITO_RETURN_IF_ERROR(CheckControl(before, caller));
   const auto change = [&](Scheduler& scheduler) -> absl::StatusOr<bool> {
     SUMITO_RETURN_IF_ERROR(scheduler.Change(request));
     return true;
@@ -160,28 +178,42 @@ void ControlPlane::DescribeRunning(std::vector<v1::JobStatus>& jobs) {
   });
 }
 
-absl::StatusOr<v1::JobList> ControlPlane::ListJobs(const v1::ListJobsRequest& request) {
-  const uint32_t limit = request.limit() == 0 ? 100 : std::min(request.limit(), 1000U);
-  SUMITO_ASSIGN_OR_RETURN(
-      std::vector<v1::JobStatus> jobs, Reading<std::vector<v1::JobStatus>>([&](Database& database) {
-        std::vector<v1::JobStatus> listed;
-        for (const uint64_t id : ListJobIds(database, request.parent(), request.before(), limit)) {
-          listed.push_back(LoadListedJob(database, request.parent(), id));
-          if (const auto damage = database.TakeDamage()) listed.back() = DamagedJob(id, *damage);
-        }
-        return listed;
-      }));
+absl::StatusOr<std::vector<v1::JobStatus>> ControlPlane::ListPage(uint64_t parent, uint64_t before,
+                                                                  uint32_t limit) {
+  SUMITO_ASSIGN_OR_RETURN(std::vector<v1::JobStatus> jobs,
+                          Reading<std::vector<v1::JobStatus>>([&](Database& database) {
+                            std::vector<v1::JobStatus> listed;
+                            for (const uint64_t id : ListJobIds(database, parent, before, limit)) {
+                              listed.push_back(LoadListedJob(database, parent, id));
+                              if (const auto damage = database.TakeDamage())
+                                listed.back() = DamagedJob(id, *damage);
+                            }
+                            return listed;
+                          }));
   for (v1::JobStatus& job : jobs) {
     if (job.state() == v1::RUNNING) job.set_state(v1::INTERRUPTED);
   }
   DescribeRunning(jobs);
+  return jobs;
+}
+
+absl::StatusOr<v1::JobList> ControlPlane::ListJobs(const v1::ListJobsRequest& request) {
+  SUMITO_RETURN_IF_ERROR(CheckJobFilter(request));
+  const uint32_t limit = request.limit() == 0 ? 100 : std::min(request.limit(), kMaxListedJobs);
   v1::JobList list;
-  for (v1::JobStatus& job : jobs) {
-    UpgradeJob(job);
-    job.clear_result();
-    *list.add_jobs() = std::move(job);
+  uint64_t before = request.before();
+  for (uint32_t page = limit;; page = kMaxListedJobs) {
+    SUMITO_ASSIGN_OR_RETURN(std::vector<v1::JobStatus> jobs,
+                            ListPage(request.parent(), before, page));
+    for (v1::JobStatus& job : jobs) {
+      before = job.id();
+      UpgradeJob(job);
+      job.clear_result();
+      if (PassesJobFilter(request, job)) *list.add_jobs() = std::move(job);
+      if (list.jobs_size() == static_cast<int>(limit)) return list;
+    }
+    if (jobs.size() < page) return list;
   }
-  return list;
 }
 
 ControlPlane::Activity ControlPlane::GetActivity() {

@@ -29,7 +29,7 @@ class LocalWorkers {
   bool Supervise(Instant now);
   void Clear();
 
-  // Whether a worker that holds the owner's token and has this name is one of these.
+  // Whether a worker that joined through the data directory and has this name is one of these.
   bool Owns(const std::string& name) const;
 
  private:

@@ -19,7 +19,7 @@ namespace sumito {
 
 // A checkpoint of another version is not used, and the job is folded again from its log. So this
 // rises whenever any job transfers other fields.
-inline constexpr uint32_t kCheckpointVersion = 1;
+inline constexpr uint32_t kCheckpointVersion = 2;
 
 class Checkpoint {
  public:

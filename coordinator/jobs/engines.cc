@@ -1,9 +1,11 @@
 #include "coordinator/jobs/engines.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/text/strings.h"
 #include "eval/engines/built_in.h"
+#include "eval/engines/sources.h"
 #include "eval/records/limits.h"
 #include "eval/storage/digest.h"
 
@@ -11,9 +13,7 @@ namespace sumito {
 
 v1::Engine Identified(v1::Engine engine) {
   Sha256 hash;
-  const auto add = [&](std::string_view label, std::string_view value) {
-    hash.Add(fmt::format("{} {} {}\n", label, value.size(), value));
-  };
+  const auto add = std::bind_front(&Sha256::AddField, &hash);
   if (engine.has_built_in()) {
     const v1::BuiltInEngine& built_in = engine.built_in();
     add("built-in", fmt::format("{} {} r{}", static_cast<int>(built_in.kind()), built_in.game(),
@@ -24,6 +24,7 @@ v1::Engine Identified(v1::Engine engine) {
   for (const v1::EngineFile& file : engine.external().files()) {
     add("file", file.sha256() + (&file == &engine.external().files(0) ? "" : file.path()));
   }
+  if (HasSource(engine)) add("source", RecipeHash(engine.external().source()));
   for (const std::string& argument : engine.external().arguments()) add("argument", argument);
   std::vector<std::string> options;
   for (const v1::Setting& option :
@@ -65,6 +66,8 @@ absl::Status SetEngineOption(v1::Engine& engine, std::string_view name, std::str
 }
 
 v1::Engine WithWeights(v1::Engine engine, const std::string& sha256, const std::string& name) {
+  engine.mutable_lineage()->set_parent(engine.name());
+  engine.mutable_lineage()->set_parent_identity(engine.identity());
   engine.set_name(name);
   engine.mutable_built_in()->set_weights(sha256);
   return Identified(std::move(engine));
@@ -77,6 +80,7 @@ bool Searches(const v1::Engine& engine) {
 std::vector<std::string> FilesOf(const v1::Engine& engine) {
   std::vector<std::string> hashes = {engine.built_in().weights(), engine.book()};
   for (const v1::EngineFile& file : engine.external().files()) hashes.push_back(file.sha256());
+  for (const std::string& part : engine.external().source().parts()) hashes.push_back(part);
   std::erase(hashes, "");
   return hashes;
 }

@@ -10,7 +10,7 @@
 namespace sumito {
 
 // Sets the identity: a hash of a built-in engine's game, weights, options and search revision, or
-// of an external one's files, arguments and options, and of the limit and book of either.
+// of an external one's files or source, arguments and options, and of the limit and book of either.
 v1::Engine Identified(v1::Engine engine);
 
 // A built-in engine's option is checked here, and an external one's when it starts.
@@ -22,6 +22,8 @@ v1::Engine WithWeights(v1::Engine engine, const std::string& sha256, const std::
 
 // Whether it is a built-in engine that searches.
 bool Searches(const v1::Engine& engine);
+
+inline bool HasSource(const v1::Engine& engine) { return engine.external().has_source(); }
 
 // The hashes of the files that it needs.
 std::vector<std::string> FilesOf(const v1::Engine& engine);

@@ -40,6 +40,7 @@ StepPlan::Step& Job::AddStep(std::string name, StepPlan& plan) const {
   *step.spec.mutable_openings() = spec_.openings();
   step.spec.set_seed(spec_.seed());
   step.spec.set_priority(spec_.priority());
+  if (spec_.has_submitter()) step.spec.set_submitter(spec_.submitter());
   step.spec.set_share(spec_.share());
   step.spec.set_batch_units(spec_.batch_units());
   return step;

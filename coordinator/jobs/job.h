@@ -61,6 +61,8 @@ class Job {
   // Whether a stopping rule may end it long before ExpectedUnits().
   virtual bool MayStopEarly() const { return false; }
   virtual bool HasAllUnits() const { return folded() >= ExpectedUnits(); }
+  // Whether it goes on if this engine cannot be built. Its units are then folded as `unbuilt`.
+  virtual bool CanDoWithout(uint32_t /*engine*/) const { return false; }
   // Takes the result of unit folded().
   void Fold(const v1::UnitSummary& unit);
 

@@ -114,6 +114,8 @@ const JobKind* FindJobKind(const v1::JobSpec& spec);
 // For a spec that no kind matches, one with no units and no functions.
 const JobKind& KindOf(const v1::JobSpec& spec);
 
+std::vector<std::string> JobKindNames();
+
 // An empty result of this kind's type.
 std::unique_ptr<google::protobuf::Message> NewResult(const JobKind& kind);
 

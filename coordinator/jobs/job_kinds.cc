@@ -49,6 +49,13 @@ const JobKind& KindOf(const v1::JobSpec& spec) {
   return kind != nullptr ? *kind : kUnknown;
 }
 
+std::vector<std::string> JobKindNames() {
+  std::vector<std::string> names;
+  for (const JobKind* kind : JobKinds()) names.emplace_back(kind->name);
+  std::ranges::sort(names);
+  return names;
+}
+
 std::unique_ptr<google::protobuf::Message> NewResult(const JobKind& kind) {
   return std::unique_ptr<google::protobuf::Message>(
       google::protobuf::MessageFactory::generated_factory()

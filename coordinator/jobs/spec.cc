@@ -64,8 +64,8 @@ absl::Status CheckSharedFields(const v1::JobSpec& spec, const Variant& variant) 
   }
   if (spec.lag() > kMaxLag || spec.batch_units() > kMaxBatchUnits)
     return BadInput("--lag is at most {}, and --batch {}", kMaxLag, kMaxBatchUnits);
-  if (spec.title().size() > 1000 || spec.ByteSizeLong() > 4 << 20)
-    return BadInput("a title is at most 1000 bytes, and a whole spec 4 MiB");
+  if (std::max(spec.title().size(), spec.note().size()) > 1000 || spec.ByteSizeLong() > 4 << 20)
+    return BadInput("a title or a note is at most 1000 bytes, and a whole spec 4 MiB");
   if (spec.conditions().adjudication().score() > 0 && variant.sides() > 2)
     return BadInput("adjudication by score needs two sides");
   return absl::OkStatus();
@@ -183,6 +183,8 @@ v1::Needs NeedsOfGames(const v1::JobSpec& spec, const Variant& variant) {
     hashes.push_back(OptionNumber(engine, "hash"));
   }
   if (UsesExtendedPlay(spec)) needs.add_abilities(v1::EXTENDED_PLAY);
+  if (std::ranges::any_of(spec.engines(), [](const auto& e) { return e.external().sandboxed(); }))
+    needs.add_abilities(v1::SANDBOX);
   std::ranges::sort(hashes, std::greater<>());
   // An engine that is alone, or one that fills several sides, is there more than once.
   const uint64_t other = hashes.size() > 1 && variant.sides() == 2 ? hashes[1] : hashes.at(0);

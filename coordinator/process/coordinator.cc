@@ -8,11 +8,13 @@
 #include <sys/stat.h>
 
 #include <filesystem>
+#include <optional>
 
 #include "coordinator/catalog/jobs/stored_jobs.h"
 #include "coordinator/control/endpoint.h"
 #include "coordinator/control/scheduler_thread.h"
 #include "coordinator/process/listener.h"
+#include "coordinator/process/webhook.h"
 #include "coordinator/service/grpc_services.h"
 #include "coordinator/store/catalog_tables.h"
 #include "coordinator/web/web_server.h"
@@ -50,14 +52,24 @@ absl::StatusOr<std::unique_ptr<Database>> OpenPrivately(const DataDirectory& dir
   return database;
 }
 
-// It stays the same from one coordinator to the next, so that local workers can wait across a
-// restart.
-absl::StatusOr<std::string> OwnerToken(const DataDirectory& directory) {
-  const std::string path = directory.File("owner.token");
+// It stays the same from one coordinator to the next.
+absl::StatusOr<std::string> KeptSecret(const std::string& path) {
   if (const auto held = ReadBytes(path, 100); held.ok() && IsSha256Hex(*held)) return held;
   std::string token = SecretHex(32);
   SUMITO_RETURN_IF_ERROR(WriteBytes(path, token, /*mode=*/0600));
   return token;
+}
+
+absl::StatusOr<WebhookTarget> WebhookTargetOf(const CoordinatorOptions& options,
+                                              const DataDirectory& directory) {
+  SUMITO_ASSIGN_OR_RETURN(WebhookTarget target, WebhookTarget::Parse(options.webhook));
+  const std::string& path = options.webhook_secret_path;
+  SUMITO_ASSIGN_OR_RETURN(
+      const std::string secret,
+      path.empty() ? KeptSecret(directory.File("webhook.secret")) : ReadBytes(path, 4096));
+  target.secret = Trim(secret);
+  if (target.secret.size() < 16) return BadInput("{}: a secret has at least 16 characters", path);
+  return target;
 }
 
 }  // namespace
@@ -68,6 +80,8 @@ struct Coordinator::Parts {
   DataDirectory directory;
   Descriptor lock;
   v1::JoinFile join;
+  std::string local_worker_token = SecretHex(32);
+  std::optional<WebhookTarget> webhook_target;
   Uploads uploads;
   std::unique_ptr<Authorizer> authorizer;
   std::unique_ptr<SchedulerThread> thread;
@@ -77,6 +91,12 @@ struct Coordinator::Parts {
   std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor;
   std::unique_ptr<Listener> listener;
   std::unique_ptr<WebServer> web;
+  std::unique_ptr<Webhook> webhook;
+
+  void RemoveJoinFiles() const {
+    for (const std::string_view name : {kOwnerJoinFile, kLocalWorkerJoinFile})
+      std::remove(directory.File(name).c_str());
+  }
 
   bool Listens() const {
     return options.kind == Kind::kTemporary || options.kind == Kind::kStanding;
@@ -87,12 +107,16 @@ struct Coordinator::Parts {
     directory.Pin(lock);
     SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Database> database, OpenPrivately(directory));
     SUMITO_RETURN_IF_ERROR(UpgradeStore(*database));
+    if (!options.webhook.empty()) {
+      SUMITO_ASSIGN_OR_RETURN(webhook_target, WebhookTargetOf(options, directory));
+      KeepNotices(*database);
+    }
+    RemoveJoinFiles();
     std::error_code ignored;
-    std::filesystem::remove(directory.File(kOwnerJoinFile), ignored);
     std::filesystem::remove_all(directory.scratch(), ignored);
     std::filesystem::create_directory(directory.scratch(), ignored);
-    SUMITO_ASSIGN_OR_RETURN(*join.mutable_token(), OwnerToken(directory));
-    authorizer = std::make_unique<Authorizer>(join.token());
+    SUMITO_ASSIGN_OR_RETURN(*join.mutable_token(), KeptSecret(directory.File("owner.token")));
+    authorizer = std::make_unique<Authorizer>(join.token(), local_worker_token);
     authorizer->SetTokens(AllTokens(*database));
     // No worker may join while the record of who is quarantined cannot be read.
     AllQuarantined(*database);
@@ -168,7 +192,12 @@ struct Coordinator::Parts {
     join.set_temporary(options.kind == Kind::kTemporary);
     SUMITO_RETURN_IF_ERROR(ServeWeb());
     SUMITO_RETURN_IF_ERROR(WriteJoinFile(directory.File(kOwnerJoinFile), join));
+    v1::JoinFile for_workers = join;
+    for_workers.set_token(local_worker_token);
+    SUMITO_RETURN_IF_ERROR(WriteJoinFile(directory.File(kLocalWorkerJoinFile), for_workers));
     DataDirectory::MarkServed(lock);
+    if (webhook_target)
+      webhook = std::make_unique<Webhook>(*webhook_target, join.dashboard(), *control);
     return absl::OkStatus();
   }
 
@@ -194,7 +223,7 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
   Parts& parts = *coordinator->parts_;
   if (options.kind == Kind::kReader) {
     parts.join.set_token(SecretHex(32));
-    parts.authorizer = std::make_unique<Authorizer>(parts.join.token());
+    parts.authorizer = std::make_unique<Authorizer>(parts.join.token(), parts.local_worker_token);
   } else {
     SUMITO_RETURN_IF_ERROR(parts.TakeDirectory());
   }
@@ -210,8 +239,8 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Coordinato
 
 Coordinator::~Coordinator() {
   parts_->listener.reset();
-  if (parts_->lock.is_open() && CheckDirectory().ok())
-    std::remove(parts_->directory.File(kOwnerJoinFile).c_str());
+  if (parts_->lock.is_open() && CheckDirectory().ok()) parts_->RemoveJoinFiles();
+  parts_->webhook.reset();
   if (parts_->server == nullptr) return;
   if (SchedulerThread* thread = parts_->thread.get()) {
     thread->Call([&] {

@@ -40,6 +40,10 @@ struct CoordinatorOptions {
   std::string key_path;
   std::chrono::milliseconds lease{30'000};
   double audit_share = 0.01;
+  // Where to tell of each job that ends, and the file with the key that signs those messages. Empty
+  // is no webhook, and a key made for the data directory.
+  std::string webhook;
+  std::string webhook_secret_path;
   // The sumito binary, for local workers.
   std::string program = "/proc/self/exe";
 };

@@ -1,5 +1,6 @@
 #include "coordinator/report/descriptions.h"
 
+#include "coordinator/report/commits.h"
 #include "core/text/strings.h"
 #include "eval/fit/fit.h"
 #include "eval/models/weights.h"
@@ -30,6 +31,7 @@ Json DescribeEngine(const v1::NamedEngine& named) {
   if (IsSet(engine.limit())) json["limit"] = DescribeLimit(engine.limit());
   if (!engine.book().empty()) json["book_sha256"] = engine.book();
   if (!named.parent().empty()) json["parent"] = named.parent();
+  DescribeOrigin(named, json);
   if (named.job() != 0) json["job"] = named.job();
   if (named.created_unix() != 0) json["created"] = named.created_unix();
   return json;

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "coordinator/jobs/job_kind.h"
+#include "coordinator/report/commits.h"
 #include "coordinator/report/text.h"
 #include "core/text/strings.h"
 #include "eval/records/limits.h"
@@ -15,6 +16,7 @@ namespace {
 
 // Further off than this, an estimate is only noise.
 constexpr double kMaxSecondsLeft = 365 * 86'400;
+constexpr int kMaxEnginesWithCommits = 4;
 
 Json ResultToJson(const v1::JobStatus& job) {
   const JobKind& kind = KindOf(job.spec());
@@ -54,6 +56,19 @@ std::string StateInWords(const v1::JobStatus& job) {
   return job.queued() ? "queued" : StateName(job);
 }
 
+std::string SubjectOf(const v1::JobStatus& job) {
+  const auto& engines = job.spec().engines();
+  if (!job.step().empty()) return job.step();
+  if (!job.spec().title().empty() || engines.empty()) return job.spec().title();
+  if (engines.size() > 2) return fmt::format("{} engines", engines.size());
+  return engines[0].name() + (engines.size() == 2 ? " v " + engines[1].name() : "");
+}
+
+std::string SubmitterName(const v1::JobStatus& job) {
+  const v1::JobSpec& spec = job.spec();
+  return spec.has_submitter() && spec.submitter().empty() ? "owner" : spec.submitter();
+}
+
 Json ReportOf(const v1::JobStatus& job) {
   Json report = {{"job", job.id()},
                  {"kind", job.kind()},
@@ -62,6 +77,10 @@ Json ReportOf(const v1::JobStatus& job) {
                  {"game", job.spec().conditions().rules().game()}};
   report.update(ResultToJson(job));
   if (job.expected_games() > 0) report["expected_games"] = job.expected_games();
+  for (const v1::Engine& engine : job.spec().engines()) {
+    if (engine.lineage().has_commit())
+      report["commits"][engine.name()] = DescribeCommit(engine.lineage().commit());
+  }
   report["suspect"] = job.suspect();
   report["warnings"] = std::vector<std::string>(job.warnings().begin(), job.warnings().end());
   if (!job.error().empty()) report["error"] = job.error();
@@ -70,6 +89,12 @@ Json ReportOf(const v1::JobStatus& job) {
 
 Document DocumentOf(const v1::JobStatus& job) {
   Document document;
+  if (job.spec().engines_size() <= kMaxEnginesWithCommits) {
+    for (const v1::Engine& engine : job.spec().engines()) {
+      if (engine.lineage().has_commit())
+        document.Line("{} is {}", engine.name(), FormatCommit(engine.lineage().commit()));
+    }
+  }
   AppendJob(job, document);
   return document;
 }
@@ -84,6 +109,8 @@ Json DescribeJob(const v1::JobStatus& job) {
           {"queued", job.queued()},
           {"game", spec.conditions().rules().game()},
           {"title", spec.title()},
+          {"note", spec.note()},
+          {"submitter", SubmitterName(job)},
           {"engines", engines},
           {"limit", DescribeLimit(spec.conditions().limit())},
           {"games", job.games()},

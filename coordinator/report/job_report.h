@@ -21,6 +21,11 @@ Json DescribeJobProgress(const v1::JobStatus& job);
 // With its report and its document too.
 Json DescribeWholeJob(const v1::JobStatus& job);
 
+// Its step, its title or its engines.
+std::string SubjectOf(const v1::JobStatus& job);
+// A token's name or "owner". Empty if that was not recorded.
+std::string SubmitterName(const v1::JobStatus& job);
+
 // "running", "paused" and so on, as in JSON.
 std::string StateName(const v1::JobStatus& job);
 // The same for people, who are also told "queued".

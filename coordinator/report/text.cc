@@ -62,6 +62,13 @@ std::string Printable(std::string_view text) {
   return shown;
 }
 
+std::string PrintableLines(std::string_view text) {
+  const size_t end = text.find('\n');
+  return end == std::string_view::npos
+             ? Printable(text)
+             : Printable(text.substr(0, end)) + '\n' + PrintableLines(text.substr(end + 1));
+}
+
 size_t DisplayWidth(std::string_view text) {
   if (std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; }))
     return text.size();

@@ -15,6 +15,8 @@ std::string FormatDocument(const Document& document);
 
 // With any control code replaced, so that a name from a file cannot drive the terminal.
 std::string Printable(std::string_view text);
+// The same, but newlines stay.
+std::string PrintableLines(std::string_view text);
 // The columns that it takes on a terminal.
 size_t DisplayWidth(std::string_view text);
 // "42 s", "3:05" or "1:02:03".

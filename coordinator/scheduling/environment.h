@@ -38,7 +38,8 @@ class Environment {
   virtual absl::Status ReadStore(absl::FunctionRef<absl::Status(Database&)> read) = 0;
   virtual const std::atomic<bool>& stopping() const = 0;
 
-  // Whether a worker that holds the owner's token is one of the coordinator's own processes.
+  // Whether a worker that joined through the data directory is one of the coordinator's own
+  // processes.
   virtual bool IsLocalWorker(const std::string& /*name*/) { return false; }
   virtual void ReplaceLocalWorker(const std::string& /*name*/) {}
   // No attached worker meets these needs, but a local one might.

@@ -51,6 +51,10 @@ std::string JobWaits::ReasonToWait(const LiveJob& job) const {
       SecondsBetween(job.loaded_at, environment_.Now()) > kSecondsBeforeSayingSo) {
     return "waiting for " + job.missing_worker;
   }
+  if (job.takes_results() && !job.dispatch.build_wait.empty() &&
+      job.dispatch.leases.size() == job.dispatch.build_leases) {
+    return job.dispatch.build_wait;
+  }
   for (const uint64_t step : job.steps) {
     if (std::string reason = ReasonToWait(*board_.Find(step)); !reason.empty()) return reason;
   }

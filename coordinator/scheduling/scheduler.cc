@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "coordinator/catalog/jobs/removal.h"
+#include "coordinator/store/build_table.h"
 #include "coordinator/store/bulk_writes.h"
 #include "coordinator/store/catalog_tables.h"
 #include "core/text/strings.h"
@@ -35,11 +36,12 @@ Scheduler::Scheduler(Environment& environment, Database& database, Uploads& uplo
       roster_(environment, AllQuarantined(database)),
       leases_(environment, board_, roster_, auditor_),
       crash_watch_(board_, leases_, roster_),
-      dispatcher_(environment, board_, roster_, leases_, auditor_),
+      builds_(environment, database, uploads, board_, leases_),
+      dispatcher_(environment, board_, roster_, leases_, auditor_, builds_),
       lifecycle_(environment, database, uploads, files, board_, leases_, auditor_),
       saver_(database, environment, board_, lifecycle_),
       advancer_(environment, board_, lifecycle_, saver_, roster_, auditor_),
-      intake_(environment, database, board_, lifecycle_, roster_, leases_, auditor_,
+      intake_(environment, database, board_, lifecycle_, roster_, leases_, auditor_, builds_,
               options.audit_share),
       waits_(environment, board_, roster_, auditor_),
       last_tick_(environment.Now()),
@@ -87,13 +89,18 @@ bool Scheduler::Turn() {
   if (now - last_tick_ >= kTick) Tick();
   roster_.Flush();
   if (making_room_) return true;
-  return storage_error_.ok() && (!dispatched || board_.has_awake() || intake_.has_checked() ||
-                                 saver_.has_work() || !intake_.accused().empty());
+  return storage_error_.ok() &&
+         (!dispatched || board_.has_awake() || intake_.has_checked() || saver_.has_work() ||
+          builds_.has_work() || !intake_.accused().empty());
 }
 
 absl::Status Scheduler::Persist() {
   for (auto& accused = intake_.accused(); !accused.empty(); accused.erase(accused.begin()))
     SUMITO_RETURN_IF_ERROR(Quarantine(accused.begin()->first, accused.begin()->second));
+  for (const auto& [ref, failure] : builds_.TakeFailures()) {
+    if (LiveJob* job = board_.Find(ref)) lifecycle_.Fail(*job, failure);
+  }
+  SUMITO_RETURN_IF_ERROR(builds_.Commit());
   SUMITO_RETURN_IF_ERROR(intake_.Commit());
   SUMITO_RETURN_IF_ERROR(saver_.WriteSome());
   return advancer_.Advance(environment_.Now() + kTimeSlice);
@@ -279,10 +286,12 @@ absl::Status Scheduler::Quarantine(const std::string& worker, const std::string&
   VoidedJobs voided;
   SUMITO_RETURN_IF_ERROR(database_.Write([&]() -> absl::Status {
     SaveQuarantine(database_, worker, reason);
+    DeleteBuildsBy(database_, worker);
     SUMITO_ASSIGN_OR_RETURN(
         voided, VoidUnitsBy(database_, worker, [&] { return environment_.RandomNumber(); }));
     return absl::OkStatus();
   }));
+  builds_.ForgetBuilds();
   saver_.NoteGarbage();
   for (const StoredJob& stored : voided.replayed) {
     if (LiveJob* job = board_.Find(stored.status.id())) lifecycle_.Reload(*job, stored);

@@ -84,6 +84,7 @@ class Scheduler {
   Auditor auditor_;
   LeaseTable leases_;
   CrashWatch crash_watch_;
+  BuildBoard builds_;
   Dispatcher dispatcher_;
   JobLifecycle lifecycle_;
   JobSaver saver_;

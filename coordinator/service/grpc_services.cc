@@ -38,6 +38,12 @@ class ClusterService final : public v1::Cluster::CallbackService {
                                           [this, request] { return control_.Download(*request); });
   }
 
+  grpc::ServerReadReactor<v1::FileChunk>* Deposit(CallbackServerContext* context,
+                                                  v1::FileRequest* reply) override {
+    return new UploadReader(pool_, Allowing(control_, *context, Access::kWork), control_.uploads(),
+                            *reply);
+  }
+
  private:
   ControlPlane& control_;
   ThreadPool pool_{kStreamThreads};
@@ -58,8 +64,7 @@ class ControlService final : public ControlBase {
     return Answer(*context, Access::access, *reply,                                         \
                   [&](const v1::Token&) { return control_.Method(*request); });             \
   }
-  SUMITO_FORWARD(ChangeJob, ChangeJobRequest, JobStatus, kSubmit)
-  SUMITO_FORWARD(AddEngine, AddEngineRequest, NamedEngine, kSubmit)
+  SUMITO_FORWARD(SetAlias, AliasRequest, Nothing, kSubmit)
   SUMITO_FORWARD(GetJob, JobRequest, JobStatus, kRead)
   SUMITO_FORWARD(ListJobs, ListJobsRequest, JobList, kRead)
   SUMITO_FORWARD(ResolveEngine, AddEngineRequest, NamedEngine, kRead)
@@ -73,11 +78,17 @@ class ControlService final : public ControlBase {
   SUMITO_FORWARD(ListTokens, Nothing, TokenList, kOwn)
 #undef SUMITO_FORWARD
 
-  grpc::Status Submit(ServerContext* context, const v1::SubmitRequest* request,
-                      v1::JobStatus* reply) override {
-    return Answer(*context, Access::kSubmit, *reply,
-                  [&](const v1::Token& caller) { return control_.Submit(*request, caller); });
+// The same for a submitter's call, whose effect depends on who makes it.
+#define SUMITO_FORWARD_WITH_CALLER(Method, Request, Reply)                                     \
+  grpc::Status Method(ServerContext* context, const v1::Request* request, v1::Reply* reply)    \
+      override {                                                                               \
+    return Answer(*context, Access::kSubmit, *reply,                                           \
+                  [&](const v1::Token& caller) { return control_.Method(*request, caller); }); \
   }
+  SUMITO_FORWARD_WITH_CALLER(Submit, SubmitRequest, JobStatus)
+  SUMITO_FORWARD_WITH_CALLER(ChangeJob, ChangeJobRequest, JobStatus)
+  SUMITO_FORWARD_WITH_CALLER(AddEngine, AddEngineRequest, NamedEngine)
+#undef SUMITO_FORWARD_WITH_CALLER
 
   using ControlBase::Upload;
   grpc::ServerReadReactor<v1::FileChunk>* Upload(CallbackServerContext* context,

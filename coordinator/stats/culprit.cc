@@ -61,7 +61,8 @@ Explanation Explain(const Eigen::MatrixXd& precision, const Eigen::VectorXd& evi
 // `between` is the covariance of the steps' means over the explanations, and `within` what each
 // leaves unknown. Gives the two versions whose difference varies most between them, for its noise.
 CulpritSearch::Versions ChooseComparison(const Eigen::MatrixXd& between,
-                                         const Eigen::MatrixXd& within, double noise) {
+                                         const Eigen::MatrixXd& within, double noise,
+                                         std::span<const double> appeal) {
   CulpritSearch::Versions best = {0, 1};
   double most = -1;
   for (int first = 0; first < between.rows(); ++first) {
@@ -70,8 +71,9 @@ CulpritSearch::Versions ChooseComparison(const Eigen::MatrixXd& between,
     for (int last = first; last < between.rows(); ++last) {
       spread += 2 * between.col(last).segment(first, last - first).sum() + between(last, last);
       unknown += 2 * within.col(last).segment(first, last - first).sum() + within(last, last);
-      if (spread / unknown <= most) continue;
-      most = spread / unknown;
+      const double weight = appeal.empty() ? 1 : appeal[first] * appeal[last + 1];
+      if (weight == 0 || weight * spread / unknown <= most) continue;
+      most = weight * spread / unknown;
       best = {first, last + 1};
     }
   }
@@ -101,7 +103,7 @@ double CulpritSearch::PairVariance() const {
   return std::max(0.08, squares / count);
 }
 
-void CulpritSearch::Update() {
+void CulpritSearch::Update(std::span<const double> appeal) {
   const Eigen::Index steps = std::ssize(chances_) - 1;
   const double variance = PairVariance() * kEloPerScore * kEloPerScore;
   Eigen::MatrixXd precision = Eigen::MatrixXd::Zero(steps, steps);
@@ -133,7 +135,7 @@ void CulpritSearch::Update() {
     squares += explanation.means * weights.asDiagonal() * explanation.means.transpose();
     within += weights.sum() * explanation.covariance;
   }
-  next_ = ChooseComparison(squares - mean * mean.transpose(), within, variance / 200);
+  next_ = ChooseComparison(squares - mean * mean.transpose(), within, variance / 200, appeal);
 }
 
 }  // namespace sumito

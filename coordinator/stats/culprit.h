@@ -24,8 +24,9 @@ class CulpritSearch {
   CulpritSearch(int versions, double elo);
 
   void Add(Versions versions, double score);
-  // Brings chances() and next() up to date.
-  void Update();
+  // Brings chances() and next() up to date. A comparison's worth is multiplied by the `appeal` of
+  // each of its versions, if that is given.
+  void Update(std::span<const double> appeal = {});
 
   // The chance that each version is the culprit. Entry 0 is the chance that none is.
   std::span<const double> chances() const { return chances_; }

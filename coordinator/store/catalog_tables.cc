@@ -80,6 +80,18 @@ std::vector<v1::NamedEngine> AllEngines(Database& database) {
   return engines;
 }
 
+void SaveAlias(Database& database, const std::string& alias, const std::string& name) {
+  DropRow(database, {RowKind::kAlias, alias});
+  if (!name.empty()) database.Run("INSERT INTO aliases VALUES (?, ?)", alias, name);
+}
+
+std::map<std::string, std::string> AllAliases(Database& database) {
+  std::map<std::string, std::string> names;
+  ScanCheckedRows(database, RowKind::kAlias, "SELECT alias, name FROM aliases",
+                  [&](const Database::Rows& row) { names.emplace(row.Bytes(0), row.Bytes(1)); });
+  return names;
+}
+
 void SaveReservation(Database& database, const std::string& name, uint64_t job, bool numbered) {
   database.Run("INSERT OR IGNORE INTO reserved_names VALUES (?, ?, ?)", name, job,
                static_cast<uint64_t>(numbered));

@@ -27,6 +27,11 @@ std::optional<v1::NamedEngine> FindEngine(Database& database, const std::string&
 // Oldest first.
 std::vector<v1::NamedEngine> AllEngines(Database& database);
 
+// An empty name removes the alias.
+void SaveAlias(Database& database, const std::string& alias, const std::string& name);
+// From each alias to an engine's name.
+std::map<std::string, std::string> AllAliases(Database& database);
+
 // Keeps a name for a job that will register it, unless it is kept for another. With `numbered`, the
 // job registers numbered versions of it too.
 void SaveReservation(Database& database, const std::string& name, uint64_t job, bool numbered);

@@ -49,6 +49,10 @@ constexpr std::array<Covering, kRowKinds> kCoverings = {{
      "checksum(@job, @numbered)"},
     {"extension", "the request {0} to grow a tree", "extensions", "@request_id", "0",
      "checksum(@job)"},
+    {"alias", "the alias {0}", "aliases", "@alias", "0", "checksum(@name)"},
+    {"build", "the build {0}", "builds", "@key", "0", "checksum(@build)"},
+    {"notice", "message {0} for the webhook", "notices", "@id", "0",
+     "checksum(@job, @state, @created)"},
 }};
 
 const Covering& CoveringOf(RowKind kind) { return kCoverings[static_cast<size_t>(kind)]; }

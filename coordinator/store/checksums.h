@@ -31,8 +31,11 @@ enum class RowKind : uint8_t {
   kAudit,
   kReservation,
   kExtension,
+  kAlias,
+  kBuild,
+  kNotice,
 };
-inline constexpr int kRowKinds = static_cast<int>(RowKind::kExtension) + 1;
+inline constexpr int kRowKinds = static_cast<int>(RowKind::kNotice) + 1;
 
 struct RowId {
   RowId(RowKind of, std::string named, uint64_t part = 0)

@@ -9,13 +9,14 @@ namespace sumito {
 namespace {
 
 constexpr uint64_t kApplicationId = 0x53554d49;  // "SUMI"
+constexpr uint64_t kFirstVersionWithChecksums = 2;
 
 struct TableDefinition {
   uint64_t since_version;
   std::string_view text;
 };
 
-constexpr std::array<TableDefinition, 17> kTables = {{
+constexpr auto kTables = std::to_array<TableDefinition>({
     {1,
      "jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, parent INTEGER NOT NULL, state INTEGER NOT NULL, "
      "key INTEGER NOT NULL, request_id TEXT UNIQUE, status BLOB NOT NULL, report TEXT NOT NULL)"},
@@ -50,7 +51,12 @@ constexpr std::array<TableDefinition, 17> kTables = {{
     {2,
      "checksums (kind INTEGER NOT NULL, key TEXT NOT NULL, subkey INTEGER NOT NULL, checksum "
      "INTEGER NOT NULL, PRIMARY KEY (kind, key, subkey)) WITHOUT ROWID"},
-}};
+    {3, "aliases (alias TEXT PRIMARY KEY, name TEXT NOT NULL)"},
+    {3, "builds (key TEXT PRIMARY KEY, build BLOB NOT NULL)"},
+    {3,
+     "notices (id INTEGER PRIMARY KEY AUTOINCREMENT, job INTEGER NOT NULL, state INTEGER NOT NULL, "
+     "created INTEGER NOT NULL)"},
+});
 
 constexpr std::string_view kIndexes = R"(
 CREATE INDEX IF NOT EXISTS jobs_by_parent ON jobs (parent, id);
@@ -86,12 +92,12 @@ void UpgradeTables(Database& database, uint64_t version) {
   CreateTablesAfter(database, version, "");
   database.RunScript(fmt::format("{} PRAGMA user_version = {}; PRAGMA application_id = {};",
                                  kIndexes, kStoreVersion, kApplicationId));
-  AddAllChecksums(database);
+  if (version < kFirstVersionWithChecksums) AddAllChecksums(database);
 }
 
 void AddTemporaryTables(Database& database, uint64_t version) {
   if (version == kStoreVersion) return;
-  database.set_has_checksums(false);
+  database.set_has_checksums(version >= kFirstVersionWithChecksums);
   database.RunScript("PRAGMA temp_store = MEMORY;");
   CreateTablesAfter(database, version, "TEMP ");
 }

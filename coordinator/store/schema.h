@@ -7,7 +7,7 @@
 
 namespace sumito {
 
-inline constexpr uint64_t kStoreVersion = 2;
+inline constexpr uint64_t kStoreVersion = 3;
 
 // 0 if there are no tables yet. Refuses a store that this Sumito must not touch.
 absl::StatusOr<uint64_t> ReadStoreVersion(Database& database);

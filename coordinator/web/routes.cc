@@ -65,11 +65,11 @@ class Router : public std::enable_shared_from_this<Router> {
     for (const auto change : {v1::ChangeJobRequest::PAUSE, v1::ChangeJobRequest::RESUME,
                               v1::ChangeJobRequest::CANCEL}) {
       Post(R"(/api/jobs/(\d{1,18})/)" + Lower(v1::ChangeJobRequest::Change_Name(change)),
-           [this, change](const Request& request, const v1::Token&) {
+           [this, change](const Request& request, const v1::Token& caller) {
              v1::ChangeJobRequest wanted;
              wanted.set_id(NumberInPath(request, 1));
              wanted.set_change(change);
-             return AsText(control_.ChangeJob(wanted));
+             return AsText(control_.ChangeJob(wanted, caller));
            });
     }
   }

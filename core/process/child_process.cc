@@ -56,7 +56,7 @@ absl::StatusOr<ChildProcess> ChildProcess::Start(const Launch& launch) {
   if (pid > 0) return ChildProcess(pid);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(127);
-  setpgid(0, 0);
+  if (!launch.foreground) setpgid(0, 0);
   RestoreSignals();
   std::signal(SIGTTOU, SIG_IGN);
   Redirect(STDIN_FILENO, nothing, O_RDONLY);

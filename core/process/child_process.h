@@ -21,10 +21,13 @@ struct Launch {
   // Files for the child's output. Empty shares this process's.
   std::string output_path;
   std::string error_path;
+  // It stays in this process's group, and so can ask for a password at the terminal.
+  bool foreground = false;
 };
 
-// The child has a process group of its own, so that a terminal's Ctrl-C reaches only its parent.
-// It is killed when this object is destroyed, or when the thread that started it ends in any way.
+// The child usually has a process group of its own, so that a terminal's Ctrl-C reaches only its
+// parent. It is killed when this object is destroyed, or when the thread that started it ends in
+// any way.
 class ChildProcess {
  public:
   static absl::StatusOr<ChildProcess> Start(const Launch& launch);

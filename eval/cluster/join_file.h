@@ -11,6 +11,8 @@ namespace sumito {
 
 // A running coordinator keeps the owner's join file under this name in its data directory.
 inline constexpr std::string_view kOwnerJoinFile = "coordinator.join";
+// And this one for the workers on its own machine, with a token that can do no more than work.
+inline constexpr std::string_view kLocalWorkerJoinFile = "local-worker.join";
 
 absl::StatusOr<v1::JoinFile> ReadJoinFile(const std::string& path);
 // Readable by its owner alone.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <openssl/evp.h>
+#include <openssl/hmac.h>
 #include <sys/random.h>
 
 #include <array>
@@ -32,6 +33,10 @@ void Sha256::Add(std::string_view bytes) {
   EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size());
 }
 
+void Sha256::AddField(std::string_view label, std::string_view value) {
+  Add(fmt::format("{} {} {}\n", label, value.size(), value));
+}
+
 std::string Sha256::Hex() const {
   const Sha256 copy;
   EVP_MD_CTX_copy_ex(copy.context_.get(), context_.get());
@@ -44,6 +49,13 @@ std::string Sha256Hex(std::string_view bytes) {
   Sha256 hash;
   hash.Add(bytes);
   return hash.Hex();
+}
+
+std::string HmacSha256Hex(std::string_view key, std::string_view bytes) {
+  std::array<unsigned char, 32> digest{};
+  HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
+       reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data(), nullptr);
+  return ToHex(digest);
 }
 
 bool IsSha256Hex(std::string_view text) {

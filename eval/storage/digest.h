@@ -15,6 +15,8 @@ class Sha256 {
   Sha256();
 
   void Add(std::string_view bytes);
+  // Adds a named value in such a way that no two lists of them give the same bytes.
+  void AddField(std::string_view label, std::string_view value);
   // Of what has been added so far, in lower-case hexadecimal.
   std::string Hex() const;
 
@@ -23,6 +25,7 @@ class Sha256 {
 };
 
 std::string Sha256Hex(std::string_view bytes);
+std::string HmacSha256Hex(std::string_view key, std::string_view bytes);
 bool IsSha256Hex(std::string_view text);
 
 // `bytes` bytes that nobody can guess, in hexadecimal.

@@ -14,13 +14,15 @@ from measuring import SUMITO, timed
 
 ROUNDS = 5
 OPENINGS = "--book openings.txt --reuse-openings"
+# Both builds run the same UAI engine, which is the other build.
+UAI = "./engine,arg=uai,arg=greedy"
 COMMANDS = {
     "perft": "perft --depth 7",
     "perft-abalone": "perft --game abalone --layout belgian-daisy --depth 5",
     "search": "bench --depth 9",
     "selfplay": "selfplay default --games 300 --nodes 1000 --random-plies 8",
     "greedy": f"match greedy greedy --games 100000 {OPENINGS}",
-    "uai": f"match UAI UAI --games 2000 --depth 1 {OPENINGS}",
+    "uai": f"match {UAI} {UAI} --games 2000 --depth 1 {OPENINGS}",
     "spsa": f"spsa material --params p.csv --games 2000 --nodes 100 --lag 64 {OPENINGS}",
     "explore": "explore default --positions 20000 --nodes 500",
     "fit-features": "fit games.data --model features",
@@ -43,11 +45,11 @@ def prepare(binary: str, data: Path) -> None:
 def seconds_of(binary: str, command: str, store: Path) -> float:
     shutil.rmtree("data", ignore_errors=True)
     shutil.copytree(store, "data")
-    words = command.replace("UAI", f"{binary},arg=uai,arg=greedy").split()
-    return timed(["env", "SUMITO_DATA=data", binary, *words])[0]
+    return timed(["env", "SUMITO_DATA=data", binary, *command.split()])[0]
 
 
 def main(other: str, *names: str) -> None:
+    shutil.copy(other, "engine")
     Path("p.csv").write_text("lmp_base,10,1,40,4,0.02\n")
     timed([other, "explore", "material", "--depth", 1, "--positions", 5000, "--data", "tree"])
     timed([other, "book", "export", "tree1", "--out", "openings.txt", "--ply", "1-", "--data",

@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 from harness import BINARY, ROOT
+from repositories import Repository
 
 # What each of these options is cut down to.
 SMALLER = {"--budget": "2s", "--games": "100", "--max-games": "8", "--positions": "3000",
@@ -27,6 +28,8 @@ def scaled_down(words):
     extra = QUICK.get(words[0], [])
     if words[0] == "tune" and "--extend" not in words:
         extra = QUICK["spsa"]
+    if "--tc" in words and "--nodes" in extra:
+        extra = extra[2:]
     for option, value in zip(extra[::2], extra[1::2]):
         words += [] if option in words else [option, value]
     return words
@@ -41,6 +44,10 @@ def provide_what_the_reader_would_have(sumito):
                                    re.DOTALL)
     sumito.write("terms.csv", terms)
     sumito.write("search.csv", parameters)
+    repository = Repository(sumito.folder / "engine")
+    for tag, skill in (("v1.0", 95), ("middle", 94), ("patch", 20)):
+        repository.engine(tag=tag, skill=skill)
+    repository.engine(skill=21)
     sumito.write("old.txt", "x5o/7/7/7/7/7/o5x x 0 1\n")
     sumito.write("settings.json", """{"games": 2, "engines": [{"builtin": "random"},
                                       {"builtin": "mostcaptures"}]}""")
@@ -48,7 +55,8 @@ def provide_what_the_reader_would_have(sumito):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/testing-engines.md", "docs/tuning.md",
                                   "docs/choosing.md", "docs/exploring.md", "docs/games.md",
-                                  "docs/cluster.md", "docs/explaining.md"])
+                                  "docs/cluster.md", "docs/git-engines.md",
+                                  "docs/explaining.md"])
 def test_every_command_runs(sumito, page):
     provide_what_the_reader_would_have(sumito)
     commands = [scaled_down(words) for words in commands_in(page)]

@@ -16,9 +16,9 @@ MIB = 1 << 20
 READERS = {"viewer", "submitter"}
 # Who may make each call, besides the owner.
 ALLOWED = {
-    "Work": {"worker"},
+    **dict.fromkeys(["Work", "Deposit"], {"worker"}),
     "Download": {"worker", "submitter"},
-    **dict.fromkeys(["Upload", "Submit", "ChangeJob", "AddEngine"], {"submitter"}),
+    **dict.fromkeys(["Upload", "Submit", "ChangeJob", "AddEngine", "SetAlias"], {"submitter"}),
     **dict.fromkeys(["GetJob", "ListJobs", "ExportGames", "ResolveEngine", "ListEngines",
                      "GetRatings", "ListWorkers", "ShowTree", "ExportTree",
                      "ServerReflectionInfo"], READERS),

@@ -76,6 +76,25 @@ absl::Status DownloadInPieces(const std::shared_ptr<grpc::Channel>& channel,
   return status;
 }
 
+absl::StatusOr<std::string> UploadInPieces(
+    const std::string& token, std::string_view bytes,
+    absl::FunctionRef<std::unique_ptr<grpc::ClientWriter<v1::FileChunk>>(grpc::ClientContext*,
+                                                                         v1::FileRequest*)>
+        open) {
+  grpc::ClientContext context;
+  PresentToken(token, context);
+  v1::FileRequest file;
+  const auto stream = open(&context, &file);
+  v1::FileChunk chunk;
+  for (size_t sent = 0; sent < bytes.size(); sent += kFileChunkBytes) {
+    chunk.mutable_data()->assign(bytes.substr(sent, kFileChunkBytes));
+    if (!stream->Write(chunk)) break;
+  }
+  stream->WritesDone();
+  SUMITO_RETURN_IF_ERROR(FromGrpc(stream->Finish()));
+  return file.sha256();
+}
+
 absl::StatusOr<std::string> CollectFile(
     absl::FunctionRef<absl::Status(absl::FunctionRef<absl::Status(std::string_view)>)> download) {
   std::string bytes;

@@ -3,6 +3,7 @@
 
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
+#include <grpcpp/support/sync_stream.h>
 
 #include <memory>
 #include <string>
@@ -25,6 +26,12 @@ bool IsWrongCertificate(const absl::Status& status);
 absl::Status DownloadInPieces(const std::shared_ptr<grpc::Channel>& channel,
                               const std::string& token, const std::string& hash,
                               absl::FunctionRef<absl::Status(std::string_view)> take);
+// Sends a file through the call that `open` starts, and returns its hash.
+absl::StatusOr<std::string> UploadInPieces(
+    const std::string& token, std::string_view bytes,
+    absl::FunctionRef<std::unique_ptr<grpc::ClientWriter<v1::FileChunk>>(grpc::ClientContext*,
+                                                                         v1::FileRequest*)>
+        open);
 // The pieces that `download` passes on, joined, up to the limit on a stored file.
 absl::StatusOr<std::string> CollectFile(
     absl::FunctionRef<absl::Status(absl::FunctionRef<absl::Status(std::string_view)>)> download);

@@ -1,14 +1,15 @@
 #include "worker/client/worker.h"
 
 #include <spdlog/spdlog.h>
-#include <sys/utsname.h>
 
 #include <thread>
 
 #include "core/random/random.h"
+#include "core/text/strings.h"
 #include "eval/engines/bench.h"
 #include "eval/storage/digest.h"
 #include "sumito/v1/services.grpc.pb.h"
+#include "worker/build/builder.h"
 #include "worker/client/channel.h"
 #include "worker/play/batch_runner.h"
 
@@ -18,6 +19,15 @@ namespace {
 bool IsRefusal(const absl::Status& status) {
   return absl::IsFailedPrecondition(status) || absl::IsPermissionDenied(status) ||
          absl::IsUnauthenticated(status) || absl::IsInvalidArgument(status);
+}
+
+// With no units. A lost connection says nothing about the task, which simply goes back.
+v1::BatchResult ResultWithout(const v1::Batch& task, const absl::Status& status) {
+  v1::BatchResult result;
+  *result.mutable_lease() = task.lease();
+  if (!absl::IsUnavailable(status)) result.set_error(ToUtf8(MessageOf(status)));
+  result.set_bad_input(absl::IsInvalidArgument(status));
+  return result;
 }
 
 }  // namespace
@@ -34,9 +44,10 @@ v1::Hello MakeHello(const WorkerOptions& options) {
   hello.set_allow_external(options.policy.allow_external);
   for (const v1::Ability ability : {v1::SLOTS, v1::FITS, v1::EXTENDED_PLAY})
     hello.add_abilities(ability);
-  utsname system{};
-  uname(&system);
-  hello.set_platform(fmt::format("linux-{}", system.machine));
+  hello.add_abilities(v1::SANDBOX);
+  hello.set_platform(MachinePlatform());
+  hello.set_machine(MachineKind());
+  for (std::string& tool : BuildToolsOf(*options.policy.sandbox)) hello.add_tools(std::move(tool));
   hello.set_memory_mb(options.memory_mb);
   hello.set_fit_threads(options.fit_threads);
   hello.set_fits_only(options.fits_only);
@@ -47,10 +58,7 @@ Worker::Worker(WorkerOptions options)
     : options_(std::move(options)),
       hello_(MakeHello(options_)),
       workload_(options_.threads),
-      files_(options_.cache_directory,
-             [this](const std::string& sha256) {
-               return CollectFile([&](auto take) { return Download(sha256, take); });
-             }),
+      files_(options_.cache_directory, std::bind_front(&Worker::Fetch, this)),
       fits_(options_.fits) {
   fits_.directory = options_.cache_directory + "/fits";
   fits_.download = std::bind_front(&Worker::Download, this);
@@ -102,13 +110,32 @@ void Worker::RunTasks() {
 
 // A fit does not hold up a worker that is draining, since another can go on from its checkpoint.
 v1::BatchResult Worker::RunTask(Workload::Task& task, PlayerPool& players) {
-  if (!task.batch.has_fit()) return RunBatch(task.batch, players, task.abort, workload_.draining());
+  if (task.batch.has_build()) {
+    absl::StatusOr<v1::Build> build = Build(task);
+    v1::BatchResult result = ResultWithout(task.batch, build.status());
+    if (build.ok()) *result.mutable_build() = *std::move(build);
+    return result;
+  }
+  if (!task.batch.has_fit()) {
+    const absl::Status checked = benches_.CheckAndScale(task.batch, task.abort);
+    return checked.ok() ? RunBatch(task.batch, players, task.abort, workload_.draining())
+                        : ResultWithout(task.batch, checked);
+  }
   players.Clear();
   return RunFit(
       task.batch, fits_, [&] { return task.abort || workload_.draining(); },
       [&](double share, std::string_view checkpoint) {
         workload_.Report(task, share, checkpoint);
       });
+}
+
+absl::StatusOr<v1::Build> Worker::Build(const Workload::Task& task) {
+  if (!options_.policy.allow_external)
+    return Failure("this worker builds engines only with --allow-external");
+  const Builder builder = {*options_.policy.sandbox, options_.cache_directory + "/builds",
+                           std::bind_front(&Worker::Fetch, this),
+                           std::bind_front(&Worker::Deposit, this)};
+  return builder.Run(task.batch.build(), std::max(1U, task.batch.slots()), task.abort);
 }
 
 absl::Status Worker::HoldStream(const v1::JoinFile& join, bool& welcomed) {
@@ -143,12 +170,26 @@ absl::Status Worker::HoldStream(const v1::JoinFile& join, bool& welcomed) {
   return FromGrpc(stream->Finish());
 }
 
+std::pair<std::shared_ptr<grpc::Channel>, std::string> Worker::CurrentChannel() {
+  const MutexLock lock(mutex_);
+  return {channel_, token_};
+}
+
+absl::StatusOr<std::string> Worker::Fetch(const std::string& sha256) {
+  return CollectFile([&](auto take) { return Download(sha256, take); });
+}
+
+absl::StatusOr<std::string> Worker::Deposit(std::string_view bytes) {
+  const auto [channel, token] = CurrentChannel();
+  v1::Cluster::Stub stub(channel);
+  absl::StatusOr<std::string> sha256 =
+      UploadInPieces(token, bytes, std::bind_front(&v1::Cluster::Stub::Deposit, &stub));
+  return sha256.ok() ? sha256 : absl::UnavailableError(sha256.status().message());
+}
+
 absl::Status Worker::Download(const std::string& hash,
                               absl::FunctionRef<absl::Status(std::string_view)> take) {
-  MutexLock lock(mutex_);
-  const std::shared_ptr<grpc::Channel> channel = channel_;
-  const std::string token = token_;
-  lock.unlock();
+  const auto [channel, token] = CurrentChannel();
   absl::Status status = DownloadInPieces(channel, token, hash, take);
   if (status.ok() || absl::IsNotFound(status)) return status;
   workload_.Rest(std::chrono::milliseconds(200));

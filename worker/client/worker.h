@@ -7,6 +7,7 @@
 
 #include "core/process/mutex.h"
 #include "sumito/v1/worker.pb.h"
+#include "worker/build/engine_bench.h"
 #include "worker/client/workload.h"
 #include "worker/fit/fit_runner.h"
 #include "worker/players/player_pool.h"
@@ -50,15 +51,21 @@ class Worker {
  private:
   void RunTasks();
   v1::BatchResult RunTask(Workload::Task& task, PlayerPool& players);
+  absl::StatusOr<v1::Build> Build(const Workload::Task& task);
   // Returns when the stream ends. Sets `welcomed` if the coordinator answered.
   absl::Status HoldStream(const v1::JoinFile& join, bool& welcomed);
   absl::Status Download(const std::string& hash,
                         absl::FunctionRef<absl::Status(std::string_view)> take);
+  absl::StatusOr<std::string> Fetch(const std::string& sha256);
+  absl::StatusOr<std::string> Deposit(std::string_view bytes);
+  // With the token for it.
+  std::pair<std::shared_ptr<grpc::Channel>, std::string> CurrentChannel();
 
   const WorkerOptions options_;
   const v1::Hello hello_;
   Workload workload_;
   FileCache files_;
+  BenchChecks benches_{files_, options_.policy};
   FitRunnerOptions fits_;
   Mutex mutex_;
   std::shared_ptr<grpc::Channel> channel_ ABSL_GUARDED_BY(mutex_);

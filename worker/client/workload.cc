@@ -93,9 +93,9 @@ void Workload::Disconnect() {
   connected_ = false;
   waiting_.clear();
   outbox_.clear();
-  // The coordinator gives a fit to someone at once, from its last checkpoint.
+  // The coordinator gives a build to someone at once, and a fit too, from its last checkpoint.
   for (const auto& [lease, task] : running_) {
-    if (task->batch.has_fit()) task->abort = true;
+    if (task->batch.has_fit() || task->batch.has_build()) task->abort = true;
   }
 }
 
@@ -128,6 +128,9 @@ void Workload::Drain() {
   const MutexLock lock(mutex_);
   changed_.notify_all();
   draining_ = true;
+  for (const auto& [lease, task] : running_) {
+    if (task->batch.has_build()) task->abort = true;
+  }
   waiting_.clear();
   v1::WorkerMessage message;
   message.set_draining(true);

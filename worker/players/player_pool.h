@@ -9,6 +9,7 @@
 #include "core/simd/level.h"
 #include "worker/players/file_cache.h"
 #include "worker/players/player.h"
+#include "worker/sandbox/sandbox.h"
 
 namespace sumito {
 
@@ -16,7 +17,12 @@ struct PlayerPolicy {
   SimdLevel level = SimdLevel::kScalar;
   bool allow_external = false;
   uint64_t engine_memory_mb = 0;  // 0 is no limit.
+  std::shared_ptr<const Sandbox> sandbox = std::make_shared<Sandbox>(SandboxOptions());
 };
+
+// Puts the engine's files in place, and gives the way to start it: in the sandbox, if it must be.
+absl::StatusOr<Program> InstallProgram(const v1::ExternalEngine& engine, FileCache& files,
+                                       const PlayerPolicy& policy);
 
 absl::StatusOr<std::unique_ptr<Player>> MakePlayer(const v1::Engine& engine, const Rules& rules,
                                                    FileCache& files, const PlayerPolicy& policy);
@@ -39,6 +45,7 @@ class PlayerPool {
     std::string identity;
     const Rules* rules;
     int copy;
+    bool sandboxed;
     std::unique_ptr<Player> player;
   };
 

@@ -29,8 +29,9 @@ using GuardDescriptors = std::array<int, kGuardDescriptors>;
 
 constexpr int kGraceMs = 500;
 
-std::vector<std::string> BareEnvironment(const std::string& directory) {
-  std::vector<std::string> environment = {"HOME=" + directory};
+std::vector<std::string> BareEnvironment(const Program& program) {
+  std::vector<std::string> environment = program.environment;
+  environment.push_back("HOME=" + program.directory);
   for (const char* name : {"PATH", "LANG", "LC_ALL", "TMPDIR", "LD_LIBRARY_PATH", "SUMITO_SIMD"}) {
     if (const char* value = std::getenv(name))
       environment.push_back(fmt::format("{}={}", name, value));
@@ -151,7 +152,7 @@ absl::StatusOr<std::unique_ptr<GuardedProcess>> GuardedProcess::Start(const Prog
     fcntl(ours[i]->get(), F_SETFL, O_NONBLOCK);
   }
   std::vector<std::string> arguments = program.arguments;
-  std::vector<std::string> environment = BareEnvironment(program.directory);
+  std::vector<std::string> environment = BareEnvironment(program);
   const std::vector<char*> argv = NullTerminated(arguments);
   const std::vector<char*> envp = NullTerminated(environment);
   const pid_t guard = _Fork();

@@ -14,10 +14,11 @@
 namespace sumito {
 
 struct Program {
-  std::string directory;               // Its working directory.
-  std::vector<std::string> arguments;  // The first is the executable's absolute path.
-  uint64_t memory_mb = 0;              // 0 is no limit.
-  std::string farewell;                // The last that is written to its input.
+  std::string directory;                 // Its working directory.
+  std::vector<std::string> arguments;    // The first is the executable's absolute path.
+  uint64_t memory_mb = 0;                // 0 is no limit.
+  std::string farewell;                  // The last that is written to its input.
+  std::vector<std::string> environment;  // NAME=value, beyond the bare one.
 };
 
 // The program runs under a guard process that holds one end of a pipe. When the other end closes,

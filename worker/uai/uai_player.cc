@@ -24,13 +24,9 @@ void NoteInfo(const ProtocolLine& line, Reply& reply) {
 
 }  // namespace
 
-UaiPlayer::UaiPlayer(std::string name, v1::ExternalEngine engine, const std::string& folder,
-                     uint64_t memory_mb)
-    : name_(std::move(name)),
-      engine_(std::move(engine)),
-      program_{folder, {folder + "/" + engine_.files(0).path()}, memory_mb, "stop\nquit\n"} {
-  program_.arguments.insert(program_.arguments.end(), engine_.arguments().begin(),
-                            engine_.arguments().end());
+UaiPlayer::UaiPlayer(std::string name, v1::ExternalEngine engine, Program program)
+    : name_(std::move(name)), engine_(std::move(engine)), program_(std::move(program)) {
+  program_.farewell = "stop\nquit\n";
 }
 
 absl::StatusOr<Reply> UaiPlayer::NewGame(const GameSetup& setup) {

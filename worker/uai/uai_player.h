@@ -15,9 +15,8 @@ namespace sumito {
 // change, because some engines take options only before the first `isready`.
 class UaiPlayer final : public Player {
  public:
-  // The engine's files are in `folder`.
-  UaiPlayer(std::string name, v1::ExternalEngine engine, const std::string& folder,
-            uint64_t memory_mb);
+  // `program` starts the engine.
+  UaiPlayer(std::string name, v1::ExternalEngine engine, Program program);
 
   absl::StatusOr<Reply> NewGame(const GameSetup& setup) override;
   Reply Choose(const Turn& turn) override;

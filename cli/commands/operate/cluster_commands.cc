@@ -7,6 +7,7 @@
 #include "cli/client/interrupt.h"
 #include "cli/client/session.h"
 #include "cli/commands/commands.h"
+#include "cli/inputs/user_cache.h"
 #include "cli/output/logging.h"
 #include "cli/output/table.h"
 #include "coordinator/process/coordinator.h"
@@ -32,6 +33,8 @@ struct CoordinatorCommand {
     SUMITO_RETURN_IF_ERROR(ChooseSimdLevel().status());
     if (options.certificate_path.empty() != options.key_path.empty())
       return BadInput("--tls-cert and --tls-key go together");
+    if (options.webhook.empty() && !options.webhook_secret_path.empty())
+      return BadInput("--webhook-secret needs --webhook");
     if (!(options.audit_share >= 0 && options.audit_share <= 1))
       return BadInput("--audit must be from 0 to 1");
     options.data_directory = global.data;
@@ -91,6 +94,11 @@ void AddCoordinator(const Command& root, GlobalOptions& global) {
                  });
   command.Number("--audit X", "The share of batches that another worker replays (default 0.01)",
                  options.audit_share);
+  command.Text("--webhook URL", "Post a signed message here for each job that ends",
+               options.webhook);
+  command.Text("--webhook-secret FILE",
+               "The key that signs them (default: webhook.secret, made in the data directory)",
+               options.webhook_secret_path);
   AddLogOptions(command);
   global.AddData(command);
   global.AddJson(command);
@@ -101,12 +109,10 @@ struct WorkerCommand {
   GlobalOptions& global;
   WorkerOptions options = {.threads = 0};
   std::optional<uint64_t> engine_memory_mb;
+  SandboxOptions sandbox = SandboxOptions::FromEnvironment();
 
   std::string UsualCache() const {
-    if (global.join.empty()) return DataDirectory(global.data).File("cache");
-    if (const char* cache = std::getenv("XDG_CACHE_HOME")) return std::string(cache) + "/sumito";
-    const char* home = std::getenv("HOME");
-    return home != nullptr ? std::string(home) + "/.cache/sumito" : "sumito-cache";
+    return global.join.empty() ? DataDirectory(global.data).File("cache") : UserCache();
   }
 
   CommandResult Run() {
@@ -123,13 +129,16 @@ struct WorkerCommand {
     // Whoever can read the data directory owns the cluster already.
     options.policy.allow_external = options.policy.allow_external || !remote;
     options.policy.engine_memory_mb = engine_memory_mb.value_or(remote ? 4096 : 0);
+    sandbox.memory_mb = engine_memory_mb.value_or(sandbox.memory_mb);
+    sandbox.hidden = {remote ? global.join : global.data, options.cache_directory};
+    options.policy.sandbox = std::make_shared<Sandbox>(sandbox);
     if (remote)
       prctl(PR_SET_DUMPABLE, 0);  // So that an engine cannot read the token out of this process.
     options.locate = [remote, path = global.join,
                       directory = DataDirectory(global.data)]() -> absl::StatusOr<v1::JoinFile> {
       if (remote) return ReadJoinFile(path);
       if (directory.IsServed()) {
-        if (auto join = ReadJoinFile(directory.File(kOwnerJoinFile)); join.ok()) return join;
+        if (auto join = ReadJoinFile(directory.File(kLocalWorkerJoinFile)); join.ok()) return join;
       }
       return absl::UnavailableError("none is running on the data directory");
     };
@@ -146,9 +155,9 @@ struct WorkerCommand {
 };
 
 void AddWorker(const Command& root, GlobalOptions& global) {
-  const Command command =
-      root.Subcommand("worker", "Play games and fit weights for a coordinator; SIGTERM drains it",
-                      "sumito worker --join worker.join --allow-external");
+  const Command command = root.Subcommand(
+      "worker", "Play games, fit weights and build engines for a coordinator; SIGTERM drains it",
+      "sumito worker --join worker.join --allow-external");
   const std::shared_ptr<WorkerCommand> state(new WorkerCommand{global});
   command.Number("--threads N", "Games at once (default: the cores that this process may use)",
                  state->options.threads);
@@ -162,16 +171,20 @@ void AddWorker(const Command& root, GlobalOptions& global) {
   command.Text("--name NAME", "Default: the host and the process id", state->options.name);
   command.Flag("--allow-external", "With --join: run the executables that submitters upload",
                state->options.policy.allow_external);
-  command.Option("--engine-memory MB",
-                 "The most that each may allocate; 0 is no limit (default 4096 with --join)",
-                 [state](const std::string& text) {
-                   state->engine_memory_mb = ParseNumber<uint32_t>(text);
-                   return state->engine_memory_mb
-                              ? absl::OkStatus()
-                              : BadInput("{} is not a whole number", Quote(text));
-                 });
+  command.Option(
+      "--engine-memory MB",
+      "The most that each may allocate; 0 is no limit (default 4096 with --join or in the sandbox)",
+      [state](const std::string& text) {
+        state->engine_memory_mb = ParseNumber<uint32_t>(text);
+        return state->engine_memory_mb ? absl::OkStatus()
+                                       : BadInput("{} is not a whole number", Quote(text));
+      });
   command.Text("--cache DIR", "Where they are kept (default ~/.cache/sumito with --join)",
                state->options.cache_directory);
+  command.Flag("--no-sandbox", "Run builds and submitters' engines unconfined",
+               state->sandbox.disabled);
+  command.Texts("--sandbox-read PATH", "Let them read this too, such as a compiler's folder",
+                state->sandbox.readable);
   AddLogOptions(command);
   global.AddAll(command);
   command.OnRun([state] { return state->Run(); });

@@ -1,9 +1,12 @@
+#include <fmt/format.h>
+
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"
 #include "cli/inputs/local_engines.h"
 #include "cli/output/table.h"
 #include "cli/output/term_export.h"
 #include "coordinator/jobs/results/statistics.h"
+#include "coordinator/report/commits.h"
 #include "coordinator/report/descriptions.h"
 #include "eval/models/weights.h"
 #include "worker/uai/engine_check.h"
@@ -11,18 +14,33 @@
 namespace sumito {
 namespace {
 
+void PrintBuild(const v1::Build& build) {
+  fmt::print(
+      "\nBuilt for {} by {} on {}, in {}: {}\n{}", Printable(build.machine()),
+      Printable(build.worker()), FormatDate(build.created_unix(), "%F %R"),
+      FormatSeconds(build.seconds()),
+      build.error().empty() ? fmt::format("bench {}", build.bench()) : Printable(build.error()),
+      PrintableLines(build.log()));
+}
+
 struct EngineCommand {
   GlobalOptions& global;
   v1::AddEngineRequest request;
   std::string engine;
   std::vector<std::string> files;
   std::vector<std::string> arguments;
+  std::string family;
+  std::string parent;
+  v1::AliasRequest alias;
+  bool removes_alias = false;
   std::string out;
   uint32_t timeout_ms = 5000;
 
   CommandResult Add() {
     for (const std::string& file : files) engine += ",file=" + file;
     for (const std::string& argument : arguments) engine += ",arg=" + argument;
+    if (!family.empty()) engine += ",family=" + family;
+    if (!parent.empty()) engine += ",parent=" + parent;
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kChange));
     SUMITO_ASSIGN_OR_RETURN(*request.mutable_engine(),
                             ParseEngineArgument(engine, SourcesOf(*session)));
@@ -34,18 +52,33 @@ struct EngineCommand {
     return kExitOk;
   }
 
+  CommandResult Alias() {
+    if (removes_alias != alias.name().empty())
+      return BadInput("give the engine's name, or --remove");
+    alias.set_alias(ToUtf8(alias.alias()));
+    alias.set_name(ToUtf8(alias.name()));
+    SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kChange));
+    SUMITO_RETURN_IF_ERROR(session->SetAlias(alias));
+    global.json ? PrintJson({{"alias", alias.alias()},
+                             {"name", removes_alias ? Json() : Json(alias.name())}})
+                : fmt::print("{} is {}\n", alias.alias(),
+                             removes_alias ? "removed" : "now " + Printable(alias.name()));
+    return kExitOk;
+  }
+
   CommandResult List() const {
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
     SUMITO_ASSIGN_OR_RETURN(const v1::EngineList list, session->ListEngines());
     Json engines = Json::array();
-    Table table({"Name", "Kind", "Game", "Identity", "From", "Added"});
+    Table table({"Name", "Kind", "Game", "Identity", "Family", "From", "Added", "Aliases"});
     for (const char* name : {"default", "material", "greedy", "random"})
       table.Add({name, "built in", "any"});
     for (const v1::NamedEngine& named : list.engines()) {
       const Json& json = engines.emplace_back(DescribeEngine(named));
       table.Add({json["name"], json["kind"], json.value("game", "any"),
-                 named.engine().identity().substr(0, 12), named.parent(),
-                 FormatDate(named.created_unix(), "%F %R")});
+                 named.engine().identity().substr(0, 12), named.engine().lineage().family(),
+                 named.parent(), FormatDate(named.created_unix(), "%F %R"),
+                 fmt::format("{}", fmt::join(named.aliases(), ", "))});
     }
     global.json ? PrintJson({{"engines", engines}}) : Print(table);
     return kExitOk;
@@ -70,11 +103,13 @@ struct EngineCommand {
       return kExitOk;
     }
     if (json.contains("created")) json["created"] = FormatDate(named.created_unix(), "%F %R");
+    if (json.contains("commit")) json["commit"] = FormatCommit(named.engine().lineage().commit());
     for (const auto& [key, value] : json.items()) {
-      if (key != "options" && key != "weights")
+      if (key != "options" && key != "weights" && key != "builds")
         fmt::print("{:17}{}\n", key,
                    Printable(value.is_string() ? value.get<std::string>() : DumpJson(value)));
     }
+    for (const v1::Build& build : named.builds()) PrintBuild(build);
     Table options({"Option", ">Value", "Range", ""});
     for (const auto& [name, value] : json["options"].items()) {
       const absl::StatusOr<const SearchOption*> known = FindSearchOption(name);
@@ -97,8 +132,9 @@ struct EngineCommand {
   CommandResult Check() const {
     v1::RuleSet rules;
     rules.set_game(request.game());
-    SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(rules));
     SUMITO_ASSIGN_OR_RETURN(const auto local, LocalEngines::Open(global.data));
+    local->InferGame(engine, rules);
+    SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(rules));
     SUMITO_ASSIGN_OR_RETURN(const v1::Engine resolved, local->Resolve(engine, *variant.rules));
     SUMITO_ASSIGN_OR_RETURN(const std::unique_ptr<Player> player,
                             local->MakePlayer(resolved, *variant.rules));
@@ -137,14 +173,27 @@ void AddEngineCommands(const Command& root, GlobalOptions& global) {
       group.Subcommand("add", "Keep a snapshot of an engine under a name",
                        "sumito engine add base ./my-engine,option.Hash=16 --file net.bin");
   add.Text("NAME", "Never given to another engine", *state->request.mutable_name()).Required();
-  add.Text("ENGINE", "A name, a weights file or a UAI executable, then any ,key=value",
+  add.Text("ENGINE",
+           "A name, a weights file, a UAI executable or git:REPO@REF, then any ,key=value",
            state->engine)
       .Required();
   add.Texts("--file PATH",
             "A file or folder that it needs (default: those beside it that it mentions)",
             state->files);
   add.Texts("--arg TEXT", "An argument to start it with", state->arguments);
+  add.Text("--family NAME", "Shared by the versions of one program (default: its parent's)",
+           state->family);
+  add.Text("--parent NAME", "The registered version before it", state->parent);
   finish(add, [state] { return state->Add(); });
+
+  const Command alias =
+      group.Subcommand("alias", "Give an engine a second name, which can move to another",
+                       "sumito engine alias base v7");
+  alias.Text("ALIAS", "The name that moves", *state->alias.mutable_alias()).Required();
+  alias.Text("NAME", "A registered engine", *state->alias.mutable_name());
+  alias.Flag("--remove", "Remove the alias", state->removes_alias);
+  global.AddAll(alias);
+  alias.OnRun([state] { return state->Alias(); });
 
   const Command list =
       group.Subcommand("list", "List the registered engines", "sumito engine list");

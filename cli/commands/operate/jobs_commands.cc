@@ -3,6 +3,7 @@
 #include "cli/commands/operate/explain_command.h"
 #include "cli/output/table.h"
 #include "coordinator/report/job_report.h"
+#include "coordinator/report/notification.h"
 
 namespace sumito {
 namespace {
@@ -12,29 +13,30 @@ struct JobsCommand {
   JobRunner runner;
   uint64_t id = 0;
   v1::ListJobsRequest listing;
+  int32_t priority = 0;
+  bool markdown = false;
 
   CommandResult List() const {
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
     SUMITO_ASSIGN_OR_RETURN(const v1::JobList list, session->ListJobs(listing));
     Json jobs = Json::array();
-    Table table({">Job", "Kind", "State", "Game", ">Games", ">Time", "What", "Result"});
+    Table table(
+        {">Job", "Kind", "State", "Game", ">Games", ">Time", "By", "What", "Result", "Note"});
     for (const v1::JobStatus& job : list.jobs()) {
       jobs.push_back(DescribeJob(job));
-      const auto& engines = job.spec().engines();
-      std::string what = job.step().empty() ? job.spec().title() : job.step();
-      if (what.empty() && engines.size() > 2) what = fmt::format("{} engines", engines.size());
-      if (what.empty() && !engines.empty())
-        what = engines[0].name() + (engines.size() == 2 ? " v " + engines[1].name() : "");
       table.Add({std::to_string(job.id()), job.kind(),
                  StateInWords(job) + (job.suspect() ? ", suspect" : ""),
                  job.spec().conditions().rules().game(), Grouped(job.games()),
-                 FormatSeconds(job.seconds()), what,
-                 job.error().empty() ? job.headline() : job.error().substr(0, 60)});
+                 FormatSeconds(job.seconds()), SubmitterName(job), SubjectOf(job),
+                 job.error().empty() ? job.headline() : job.error().substr(0, 60),
+                 job.spec().note()});
     }
     if (global.json) {
       PrintJson({{"jobs", jobs}});
     } else {
-      jobs.empty() ? fmt::print("There are no jobs yet.\n") : Print(table);
+      jobs.empty()
+          ? fmt::print("There are no {}.\n", listing.ByteSizeLong() > 0 ? "such jobs" : "jobs yet")
+          : Print(table);
     }
     return kExitOk;
   }
@@ -48,22 +50,32 @@ struct JobsCommand {
       PrintJson(json);
       return kExitOk;
     }
+    if (markdown) {
+      fmt::print("{}", MarkdownOf(job));
+      return kExitOk;
+    }
     if (!job.spec().command().empty()) fmt::print("{}\n", Printable(job.spec().command()));
+    if (!job.spec().submitter().empty())
+      fmt::print("Submitted by {}\n", Printable(job.spec().submitter()));
+    if (!job.spec().note().empty()) fmt::print("Note: {}\n", Printable(job.spec().note()));
     Print(DocumentOf(job));
     for (const std::string& warning : job.warnings())
       fmt::print("Warning: {}\n", Printable(warning));
-    if (!job.error().empty() || !job.waiting().empty())
-      fmt::print("{}\n", Printable(job.error() + job.waiting()));
+    if (const std::string why = job.error() + job.waiting(); !why.empty())
+      fmt::print("{}\n", PrintableLines(why));
     return kExitOk;
   }
 
   CommandResult Change(v1::ChangeJobRequest::Change change) const {
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kChange));
-    SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, session->ChangeJob(id, change));
+    SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, session->ChangeJob(id, change, priority));
     const std::string state = change == v1::ChangeJobRequest::DELETE ? "deleted" : StateName(job);
     Json json = DescribeJob(job);
     json["state"] = state;
-    global.json ? PrintJson(json) : fmt::print("Job {} is {}\n", id, state);
+    const std::string at = change == v1::ChangeJobRequest::SET_PRIORITY
+                               ? fmt::format(", at priority {}", priority)
+                               : "";
+    global.json ? PrintJson(json) : fmt::print("Job {} is {}{}\n", id, state, at);
     return kExitOk;
   }
 
@@ -78,6 +90,28 @@ struct JobsCommand {
     return kExitOk;
   }
 };
+
+void AddJobFilters(const Command& command, v1::ListJobsRequest& request) {
+  const auto list_into = [](google::protobuf::RepeatedPtrField<std::string>* words) {
+    return [words](const std::string& text) {
+      for (const std::string_view word : Split(text, ',')) words->Add(ToUtf8(Lower(word)));
+      return absl::OkStatus();
+    };
+  };
+  const auto text_into = [](std::string* field) {
+    return [field](const std::string& text) {
+      *field = ToUtf8(Trim(text));
+      return absl::OkStatus();
+    };
+  };
+  command.Option("--state LIST", "Only these, as in running,paused",
+                 list_into(request.mutable_states()));
+  command.Option("--kind LIST", "Only these, as in sprt,match", list_into(request.mutable_kinds()));
+  command.Option("--engine NAME", "Only those with this engine, family, or start of a commit",
+                 text_into(request.mutable_engine()));
+  command.Option("--submitter NAME", "Only those of this token, or of `owner`",
+                 text_into(request.mutable_submitter()));
+}
 
 }  // namespace
 
@@ -102,13 +136,21 @@ void AddJobsCommands(const Command& root, GlobalOptions& global) {
                 &v1::ListJobsRequest::set_before);
   list.Positive("--parent ID", "The steps of this job", &jobs->listing,
                 &v1::ListJobsRequest::set_parent);
+  AddJobFilters(list, jobs->listing);
   global.AddAll(list);
   list.OnRun([jobs] { return jobs->List(); });
 
-  on_job("show", "Show a job's results so far", [jobs] { return jobs->Show(); });
+  on_job("show", "Show a job's results so far", [jobs] {
+    return jobs->Show();
+  }).Flag("--markdown", "As a summary for a pull request", jobs->markdown);
   AddExplainCommand(group, global);
-  on_job("watch", "Follow a job to its end; Ctrl-C leaves it running",
-         [jobs] { return jobs->runner.Watch(jobs->id); });
+  jobs->runner.AddReportOptions(on_job("watch", "Follow a job to its end; Ctrl-C leaves it running",
+                                       [jobs] { return jobs->runner.Watch(jobs->id); }));
+  on_job(
+      "priority", "Move a job up or down the queue",
+      [jobs] { return jobs->Change(v1::ChangeJobRequest::SET_PRIORITY); }, " 10")
+      .Number("N", "Higher goes first; jobs begin at 0", jobs->priority)
+      .Required();
   on_job("pause", "Stop a job for now",
          [jobs] { return jobs->Change(v1::ChangeJobRequest::PAUSE); });
   on_job("resume", "Go on with a job, and write the files that its command would have",

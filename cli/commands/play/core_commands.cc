@@ -86,8 +86,9 @@ struct CoreCommand {
 
   // The signature counts `material`'s nodes, so that it changes with the search and not with the
   // shipped weights.
-  CommandResult Bench() const {
+  CommandResult Bench() {
     SUMITO_ASSIGN_OR_RETURN(const auto local, LocalEngines::Open(global.data));
+    local->InferGame(engine, game.rules);
     SUMITO_ASSIGN_OR_RETURN(const Variant variant, game.ToVariant());
     if (speed) {
       const uint64_t nps = MeasureNodesPerSecond(local->level());
@@ -120,8 +121,9 @@ struct CoreCommand {
     return kExitOk;
   }
 
-  CommandResult ServeUai() const {
+  CommandResult ServeUai() {
     SUMITO_ASSIGN_OR_RETURN(const auto local, LocalEngines::Open(global.data));
+    local->InferGame(engine, game.rules);
     SUMITO_ASSIGN_OR_RETURN(const Variant variant, game.ToVariant());
     const auto load = [&](const Rules& rules) -> absl::StatusOr<UaiServer::LoadedEngine> {
       UaiServer::LoadedEngine loaded;

@@ -16,10 +16,10 @@ std::shared_ptr<JobRunner> TwoEngineJob(const Command& command, GlobalOptions& g
   const auto job = std::make_shared<JobRunner>(global);
   job->engines.resize(2);
   command
-      .Text(
-          "A",
-          "The engine under test: a name, a weights file or a UAI executable, then any ,key=value",
-          job->engines[0])
+      .Text("A",
+            "The engine under test: a name, a weights file, a UAI executable or git:REPO@REF, then "
+            "any ,key=value",
+            job->engines[0])
       .Required();
   command.Text("B", "The one that it is measured against", job->engines[1]).Required();
   command.OnRun([job] { return job->Run(); });
@@ -52,6 +52,11 @@ void AddSprt(const Command& root, GlobalOptions& global) {
   AddSprtOptions(command, job->spec.mutable_match()->mutable_sprt());
   command.Positive("--max-games N", "Give up after this many, with exit status 4",
                    job->spec.mutable_match(), &v1::MatchSpec::set_games);
+  command.Option("--then-tc CLOCK", "If it passes, run it again on this clock",
+                 [match = job->spec.mutable_match()](const std::string& text) -> absl::Status {
+                   SUMITO_ASSIGN_OR_RETURN(*match->mutable_then(), ParseLimit("tc", text));
+                   return absl::OkStatus();
+                 });
   job->AddPlayOptions(command, kUsualMatchLimit);
 }
 
@@ -141,10 +146,11 @@ void AddTournament(const Command& root, GlobalOptions& global) {
 
 void AddBisect(const Command& root, GlobalOptions& global) {
   const Command command = root.Subcommand(
-      "bisect", "Find which of a line of versions lost strength", "sumito bisect v1 v2 v3 v4 v5");
+      "bisect", "Find which of a line of versions lost strength", "sumito bisect git:.@v1.0..main");
   const auto job = std::make_shared<JobRunner>(global);
   v1::BisectSpec* bisect = job->spec.mutable_bisect();
-  command.Texts("ENGINE", "The versions, oldest first", job->engines).Required();
+  command.Texts("ENGINE", "The versions, oldest first, or git:REPO@GOOD..BAD", job->engines)
+      .Required();
   command.Positive("--elo X", "The least loss to look for (default 50)", bisect,
                    &v1::BisectSpec::set_elo);
   command.Positive("--confidence X", "How sure to be (default 0.97)", bisect,
@@ -152,7 +158,8 @@ void AddBisect(const Command& root, GlobalOptions& global) {
   command.Positive("--max-games N", "Give up after this many, with exit status 4 (default 100000)",
                    bisect, &v1::BisectSpec::set_max_games);
   command.Positive("--lag N",
-                   "Pairs in play at once (default: 32 for a quick search, or else from 512)",
+                   "Pairs in play at once (default: 32 for a quick search, from 64 with builds, or "
+                   "else from 512)",
                    &job->spec, &v1::JobSpec::set_lag);
   job->AddPlayOptions(command, kUsualMatchLimit);
   command.OnRun([job] { return job->Run(); });

@@ -175,13 +175,14 @@ struct PlayCommand {
   std::string pgn;
 
   CommandResult Run() {
+    SUMITO_ASSIGN_OR_RETURN(const auto local, LocalEngines::Open(global.data));
+    local->InferGame(engine, game.rules);
     SUMITO_ASSIGN_OR_RETURN(const Variant variant, game.ToVariant());
     SUMITO_ASSIGN_OR_RETURN(const Position start, game.Start(variant));
     if (side < 1 || side > variant.sides())
       return BadInput("--side must be from 1 to {}", variant.sides());
     if (!pgn.empty()) SUMITO_RETURN_IF_ERROR(CheckWritable(pgn));
     if (!IsSet(limit)) limit.set_movetime_ms(500);
-    SUMITO_ASSIGN_OR_RETURN(const auto local, LocalEngines::Open(global.data));
     std::array<std::unique_ptr<Player>, 2> players;  // The opponent, and who gives hints.
     std::array<v1::Engine, 2> engines;
     const Settings no_overrides;

@@ -40,6 +40,10 @@ absl::Status CheckNewEngineName(Database& database, const std::string& name) {
     return Error(absl::StatusCode::kAlreadyExists,
                  "the name {} is taken, and an engine never changes; choose another", Quote(name));
   }
+  if (AllAliases(database).contains(name)) {
+    return Error(absl::StatusCode::kAlreadyExists,
+                 "the name {} is an alias; `sumito engine alias` moves it", Quote(name));
+  }
   if (const uint64_t job = JobThatWillRegister(database, name); job != 0) {
     return Error(
         absl::StatusCode::kAlreadyExists,

@@ -5,6 +5,7 @@
 #include "coordinator/catalog/engine_catalog.h"
 #include "coordinator/catalog/jobs/product_names.h"
 #include "coordinator/catalog/jobs/stored_jobs.h"
+#include "coordinator/catalog/lineage.h"
 #include "coordinator/jobs/engines.h"
 #include "coordinator/jobs/spec.h"
 #include "coordinator/store/batch_log.h"
@@ -15,8 +16,9 @@
 namespace sumito {
 namespace {
 
-absl::Status ResolveEngines(EngineCatalog& catalog, const v1::SubmitRequest& request,
-                            const Rules& rules, v1::JobSpec& spec) {
+absl::Status ResolveEngines(Database& database, EngineCatalog& catalog,
+                            const v1::SubmitRequest& request, const Rules& rules,
+                            v1::JobSpec& spec) {
   if (request.engines_size() > kMaxJobEngines)
     return BadInput("a job has at most {} engines", kMaxJobEngines);
   spec.clear_engines();
@@ -28,6 +30,7 @@ absl::Status ResolveEngines(EngineCatalog& catalog, const v1::SubmitRequest& req
       engine.set_name(fmt::format("{}#{}", name, copy));
     *spec.add_engines() = std::move(engine);
   }
+  LinkParents(database, request.engines(), *spec.mutable_engines());
   return absl::OkStatus();
 }
 
@@ -57,9 +60,14 @@ absl::StatusOr<StoredJob> ExtendJob(Database& database, uint64_t id, const NewJo
 absl::StatusOr<v1::JobSpec> ResolveSubmission(Database& database, Uploads& uploads,
                                               const v1::SubmitRequest& request) {
   v1::JobSpec spec = request.spec();
+  for (const v1::EngineRequest& engine : request.engines()) {
+    if (!spec.conditions().rules().game().empty()) break;
+    if (const auto named = FindEngineWithLineage(database, engine.name()))
+      spec.mutable_conditions()->mutable_rules()->set_game(GameOf(*named));
+  }
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(spec.conditions().rules()));
   EngineCatalog catalog(database, uploads);
-  SUMITO_RETURN_IF_ERROR(ResolveEngines(catalog, request, *variant.rules, spec));
+  SUMITO_RETURN_IF_ERROR(ResolveEngines(database, catalog, request, *variant.rules, spec));
   StoreInputs inputs(database, &uploads);
   SUMITO_RETURN_IF_ERROR(ResolveSpec(spec, inputs));
   return spec;

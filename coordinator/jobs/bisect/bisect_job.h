@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <string>
 #include <vector>
 
+#include "coordinator/jobs/bisect/bisect.pb.h"
 #include "coordinator/jobs/playing/paired_job.h"
 #include "coordinator/stats/culprit.h"
 
@@ -19,6 +21,9 @@ class BisectJob final : public PairedJob {
   uint64_t Horizon() const override { return folded() + planned_.size(); }
   uint64_t ExpectedUnits() const override { return max_units_; }
   bool HasAllUnits() const override { return planned_.empty() || IsSure(); }
+  bool CanDoWithout(uint32_t engine) const override {
+    return engine > 0 && engine + 1 < search_.chances().size();
+  }
   bool HasSlowWork() const override { return update_due_; }
   void RunSlowWork() override;
 
@@ -30,6 +35,13 @@ class BisectJob final : public PairedJob {
     void Transfer(auto& archive) { archive(versions, opening); }
   };
 
+  // The culprit is among these versions, which games cannot tell apart; 0 is that there is none.
+  struct Answer {
+    size_t first = 0;
+    size_t last = 0;
+    double chance = 0;
+  };
+
   void PlanUnit(uint64_t unit, v1::Unit& out) const override;
   void FoldResult(const v1::UnitSummary& unit) override;
   void TransferState(Checkpoint& checkpoint) override;
@@ -38,9 +50,11 @@ class BisectJob final : public PairedJob {
 
   void PlanAnother();
   CulpritSearch::Versions ChooseVersions(uint64_t unit) const;
-  // The likeliest culprit, or 0 for none, and its chance.
-  size_t Likeliest() const;
-  double Confidence() const { return search_.chances()[Likeliest()]; }
+  // How much the search should like to play each version. Empty if none needs building.
+  std::vector<double> Appeal() const;
+  Answer Likeliest() const;
+  double Confidence() const { return Likeliest().chance; }
+  void ReportAnswer(v1::BisectResult& result, v1::JobStatus& status) const;
   bool IsSure() const { return Confidence() >= spec().bisect().confidence(); }
 
   uint64_t max_units_;
@@ -49,6 +63,8 @@ class BisectJob final : public PairedJob {
   std::deque<Pair> planned_;
   // Which openings each two versions have had.
   std::map<CulpritSearch::Versions, RangeSet> played_;
+  // The versions that cannot be built, and why.
+  std::map<uint32_t, std::string> unbuilt_;
 };
 
 }  // namespace sumito

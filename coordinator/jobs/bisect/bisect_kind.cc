@@ -4,6 +4,7 @@
 
 #include "coordinator/jobs/bisect/bisect.pb.h"
 #include "coordinator/jobs/bisect/bisect_job.h"
+#include "coordinator/jobs/engines.h"
 #include "coordinator/jobs/results/statistics.h"
 #include "coordinator/jobs/results/typed.h"
 #include "eval/records/limits.h"
@@ -16,12 +17,16 @@ constexpr uint32_t kNarrowBisectLag = 32;
 constexpr double kNarrowBisectNodes = 3e6;
 constexpr double kMinWideBisectLag = 512;
 constexpr double kMaxWideBisectLag = 8192;
+// A wide search would have every version built.
+constexpr double kMinBisectLagWithBuilds = 64;
 
 uint32_t UsualBisectLag(const v1::JobSpec& spec) {
   // Each halving of the versions takes about 130 pairs at 50 Elo.
   const double pairs =
       std::min(static_cast<double>(spec.bisect().max_games()) / 2,
                130 * std::pow(50 / spec.bisect().elo(), 2) * std::log2(spec.engines_size()));
+  if (std::ranges::any_of(spec.engines(), HasSource))
+    return static_cast<uint32_t>(std::clamp(pairs / 8, kMinBisectLagWithBuilds, kMaxWideBisectLag));
   uint64_t nodes = 0;
   for (const v1::Engine& engine : spec.engines()) {
     const v1::Limit& limit = LimitFor(engine, spec.conditions());
@@ -44,7 +49,8 @@ absl::Status ResolveBisect(v1::JobSpec& spec, const Variant& /*variant*/, JobInp
     return BadInput("--confidence must lie between 0.5 and 1");
   if (spec.lag() == 0) {
     spec.set_lag(UsualBisectLag(spec));
-    bisect.set_wide(spec.lag() > kNarrowBisectLag);
+    bisect.set_wide(spec.lag() > kNarrowBisectLag &&
+                    std::ranges::none_of(spec.engines(), HasSource));
   }
   return CheckGames(bisect.max_games(), "--max-games");
 }
@@ -65,14 +71,17 @@ void PrintBisect(const v1::JobStatus& job, Document& out) {
     table.Add({step.earlier(), step.later(), Grouped(step.games()), elo, margin});
   }
   out.Add(std::move(table));
+  for (const v1::BisectResult::Skipped& skipped : result.skipped())
+    out.Line("Stepped over {}: {}", skipped.name(), skipped.reason());
   out.Line("{} games: {}", Grouped(result.tally().games()), job.headline());
+  if (result.has_commit()) out.Line("Commit {}: {}", result.commit(), result.subject());
   PrintTally(result.tally(), out);
 }
 
 v1::Conclusion ConcludeBisect(const v1::JobStatus& job) {
-  return Unwrap<v1::BisectResult>(job.result()).verdict() == v1::BisectResult::inconclusive
-             ? v1::INCONCLUSIVE
-             : v1::POSITIVE;
+  const v1::BisectResult::Verdict verdict = Unwrap<v1::BisectResult>(job.result()).verdict();
+  return verdict == v1::BisectResult::found || verdict == v1::BisectResult::none ? v1::POSITIVE
+                                                                                 : v1::INCONCLUSIVE;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "coordinator/jobs/results/typed.h"
 #include "coordinator/stats/choosing/duration.h"
 #include "coordinator/stats/choosing/intervals.h"
+#include "eval/records/limits.h"
 
 namespace sumito {
 namespace {
@@ -22,6 +23,11 @@ constexpr uint64_t kLopsidedUnitsToStop = 500;
 }  // namespace
 
 absl::Status ResolveMatchSpec(v1::MatchSpec& match) {
+  if (match.has_then()) {
+    if (!match.has_sprt() || !IsSet(match.then()))
+      return BadInput("--then-tc gives a limit for the second run of a sequential test");
+    SUMITO_RETURN_IF_ERROR(CheckLimit(match.then()));
+  }
   if (match.until_elo95() != 0) {
     if (match.has_sprt() || !(match.until_elo95() >= 0.01 && match.until_elo95() <= 1000))
       return BadInput("--until-elo95 is from 0.01 to 1000, and is not for a sequential test");
@@ -48,6 +54,12 @@ MatchJob::MatchJob(const v1::JobSpec& spec, const Variant& variant, Openings ope
 
 bool MatchJob::PlaysIdentically() const { return identical_units_ == folded() && folded() >= 4; }
 
+bool MatchJob::PassesAsIdentical() const {
+  return sprt_ && sprt_->elo0 + sprt_->elo1 < 0 &&
+         (spec().engines(0).identity() == spec().engines(1).identity() ||
+          (PlaysIdentically() && folded() >= std::min(kIdenticalUnitsToStop, openings().limit())));
+}
+
 bool MatchJob::IsNarrowEnough() const {
   if (folded() < kLeastUnitsToMeasure || EstimateElo(scores_).elo95 > until_elo95_) return false;
   return !IsEloClamped(scores_) && SoundMargin(scores_) <= until_elo95_;
@@ -58,10 +70,24 @@ bool MatchJob::IsTooLopsided() const {
 }
 
 bool MatchJob::HasAllUnits() const {
-  if (folded() >= ExpectedUnits()) return true;
+  if (folded() >= ExpectedUnits() || PassesAsIdentical()) return true;
   if (until_elo95_ > 0) return IsNarrowEnough() || IsTooLopsided();
   return sprt_ && (sprt_->Judge(llr_) != Sprt::Verdict::kUndecided ||
                    (PlaysIdentically() && folded() >= kIdenticalUnitsToStop));
+}
+
+StepPlan MatchJob::PlanSteps(double /*seconds*/) {
+  StepPlan plan;
+  const bool passed = sprt_ && (sprt_->Judge(llr_) == Sprt::Verdict::kH1 || PassesAsIdentical());
+  plan.done = !spec().match().has_then() || !passed || FinishedStep("then") != nullptr;
+  if (plan.done || FindStep("then") != nullptr) return plan;
+  v1::JobSpec& step = AddStep("then", plan).spec;
+  step.set_seed(spec().seed() + 1);
+  *step.mutable_engines() = spec().engines();
+  *step.mutable_conditions()->mutable_limit() = spec().match().then();
+  *step.mutable_match() = spec().match();
+  step.mutable_match()->clear_then();
+  return plan;
 }
 
 void MatchJob::FoldResult(const v1::UnitSummary& unit) {
@@ -104,6 +130,18 @@ void MatchJob::TransferState(Checkpoint& checkpoint) {
              trace_);
 }
 
+void MatchJob::ReportTest(const Sprt& sprt, v1::MatchResult& result) const {
+  v1::SprtResult& test = *result.mutable_sprt() = SprtResultOf(sprt, llr_);
+  if (PassesAsIdentical()) {
+    result.set_identical(true);
+    test.set_verdict(v1::SprtResult::H1);
+  }
+  if (const v1::JobStatus* then = FindStep("then")) {
+    *result.mutable_then() = *then;
+    test.set_verdict(Unwrap<v1::MatchResult>(then->result()).sprt().verdict());
+  }
+}
+
 void MatchJob::ReportResult(const v1::GameTally& tally, v1::JobStatus& status) const {
   v1::MatchResult result;
   *result.mutable_tally() = tally;
@@ -116,7 +154,7 @@ void MatchJob::ReportResult(const v1::GameTally& tally, v1::JobStatus& status) c
   result.set_unit_squares(squares_);
   *result.mutable_estimate() = EloResultOf(scores_);
   result.set_decided_by_opening(decided_by_opening_);
-  if (sprt_) *result.mutable_sprt() = SprtResultOf(*sprt_, llr_);
+  if (sprt_) ReportTest(*sprt_, result);
   trace_.CopyTo(*result.mutable_trace());
   const EloRange anytime = AnytimeRange(scores_);
   if (anytime.low) result.set_anytime_low(*anytime.low);
@@ -141,6 +179,16 @@ void MatchJob::ReportResult(const v1::GameTally& tally, v1::JobStatus& status) c
   status.set_headline(sprt_ ? fmt::format("LLR {:.2f} ({:.2f}, {:.2f}), {}", llr_,
                                           sprt_->LowerBound(), sprt_->UpperBound(), elo)
                             : elo);
+  if (result.identical())
+    status.set_headline(folded() == 0 ? "the engines are identical"
+                                      : "the engines play identically");
+  if (result.has_then()) {
+    status.set_headline(
+        fmt::format("passed at {}; at {}: {}", DescribeLimit(spec().conditions().limit()),
+                    DescribeLimit(spec().match().then()), result.then().headline()));
+    status.set_progress(result.then().progress());
+    status.clear_expected_games();
+  }
 }
 
 }  // namespace sumito

@@ -23,6 +23,7 @@ class MatchJob final : public PairedJob {
   uint64_t ExpectedUnits() const override { return std::min(max_units_, openings().limit()); }
   bool MayStopEarly() const override { return sprt_ || until_elo95_ > 0; }
   bool HasAllUnits() const override;
+  StepPlan PlanSteps(double seconds) override;
 
  private:
   void PlanUnit(uint64_t unit, v1::Unit& out) const override { PlanPair(unit, 0, 1, out); }
@@ -33,6 +34,9 @@ class MatchJob final : public PairedJob {
   bool IsNarrowEnough() const;
   bool IsTooLopsided() const;
   bool PlaysIdentically() const;
+  // The difference is exactly 0, which is nearer to H1 than to H0.
+  bool PassesAsIdentical() const;
+  void ReportTest(const Sprt& sprt, v1::MatchResult& result) const;
 
   uint64_t max_units_;
   double until_elo95_;

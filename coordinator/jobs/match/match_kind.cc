@@ -2,6 +2,7 @@
 #include "coordinator/jobs/match/match_job.h"
 #include "coordinator/jobs/results/statistics.h"
 #include "coordinator/jobs/results/typed.h"
+#include "eval/records/limits.h"
 
 namespace sumito {
 namespace {
@@ -26,7 +27,9 @@ void PrintAnytimeRange(const v1::MatchResult& result, Document& out) {
 }
 
 void PrintMatch(const v1::JobStatus& job, Document& out) {
-  const auto result = Unwrap<v1::MatchResult>(job.result());
+  auto result = Unwrap<v1::MatchResult>(job.result());
+  // This part is about the first test alone.
+  if (result.has_then()) result.mutable_sprt()->set_verdict(v1::SprtResult::H1);
   out.Line("{} against {}: {} games, +{} -{} ={}", job.spec().engines(0).name(),
            job.spec().engines(1).name(), Grouped(result.tally().games()), Grouped(result.wins()),
            Grouped(result.losses()), Grouped(result.draws()));
@@ -35,7 +38,15 @@ void PrintMatch(const v1::JobStatus& job, Document& out) {
     if (result.has_sprt()) PrintSprt(result.sprt(), out);
     if (result.has_sprt() || job.state() != v1::DONE) PrintAnytimeRange(result, out);
   }
+  if (result.identical()) {
+    out.Line("The engines {}, so no strength was lost: H1",
+             result.tally().games() == 0 ? "are identical" : "play identically");
+  }
   PrintTally(result.tally(), out);
+  if (!result.has_then()) return;
+  out.Add(Document::StateLine());
+  out.Line("Then at {}:", DescribeLimit(job.spec().match().then()));
+  out.Add(result.then());
 }
 
 v1::Conclusion ConcludeMatch(const v1::JobStatus& job) {

@@ -1,5 +1,8 @@
 #include "coordinator/scheduling/jobs/job_board.h"
 
+#include <vector>
+
+#include "coordinator/jobs/engines.h"
 #include "coordinator/jobs/spec.h"
 
 namespace sumito {
@@ -11,6 +14,9 @@ LiveJob& JobBoard::Add(StoredJob stored) {
   job.adaptive = IsAdaptive(job.spec());
   job.reproducible =
       KindOf(job.spec()).units != JobKind::Units::kFits && IsReproducible(job.spec());
+  for (int engine = 0; engine < job.spec().engines_size(); ++engine) {
+    if (HasSource(job.spec().engines(engine))) job.source_engines.push_back(engine);
+  }
   job.clock.Set(job.stored.status.seconds());
   job.load = ++loads_;
   job.parent = Find(job.stored.status.parent());
@@ -86,6 +92,22 @@ const v1::JobStatus& JobBoard::Describe(LiveJob& job) {
   if (job.has_long_task() && job.ledger->folded() == 0)
     status.set_progress(job.dispatch.task_progress);
   return status;
+}
+
+void JobBoard::SetPriority(LiveJob& job, int32_t priority) {
+  auto spec = std::make_shared<v1::JobSpec>(job.spec());
+  spec->set_priority(priority);
+  job.shared_spec = std::move(spec);
+  job.stored.status.mutable_spec()->set_priority(priority);
+  std::vector<LiveJob*> family = {&job};
+  for (size_t i = 0; i < family.size(); ++i) {
+    for (const uint64_t step : family[i]->steps) family.push_back(Find(step));
+  }
+  for (JobQueue* queue : {&queue_, &long_task_queue_}) {
+    for (const LiveJob* member : family) queue->Remove(*member);
+    queue->Forget(job);
+  }
+  for (LiveJob* member : family) Offer(*member);
 }
 
 void JobBoard::Offer(LiveJob& job) {

@@ -47,6 +47,10 @@ class JobBoard {
 
   // It may have units to issue.
   void Offer(LiveJob& job);
+  // Something has changed that may let the queued jobs issue more.
+  void OfferAgain() { offered_ = true; }
+  // For a user's job. Its steps go by it.
+  void SetPriority(LiveJob& job, int32_t priority);
   JobQueue& queue() { return queue_; }
   JobQueue& long_task_queue() { return long_task_queue_; }
   // Whether a job has been offered since this was last asked.

@@ -89,7 +89,7 @@ void JobLifecycle::Load(LiveJob& job) {
     if (!loaded->error.ok()) return Fail(back, loaded->error);
     back.loaded_at = environment_.Now();
     back.clock.Set(loaded->status.seconds());
-    loaded->status.set_suspect(back.stored.status.suspect());
+    back.UpdateCopy(loaded->status);
     back.stored.status = std::move(loaded->status);
     back.ledger = std::move(loaded->ledger);
     back.needs = std::move(loaded->needs);
@@ -159,6 +159,8 @@ absl::Status JobLifecycle::Change(const v1::ChangeJobRequest& request) {
     if (state == v1::CANCELLED) return BadInput("job {} was cancelled, and cannot be resumed", id);
     return state == v1::DONE ? absl::OkStatus() : Resume(id);
   }
+  if (request.change() == v1::ChangeJobRequest::SET_PRIORITY)
+    return SetPriority(std::move(stored), request.priority());
   const v1::JobState wanted =
       request.change() == v1::ChangeJobRequest::PAUSE ? v1::PAUSED : v1::CANCELLED;
   if (state == wanted) return absl::OkStatus();
@@ -166,6 +168,19 @@ absl::Status JobLifecycle::Change(const v1::ChangeJobRequest& request) {
     return BadInput("job {} is already {}", id, Lower(v1::JobState_Name(state)));
   if (live == nullptr) return StopStored(stored, wanted);
   Stop(*live, {wanted});
+  return absl::OkStatus();
+}
+
+absl::Status JobLifecycle::SetPriority(StoredJob stored, int32_t priority) {
+  if (IsFinished(stored.status.state()))
+    return BadInput("job {} is already {}", stored.status.id(),
+                    Lower(v1::JobState_Name(stored.status.state())));
+  stored.status.mutable_spec()->set_priority(priority);
+  SUMITO_RETURN_IF_ERROR(database_.Write([&] {
+    SaveJob(database_, stored);
+    return absl::OkStatus();
+  }));
+  if (LiveJob* live = board_.Find(stored.status.id())) board_.SetPriority(*live, priority);
   return absl::OkStatus();
 }
 

@@ -53,6 +53,7 @@ class JobLifecycle {
 
  private:
   absl::Status Resume(uint64_t id);
+  absl::Status SetPriority(StoredJob stored, int32_t priority);
   // For a job that is not on the board.
   absl::Status StopStored(const StoredJob& stored, v1::JobState state);
   // Changes the state of a job and of its unfinished steps, in a transaction, and lists them.

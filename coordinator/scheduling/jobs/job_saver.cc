@@ -81,7 +81,7 @@ void JobSaver::WriteSlice(Save& save) {
   }
   if (save.bulk) save.bulk->WriteSlice(database_);
   if (!save.is_last_slice()) return;
-  save.status.set_suspect(job->stored.status.suspect());
+  job->UpdateCopy(save.status);
   if (save.is_last) {
     const LiveJob::Ending& ending = *job->ending;
     save.status.set_state(ending.state);

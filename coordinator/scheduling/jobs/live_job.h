@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -48,6 +49,15 @@ class JobClock {
   int running_ = 0;
 };
 
+// What is known of one engine's build for one kind of machine.
+struct BuildNote {
+  std::string key;
+  std::optional<v1::Build> build;
+  // While it has none: how many builds had been stored when the store was last asked.
+  std::optional<uint64_t> commits_seen;
+  int attempts = 0;
+};
+
 // What the dispatcher has learnt about a job, since it was last loaded.
 struct DispatchNotes {
   std::set<uint64_t> leases;
@@ -61,6 +71,10 @@ struct DispatchNotes {
   // How far its long task has got, and where another attempt would begin.
   double task_progress = 0;
   TaskFiles::Hold task_checkpoint;
+  // By engine and kind of machine.
+  std::map<std::pair<uint32_t, std::string>, BuildNote> builds;
+  size_t build_leases = 0;
+  std::string build_wait;
 
   uint32_t AttemptAt(uint64_t unit) const {
     return 1 + static_cast<uint32_t>(std::ranges::count_if(
@@ -102,6 +116,7 @@ struct LiveJob {
   v1::Needs needs;
   bool adaptive = false;
   bool reproducible = false;
+  std::vector<uint32_t> source_engines;  // Those that must be built.
   std::vector<TaskFiles::Hold> files;
   DispatchNotes dispatch;
 
@@ -120,8 +135,18 @@ struct LiveJob {
   const v1::JobSpec& spec() const { return *shared_spec; }
   const LiveJob& root() const { return parent != nullptr ? parent->root() : *this; }
   bool has_logic() const { return ledger != nullptr && !away; }
+  // For a copy of its status that another thread had: what may have changed meanwhile.
+  void UpdateCopy(v1::JobStatus& copy) const {
+    copy.set_suspect(stored.status.suspect());
+    copy.mutable_spec()->set_priority(spec().priority());
+  }
   // Whether workers' results are of any use to it.
   bool takes_results() const { return !ending && (ledger == nullptr || !ledger->ended()); }
+  // As in Batch. It is the last engine that is built, which in a test is the base.
+  std::optional<uint32_t> speed_reference() const {
+    if (source_engines.empty() || spec().conditions().reference_nps() == 0) return std::nullopt;
+    return source_engines.back();
+  }
   // Its one task takes a worker for a long time.
   bool has_long_task() const { return std::ranges::count(needs.abilities(), v1::FITS) > 0; }
 };

@@ -62,6 +62,11 @@ void Intake::Receive(WorkerSession& worker, v1::BatchResult result) {
   if (delivery->holds_claim && !result.has_fit())
     NoteSpeed(worker, *job, UnitsIn(result), result.seconds());
   if (!result.error().empty() && delivery->holds_claim) NoteRefusal(worker, *job, result);
+  if (delivery->holds_claim && delivery->lease.task->has_build()) {
+    if (result.has_build())
+      builds_.Receive(worker, delivery->lease.task->build(), std::move(*result.mutable_build()));
+    return Acknowledge(*delivery);
+  }
   if (!result.error().empty() || UnitsIn(result) == 0) return Acknowledge(*delivery);
   delivery->result = std::move(result);
   if (delivery->holds_claim) return Check(delivery, *job);
@@ -215,7 +220,19 @@ void Intake::Write(Delivery& delivery, std::map<uint64_t, RangeSet>& written) {
   }
 }
 
+void Intake::QueueSkipped(BuildBoard::Skipped skipped) {
+  BatchRow row = {skipped.job.id, skipped.first_unit, "", 1, std::move(skipped.summaries)};
+  for (int unit = 0; unit < row.summaries.units_size(); ++unit) row.results.add_units();
+  const auto delivery =
+      std::make_shared<Delivery>(Delivery{.lease = {skipped.job, {row.first_unit, row.end()}},
+                                          .holds_claim = true,
+                                          .packed = PackBatch(row)});
+  delivery->checked.summaries = std::move(row.summaries);
+  checked_.push_back(delivery);
+}
+
 absl::Status Intake::Commit() {
+  for (BuildBoard::Skipped& skipped : builds_.TakeSkipped()) QueueSkipped(std::move(skipped));
   std::erase_if(unplanned_, [&](const DeliveryPtr& delivery) { return PlanAndCheck(delivery); });
   if (checked_.empty() && auditor_.unsaved().empty()) return absl::OkStatus();
   size_t count = 0;
@@ -246,7 +263,7 @@ void Intake::OnStored(Delivery& delivery) {
     job.dispatch.audited_workers.insert(delivery.instance);
     CutAudit(delivery.new_units.front(), *delivery.audit);
     auditor_.Open(*std::move(delivery.audit));
-  } else if (!job.reproducible && !job.has_long_task()) {
+  } else if (!job.reproducible && !job.has_long_task() && !delivery.worker.empty()) {
     if (!watches_.contains(job.id()))
       std::erase_if(watches_, [&](const auto& w) { return !board_.Find(w.second.first); });
     auto& [watched, watch] = watches_[job.id()];

@@ -12,6 +12,7 @@
 #include "coordinator/scheduling/jobs/job_lifecycle.h"
 #include "coordinator/scheduling/results/result_watch.h"
 #include "coordinator/scheduling/results/verification.h"
+#include "coordinator/scheduling/workers/build_board.h"
 #include "coordinator/store/batch_log.h"
 
 namespace sumito {
@@ -22,7 +23,8 @@ class Intake {
   // A worker's first batch of each reproducible job is audited unless it is local, and
   // `audit_share` of all others.
   Intake(Environment& environment, Database& database, JobBoard& board, JobLifecycle& lifecycle,
-         Roster& roster, LeaseTable& leases, Auditor& auditor, double audit_share)
+         Roster& roster, LeaseTable& leases, Auditor& auditor, BuildBoard& builds,
+         double audit_share)
       : environment_(environment),
         database_(database),
         board_(board),
@@ -30,6 +32,7 @@ class Intake {
         roster_(roster),
         leases_(leases),
         auditor_(auditor),
+        builds_(builds),
         audit_share_(audit_share) {}
 
   // Its lease may have lapsed. Whichever of its units are still wanted will be stored.
@@ -72,6 +75,7 @@ class Intake {
   using DeliveryPtr = std::shared_ptr<Delivery>;
 
   void NoteRefusal(WorkerSession& worker, LiveJob& job, const v1::BatchResult& result);
+  void QueueSkipped(BuildBoard::Skipped skipped);
   // Returns false if the job's logic is not here to plan the units.
   bool PlanAndCheck(const DeliveryPtr& delivery);
   void Check(const DeliveryPtr& delivery, const LiveJob& job);
@@ -91,6 +95,7 @@ class Intake {
   Roster& roster_;
   LeaseTable& leases_;
   Auditor& auditor_;
+  BuildBoard& builds_;
   double audit_share_;
 
   std::vector<DeliveryPtr> unplanned_;

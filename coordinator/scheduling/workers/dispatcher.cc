@@ -21,7 +21,7 @@ bool Dispatcher::Dispatch(Instant deadline) {
   return !unfinished_;
 }
 
-LiveJob* Dispatcher::NextJob(JobQueue& queue, absl::FunctionRef<bool(const LiveJob&)> wants) {
+LiveJob* Dispatcher::NextJob(JobQueue& queue, absl::FunctionRef<bool(LiveJob&)> wants) {
   std::vector<LiveJob*> drained;
   LiveJob* chosen = queue.FindFirst([&](LiveJob& job) {
     if (job.has_logic() && job.takes_results() && !job.ledger->Unclaimed(1).empty())
@@ -102,16 +102,18 @@ bool Dispatcher::Serve(WorkerSession& worker, bool idle) {
   // A game that takes several threads must not wait behind a fit for them.
   const uint32_t usable = worker.threads() - worker.long_task_slots;
   uint32_t slots = 0;
-  LiveJob* job = NextJob(board_.queue(), [&](const LiveJob& next) {
+  LiveJob* job = NextJob(board_.queue(), [&](LiveJob& next) {
     slots = SlotsFor(worker, next);
-    return slots > 0 && slots <= usable;
+    return slots > 0 && slots <= usable && builds_.HasTaskFor(worker, next);
   });
   if (job == nullptr) return false;
+  if (builds_.IssueBuild(worker, *job)) return true;
   const uint64_t size = BatchSize(worker, *job, job->ledger->Unclaimed(1).begin,
                                   std::max<uint64_t>(1, roster_.slots() / slots),
                                   idle && worker.leased_slots + slots <= usable);
   if (size == 0) return false;
-  const Range range = job->ledger->Unclaimed(size);
+  const Range range = builds_.Playable(worker, *job, job->ledger->Unclaimed(size));
+  if (range.empty()) return false;
   const double speed = job->dispatch.seconds_per_unit;
   board_.queue().Charge(
       *job, slots * (speed > 0 ? speed * static_cast<double>(range.size()) : kBatchSeconds));
@@ -144,6 +146,8 @@ void Dispatcher::ReissueOverdue() {
     const auto can_help = [&](const auto& entry) {
       const WorkerSession& worker = *entry.second;
       return &worker != lease.worker && SlotsFor(worker, job) > 0 &&
+             (job.source_engines.empty() ||
+              worker.hello.machine() == lease.worker->hello.machine()) &&
              (!lease.is_audit || !audit->HasVoteBy(worker.name()));
     };
     const auto helper =

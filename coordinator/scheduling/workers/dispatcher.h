@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "coordinator/scheduling/workers/build_board.h"
 #include "coordinator/scheduling/workers/lease_table.h"
 
 namespace sumito {
@@ -10,12 +11,13 @@ namespace sumito {
 class Dispatcher {
  public:
   Dispatcher(Environment& environment, JobBoard& board, Roster& roster, LeaseTable& leases,
-             Auditor& auditor)
+             Auditor& auditor, BuildBoard& builds)
       : environment_(environment),
         board_(board),
         roster_(roster),
         leases_(leases),
-        auditor_(auditor) {}
+        auditor_(auditor),
+        builds_(builds) {}
 
   // Gives each fit to the worker that suits it best, a batch to every idle thread, and then one
   // more to each to have ready. Returns false if `deadline` came first.
@@ -31,7 +33,7 @@ class Dispatcher {
   bool Serve(WorkerSession& worker, bool idle);
   bool ServeAudit(WorkerSession& worker);
   // The first job in the queue that `wants`, and that has units to issue. It drops those without.
-  static LiveJob* NextJob(JobQueue& queue, absl::FunctionRef<bool(const LiveJob&)> wants);
+  static LiveJob* NextJob(JobQueue& queue, absl::FunctionRef<bool(LiveJob&)> wants);
   void IssueUnits(WorkerSession& worker, LiveJob& job, Range range);
 
   Environment& environment_;
@@ -39,6 +41,7 @@ class Dispatcher {
   Roster& roster_;
   LeaseTable& leases_;
   Auditor& auditor_;
+  BuildBoard& builds_;
   bool unfinished_ = false;
   uint64_t last_fitter_ = 0;  // The instance that has the last fit's data in its cache.
 };

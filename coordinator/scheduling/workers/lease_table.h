@@ -39,9 +39,9 @@ class LeaseTable {
         auditor_(auditor),
         next_id_(environment.RandomNumber()) {}
 
-  // Sends the task, for a worker that can run it.
-  void Issue(WorkerSession& worker, LiveJob& job, Range range,
-             std::shared_ptr<const v1::Batch> task, bool is_audit);
+  // Sends the task, for a worker that can run it, and returns its lease. A build has no units.
+  uint64_t Issue(WorkerSession& worker, LiveJob& job, Range range,
+                 std::shared_ptr<const v1::Batch> task, bool is_audit);
 
   // Null unless this worker holds it.
   LeaseRecord* Find(const WorkerSession& worker, uint64_t id);
@@ -57,6 +57,9 @@ class LeaseTable {
 
  private:
   static void FitToWorker(const WorkerSession& worker, const LiveJob& job, v1::FitTask& fit);
+  // With the files that were built for the worker, in place of any source.
+  static void AddEngine(const WorkerSession& worker, const LiveJob& job, uint32_t engine,
+                        v1::Batch& batch);
 
   Environment& environment_;
   JobBoard& board_;

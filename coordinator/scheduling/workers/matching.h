@@ -1,6 +1,7 @@
 // What a task needs against what a worker has.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -12,6 +13,9 @@ namespace sumito {
 // How many of the worker's threads one of the job's tasks takes, or 0 if it cannot have one. A game
 // that needs more than one thread's share of the memory takes more threads.
 uint32_t SlotsFor(const WorkerSession& worker, const LiveJob& job);
+
+// And how many a build takes. Few compile faster with more.
+inline uint32_t BuildSlots(const WorkerSession& worker) { return std::min(worker.threads(), 8U); }
 
 // How many threads a fit could use on this worker, and whether it has the memory.
 uint32_t FitThreadsOf(const v1::Hello& worker, const v1::Needs& needs);

@@ -43,6 +43,9 @@ absl::Status Roster::CheckHello(const v1::Hello& hello) const {
     return absl::ResourceExhaustedError("the coordinator has as many workers as it takes");
   SUMITO_RETURN_IF_ERROR(CheckName("a SIMD level", hello.simd()));
   SUMITO_RETURN_IF_ERROR(CheckName("a platform", PlatformOf(hello)));
+  if (hello.machine().size() > 200 || hello.tools_size() > 100)
+    return BadInput(
+        "a worker's kind of machine has at most 200 bytes, and it lists at most 100 tools");
   return CheckName("a worker", hello.name());
 }
 

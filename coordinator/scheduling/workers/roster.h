@@ -26,7 +26,7 @@ class WorkerLink {
   virtual void Send(v1::CoordinatorMessage message) = 0;
   // Later calls do nothing.
   virtual void Close(const absl::Status& status) = 0;
-  // The name of the token that opened it; empty for the owner's.
+  // The name of the token that opened it; empty for those in the data directory.
   virtual const std::string& token_name() const = 0;
 };
 
@@ -51,7 +51,7 @@ struct WorkerSession {
   bool draining = false;
   Instant last_heard;
   std::vector<uint64_t> leases;  // Oldest first.
-  // The threads that its batches take, running or waiting, and those that a fit does.
+  // The threads that its batches take, running or waiting, and those that fits and builds do.
   uint32_t leased_slots = 0;
   uint32_t long_task_slots = 0;
   v1::CoordinatorMessage outbox;
