@@ -198,3 +198,25 @@ def test_the_manuals_ci_step_passes_and_fails(sumito, repository):
         done = subprocess.run(["bash", "-c", step], cwd=repository.path, env=env, check=False)
         assert done.returncode == status and heading in summary.read_text()
     assert "Skill 0" in summary.read_text()
+
+
+def test_a_build_outlasts_a_lost_worker_a_pause_and_a_restart(sumito, repository):
+    repository.engine()
+    gate = sumito.folder / "gate"
+    gate.mkdir(mode=0o755)
+    cluster = Cluster(sumito)
+
+    def worker(name):
+        process = sumito.start("worker", "--threads", 1, "--name", name, "--sandbox-read", gate)
+        wait_until(lambda: sumito.job(1)["waiting"].endswith(f" on {name}"), "a build")
+        return process
+    sumito.run("match", f"{repository.at('main')},build=until test -e {gate}/open; do sleep 0.1; "
+               "done; make EXE=e", "greedy", *QUICK, "--detach")
+    worker("lost").kill()
+    worker("kept")
+    sumito.run("jobs", "pause", 1)
+    sumito.run("jobs", "resume", 1, "--detach")
+    cluster.process.kill()
+    sumito.coordinator()
+    (gate / "open").touch()
+    assert sumito.json("jobs", "watch", 1)["games"] == 4

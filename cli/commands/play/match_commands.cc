@@ -159,7 +159,7 @@ void AddBisect(const Command& root, GlobalOptions& global) {
                    bisect, &v1::BisectSpec::set_max_games);
   command.Positive("--lag N",
                    "Pairs in play at once (default: 32 for a quick search, from 64 with builds, or "
-                   "else from 512)",
+                   "else from 1024)",
                    &job->spec, &v1::JobSpec::set_lag);
   job->AddPlayOptions(command, kUsualMatchLimit);
   command.OnRun([job] { return job->Run(); });

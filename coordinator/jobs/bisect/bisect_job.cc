@@ -15,6 +15,8 @@ namespace {
 constexpr uint64_t kPairsPerChoice = 8;
 // An update grows with the cube of the versions, and takes a millisecond at about this many.
 constexpr int kMaxVersionsForQuickUpdate = 40;
+// Before any game, that no version lost strength has a chance of one half.
+constexpr double kConfidenceToNarrow = 0.6;
 // Another build must promise this much more than the versions that are built already.
 constexpr double kAppealOfUnbuiltVersion = 0.6;
 
@@ -44,7 +46,7 @@ std::vector<double> BisectJob::Appeal() const {
 // search the pairs take turns at spans that each hold about half of the suspicion, with their ends
 // spread evenly over it.
 CulpritSearch::Versions BisectJob::ChooseVersions(uint64_t unit) const {
-  if (!spec().bisect().wide() || Confidence() > 0.5) return search_.next();
+  if (!spec().bisect().wide() || Confidence() > kConfidenceToNarrow) return search_.next();
   const std::span<const double> chances = search_.chances().subspan(1);
   const double total = std::accumulate(chances.begin(), chances.end(), 0.0);
   const auto version_at = [&](double share) {

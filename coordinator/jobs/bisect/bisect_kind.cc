@@ -15,7 +15,7 @@ namespace {
 // A short lag needs the fewest games, and is for searches that one machine ends in a minute or so.
 constexpr uint32_t kNarrowBisectLag = 32;
 constexpr double kNarrowBisectNodes = 3e6;
-constexpr double kMinWideBisectLag = 512;
+constexpr double kMinWideBisectLag = 1024;
 constexpr double kMaxWideBisectLag = 8192;
 // A wide search would have every version built.
 constexpr double kMinBisectLagWithBuilds = 64;

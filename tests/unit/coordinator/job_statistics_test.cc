@@ -133,7 +133,7 @@ TEST(BisectSimulation, FindsAPlantedLoss) {
   EXPECT_LT(games, 4000);
 }
 
-// On a clock it has 512 pairs in play at once.
+// On a clock it has 1,024 pairs in play at once.
 TEST(BisectSimulation, StaysRightInWideBatches) {
   const auto [right, games] = Bisect(60, 0, /*on_a_clock=*/true);
   EXPECT_GE(right, 90);
