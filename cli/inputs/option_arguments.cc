@@ -5,6 +5,7 @@
 
 #include "cli/client/job_runner.h"
 #include "cli/inputs/local_engines.h"
+#include "coordinator/jobs/engines.h"
 #include "core/text/strings.h"
 #include "eval/engines/built_in.h"
 #include "worker/uai/uai_player.h"
@@ -81,15 +82,15 @@ absl::StatusOr<TunableEngine> InspectEngine(const std::string& argument, const v
     return found;
   }
   SUMITO_ASSIGN_OR_RETURN(const auto local, LocalEngines::Open(data_directory));
-  for (const v1::EngineFile& file : found.engine.external().files()) {
-    if (!files.contains(file.sha256())) {
-      SUMITO_ASSIGN_OR_RETURN(files[file.sha256()], session.Download(file.sha256()));
-    }
-    SUMITO_RETURN_IF_ERROR(local->sources().upload(files[file.sha256()]).status());
-  }
-  SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(rules));
   v1::Engine bare = found.engine;
   bare.clear_book();
+  for (const std::string& sha256 : FilesOf(bare)) {
+    if (!files.contains(sha256)) {
+      SUMITO_ASSIGN_OR_RETURN(files[sha256], session.Download(sha256));
+    }
+    SUMITO_RETURN_IF_ERROR(local->sources().upload(files[sha256]).status());
+  }
+  SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(rules));
   SUMITO_ASSIGN_OR_RETURN(found.options, AskEngine(bare, variant, *local));
   return found;
 }

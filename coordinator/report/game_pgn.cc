@@ -1,5 +1,7 @@
 #include "coordinator/report/game_pgn.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
