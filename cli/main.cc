@@ -22,11 +22,11 @@ CommandResult Run(const std::vector<std::string>& arguments, bool& json) {
   for (const std::string& argument : arguments) global.command_line += " " + ShellWord(argument);
   CommandResult result = RunCommandLine(arguments, [&](const Command& root) {
     global.AddAll(root);
-    for (const auto add :
-         {AddTuningCommands, AddChoosingCommands, AddDataCommands, AddMatchCommands,
-          AddRatingCommands, AddExploreCommands, AddBookCommands, AddEngineCommands,
-          AddJobsCommands, AddClusterCommands, AddVerifyCommand, AddDashboardCommand,
-          AddTokenCommands, AddCoreCommands, AddReplayCommand, AddPlayCommand}) {
+    for (const auto add : {AddTuningCommands, AddChoosingCommands, AddDataCommands,
+                           AddMatchCommands, AddRatingCommands, AddAnalyseCommands,
+                           AddExploreCommands, AddBookCommands, AddEngineCommands, AddJobsCommands,
+                           AddClusterCommands, AddVerifyCommand, AddDashboardCommand,
+                           AddTokenCommands, AddCoreCommands, AddReplayCommand, AddPlayCommand}) {
       add(root, global);
     }
   });

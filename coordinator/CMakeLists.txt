@@ -26,3 +26,7 @@ find_file(SUMITO_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQU
 file(GLOB_RECURSE web_assets CONFIGURE_DEPENDS web/assets/*.css web/assets/*.html web/assets/*.js)
 sumito_embed(sumito_web "${CMAKE_CURRENT_SOURCE_DIR}/web/assets.cc.in"
   "${SUMITO_CHART_JS}" ${web_assets})
+
+file(GLOB explorer_assets CONFIGURE_DEPENDS catalog/trees/publish/page/*)
+sumito_embed(sumito_catalog "${CMAKE_CURRENT_SOURCE_DIR}/catalog/trees/publish/explorer_assets.cc.in"
+  ${explorer_assets})

@@ -16,6 +16,10 @@ foreach(tool bare_loop faulty_worker newton_against_adam sleeping_engine swarm)
   target_link_libraries(${tool} PRIVATE sumito_worker)
 endforeach()
 
+add_executable(large_tree benchmarks/large_tree.cc)
+set_target_properties(large_tree PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(large_tree PRIVATE sumito_catalog)
+
 # Benchmarks of the statistics on simulated games.
 foreach(benchmark race_benchmark tune_benchmark)
   add_executable(${benchmark} simulated/${benchmark}.cc)

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "cli/commands/study/analysis_outputs.h"
 #include "cli/output/table.h"
 #include "cli/output/term_export.h"
 #include "cli/parsing/output_files.h"
@@ -188,7 +189,9 @@ absl::Status JobOutputs::Check(const v1::JobSpec& spec) const {
 
 absl::Status JobOutputs::Write(Session& session, const v1::JobStatus& job) const {
   const JobOutputs& flag = *this;
-  if (!flag["pgn"].empty()) {
+  if (!flag["pgn"].empty() && IsAnnotation(job)) {
+    SUMITO_RETURN_IF_ERROR(WriteAnnotated(session, job, flag["pgn"]));
+  } else if (!flag["pgn"].empty()) {
     const PgnStyle style = {ParseNotation(flag["notation"]).value_or(Notation::kAbaPro),
                             flag["pgn-colors"] == "chess"};
     SUMITO_RETURN_IF_ERROR(

@@ -5,6 +5,7 @@
 
 #include "cli/client/finish_command.h"
 #include "cli/client/interrupt.h"
+#include "cli/commands/study/analysis_outputs.h"
 #include "cli/inputs/git/git_process.h"
 #include "cli/output/failure.h"
 #include "cli/output/progress.h"
@@ -237,6 +238,7 @@ absl::StatusOr<v1::JobStatus> JobRunner::Follow(v1::JobStatus job) {
   SUMITO_ASSIGN_OR_RETURN(job, Wait(job, /*owned=*/true));
   if (job.state() == v1::DONE) {
     SUMITO_RETURN_IF_ERROR(outputs.Write(*session_, job));
+    SUMITO_RETURN_IF_ERROR(CompleteAnalysis(*session_, job));
   } else if (job.state() == v1::FAILED && job.games() > 0 && job.units() > 0 &&
              outputs["out"].empty() && outputs["pgn-append"].empty()) {
     outputs.Write(*session_, job).IgnoreError();  // The records show why it failed.

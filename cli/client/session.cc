@@ -151,6 +151,14 @@ absl::StatusOr<Reply> Session::Call(Method method, const Request& request) {
   });
 }
 
+absl::Status Session::CallWith(
+    absl::FunctionRef<absl::Status(const std::shared_ptr<grpc::Channel>&, grpc::ClientContext&)>
+        call) {
+  grpc::ClientContext context;
+  PresentToken(join_.token(), context);
+  return call(connection_->channel, context);
+}
+
 absl::StatusOr<v1::JobStatus> Session::Submit(const v1::SubmitRequest& request) {
   absl::StatusOr<v1::JobStatus> job = Call<v1::JobStatus>(&Stub::Submit, request);
   if (absl::IsUnavailable(job.status())) {

@@ -11,6 +11,11 @@
 #include "sumito/v1/control.pb.h"
 #include "sumito/v1/worker.pb.h"
 
+namespace grpc {
+class Channel;
+class ClientContext;
+}  // namespace grpc
+
 namespace sumito {
 
 // Each method is the call of the same name in services.proto. If the data directory's coordinator
@@ -61,6 +66,11 @@ class Session {
                            absl::FunctionRef<absl::Status(const v1::GameRecords&)> take);
   absl::Status ExportTree(const v1::TreeExportRequest& request,
                           absl::FunctionRef<void(std::string_view)> take);
+
+  // A call of another service, whose context has the token.
+  absl::Status CallWith(
+      absl::FunctionRef<absl::Status(const std::shared_ptr<grpc::Channel>&, grpc::ClientContext&)>
+          call);
 
  private:
   struct Connection;

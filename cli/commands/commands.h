@@ -14,6 +14,8 @@ void AddDataCommands(const Command& root, GlobalOptions& global);
 void AddMatchCommands(const Command& root, GlobalOptions& global);
 // ratings and stats.
 void AddRatingCommands(const Command& root, GlobalOptions& global);
+// analyse and annotate.
+void AddAnalyseCommands(const Command& root, GlobalOptions& global);
 // explore and layouts.
 void AddExploreCommands(const Command& root, GlobalOptions& global);
 void AddBookCommands(const Command& root, GlobalOptions& global);

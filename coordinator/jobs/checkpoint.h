@@ -12,8 +12,7 @@
 #include <cereal/types/string.hpp>
 #include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
-#include <type_traits>
-#include <vector>
+#include <span>
 
 namespace sumito {
 
@@ -33,15 +32,8 @@ class Checkpoint {
     is_restoring() ? void((*in_)(fields...)) : void((*out_)(fields...));
   }
 
-  // A long list of plain structs, copied as bytes.
-  template <typename T>
-  void Bytes(std::vector<T>& values) {
-    static_assert(std::has_unique_object_representations_v<T>);
-    uint64_t size = values.size();
-    (*this)(size);
-    values.resize(size);
-    (*this)(cereal::binary_data(values.data(), size * sizeof(T)));
-  }
+  // As many as there are, with no count.
+  void Bytes(std::span<char> bytes) { (*this)(cereal::binary_data(bytes.data(), bytes.size())); }
 
  private:
   cereal::BinaryOutputArchive* out_ = nullptr;

@@ -1,7 +1,8 @@
 #include "coordinator/jobs/job.h"
 
 #include <algorithm>
-#include <sstream>
+#include <istream>
+#include <ostream>
 
 #include "coordinator/jobs/checkpoint.h"
 
@@ -69,17 +70,14 @@ void Job::TransferAll(Checkpoint& checkpoint) {
   Transfer(checkpoint);
 }
 
-std::string Job::Save() {
-  std::ostringstream bytes;
+void Job::Save(std::ostream& bytes) {
   cereal::BinaryOutputArchive archive(bytes);
   archive(kCheckpointVersion);
   Checkpoint checkpoint(archive);
   TransferAll(checkpoint);
-  return std::move(bytes).str();
 }
 
-absl::Status Job::Restore(std::string checkpoint) {
-  std::istringstream bytes(std::move(checkpoint));
+absl::Status Job::Restore(std::istream& bytes) {
   try {
     cereal::BinaryInputArchive archive(bytes);
     uint32_t version = 0;

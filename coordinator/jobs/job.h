@@ -3,14 +3,15 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iosfwd>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "coordinator/jobs/range_set.h"
-#include "coordinator/jobs/tree_node.h"
 #include "core/status/status.h"
 #include "sumito/v1/control.pb.h"
 #include "sumito/v1/job.pb.h"
@@ -20,6 +21,8 @@
 namespace sumito {
 
 class Checkpoint;
+
+using TreePageSink = absl::FunctionRef<void(uint64_t last_key, std::string_view page)>;
 
 // What a job wants stored next, all in one write.
 struct StepPlan {
@@ -41,7 +44,8 @@ struct StepPlan {
 // A job has units, which workers compute, and then steps, which are other jobs. Either may be
 // missing. Its state depends only on its spec, the units folded and the steps noted, so it can be
 // rebuilt from the store. One thread at a time uses it, mostly the scheduler's: no call but the
-// constructor, RunSlowWork(), Save(), Restore() and Tree() may take more than a few milliseconds.
+// constructor, RunSlowWork(), Save(), Restore() and WriteTree() may take more than a few
+// milliseconds.
 class Job {
  public:
   explicit Job(v1::JobSpec spec) : spec_(std::move(spec)) {}
@@ -82,13 +86,13 @@ class Job {
 
   // Fills in the counts, progress, headline, result, warnings and product.
   void Describe(v1::JobStatus& status) const;
-  // The positions of the opening tree that it grows, if it does, in order of key.
-  virtual std::optional<std::vector<TreeNode>> Tree() { return std::nullopt; }
+  // Gives the pages of the opening tree that it grows, in order. Returns false if it grows none.
+  virtual bool WriteTree(TreePageSink /*take*/) { return false; }
 
   // All that folding has changed.
-  std::string Save();
+  void Save(std::ostream& bytes);
   // For a job that has folded nothing. After an error it is of no use.
-  absl::Status Restore(std::string checkpoint);
+  absl::Status Restore(std::istream& bytes);
 
   const v1::JobSpec& spec() const { return spec_; }
   uint64_t folded() const { return folded_; }

@@ -10,6 +10,7 @@
 #include "absl/functional/function_ref.h"
 #include "coordinator/jobs/job.h"
 #include "coordinator/jobs/results/document.h"
+#include "core/files/scratch.h"
 #include "eval/records/records.h"
 
 namespace sumito {
@@ -33,6 +34,8 @@ class JobInputs {
                                  absl::FunctionRef<void(const v1::UnitSummary&)> visit) = 0;
   // The data as files that workers can fetch. This is slow, and so only for starting a job.
   virtual absl::StatusOr<std::vector<v1::DataShard>> Shards(const v1::DataSource& source) = 0;
+  // Room for a job's state that outgrows memory, or null. It may outlive these inputs.
+  virtual std::unique_ptr<Scratch> MakeScratch() { return nullptr; }
 };
 
 // The names that a job will give to what it makes. They are its own from submission on.

@@ -8,6 +8,8 @@ namespace sumito {
 
 // Each is defined in its own folder. The first that matches a spec is its kind.
 #define SUMITO_JOB_KINDS(KIND) \
+  KIND(kAnalyseKind)           \
+  KIND(kAnnotateKind)          \
   KIND(kBisectKind)            \
   KIND(kBookCompareKind)       \
   KIND(kExploreKind)           \

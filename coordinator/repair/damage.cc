@@ -8,6 +8,7 @@
 #include "coordinator/store/batch_log.h"
 #include "coordinator/store/bulk_writes.h"
 #include "coordinator/store/catalog_tables.h"
+#include "coordinator/store/checkpoint_reader.h"
 #include "core/text/strings.h"
 
 namespace sumito {
@@ -112,6 +113,11 @@ class Inspection {
     }
   }
 
+  bool HasWholeCheckpoint(uint64_t job) {
+    const std::optional<CheckpointRow> row = FindCheckpoint(database_, job);
+    return row && CheckpointReader(database_, *row).CheckRest();
+  }
+
   void CheckJob(uint64_t id) {
     const absl::StatusOr<StoredJob> job = LoadJobRow(database_, id);
     if (database_.TakeDamage()) {
@@ -121,7 +127,7 @@ class Inspection {
     if (!job.ok()) return;
     for (const std::string& sha256 : FilesOfJob(job->status)) CheckPresent(sha256);
     if (database_.Number("SELECT 1 FROM checkpoints WHERE job = ?", id) != 0 &&
-        !LoadCheckpoint(database_, id)) {
+        !HasWholeCheckpoint(id)) {
       AddOnce({RowKind::kCheckpoint, id}, RowFault::kChanged);
     }
     const LogSurvey log = SurveyLog(database_, id, bad_batches_);

@@ -5,7 +5,7 @@
 
 #include "coordinator/catalog/jobs/product_names.h"
 #include "coordinator/catalog/jobs/stored_jobs.h"
-#include "coordinator/catalog/trees/tree_pages.h"
+#include "coordinator/catalog/trees/job_rows.h"
 #include "coordinator/store/bulk_writes.h"
 #include "coordinator/store/catalog_tables.h"
 #include "coordinator/store/tree_table.h"
@@ -159,6 +159,8 @@ class Repairer {
     if (KindOf(job.status.spec()).units == JobKind::Units::kFits)
       return Failure("the report of a fit cannot be made again");
     SUMITO_ASSIGN_OR_RETURN(const std::unique_ptr<UnitLedger> ledger, Rebuild(job.status));
+    // A tree's values are up to date only once it has been written out.
+    ledger->logic().WriteTree([](uint64_t /*last_key*/, std::string_view /*page*/) {});
     DescribeWith(ledger->logic(), job.status);
     SaveJob(database_, job);
     return absl::OkStatus();
@@ -169,9 +171,10 @@ class Repairer {
     if (IsNoJob(id)) return absl::OkStatus();
     SUMITO_ASSIGN_OR_RETURN(const StoredJob job, LoadJob(database_, id));
     SUMITO_ASSIGN_OR_RETURN(const std::unique_ptr<UnitLedger> ledger, Rebuild(job.status));
-    const std::optional<std::vector<TreeNode>> nodes = ledger->logic().Tree();
-    if (!nodes) return absl::OkStatus();
-    BulkWrite write(id, UniqueNumber(), ledger->folded(), "", ToTreePages(*nodes));
+    RowSpool rows = SpoolJobRows(ledger->logic(), database_.path(), /*with_checkpoint=*/false,
+                                 /*with_tree=*/true);
+    if (!rows.has_tree()) return absl::OkStatus();
+    BulkWrite write(id, UniqueNumber(), ledger->folded(), std::move(rows));
     for (; !write.is_last_slice(); write.NextSlice()) write.WriteSlice(database_);
     write.WriteSlice(database_);
     return absl::OkStatus();

@@ -3,6 +3,7 @@
 #include "coordinator/service/calls.h"
 #include "coordinator/service/reflection.h"
 #include "coordinator/service/streams.h"
+#include "coordinator/service/study_service.h"
 #include "coordinator/service/worker_stream.h"
 #include "sumito/v1/services.grpc.pb.h"
 
@@ -133,6 +134,7 @@ class ControlService final : public ControlBase {
 std::vector<std::unique_ptr<grpc::Service>> MakeServices(ControlPlane& control) {
   std::vector<std::unique_ptr<grpc::Service>> services;
   services.push_back(std::make_unique<ClusterService>(control));
+  services.push_back(MakeStudyService(control));
   services.push_back(std::make_unique<ControlService>(control));
   services.push_back(MakeReflectionService(control.authorizer()));
   return services;

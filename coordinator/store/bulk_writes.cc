@@ -6,9 +6,6 @@
 namespace sumito {
 namespace {
 
-constexpr size_t kCheckpointPartBytes = 256 << 10;
-constexpr size_t kSliceBytes = 1 << 20;
-
 // The `state` of a row of `garbage`.
 constexpr uint64_t kBeingWritten = 0;
 constexpr uint64_t kReplaced = 1;
@@ -70,73 +67,56 @@ bool ReturnFreePages(Database& database, bool gently) {
 }  // namespace
 
 // Its ids are far above those of jobs, which name rows in the same tables.
-BulkWrite::BulkWrite(uint64_t job, uint64_t unique, uint64_t units, const std::string& checkpoint,
-                     std::optional<std::vector<TreePage>> tree)
+BulkWrite::BulkWrite(uint64_t job, uint64_t unique, uint64_t units, RowSpool rows)
     : job_(job),
       id_((unique >> 3 | uint64_t{1} << 61) << 1),
       units_(units),
-      has_tree_(tree.has_value()),
-      pages_(std::move(tree).value_or(std::vector<TreePage>())),
-      bytes_(checkpoint.size()) {
-  for (size_t at = 0; at < checkpoint.size(); at += kCheckpointPartBytes)
-    parts_.push_back(MakeChunk(std::string_view(checkpoint).substr(at, kCheckpointPartBytes)));
-  for (const TreePage& page : pages_) bytes_ += page.nodes.size();
-}
-
-size_t BulkWrite::SliceEnd() const {
-  size_t end = written_;
-  for (size_t bytes = 0; end < rows() && bytes < kSliceBytes; ++end)
-    bytes += end < parts_.size() ? parts_[end].size() : pages_[end - parts_.size()].nodes.size();
-  return end;
-}
+      rows_(std::move(rows)) {}
 
 void BulkWrite::WriteSlice(Database& database) const {
   database.set_subject(job_);
-  for (size_t row = written_, end = SliceEnd(); row < end; ++row) {
-    if (row < parts_.size()) {
-      database.Run("INSERT INTO checkpoint_parts VALUES (?, ?, ?)", id_, row, Blob{parts_[row]});
+  rows_.ForEachRow(written_, [&](const RowSpool::Row& row) {
+    if (row.is_tree_page) {
+      database.Run("INSERT INTO tree_pages VALUES (?, ?, ?)", id_ + 1, SignedOrder(row.key),
+                   Blob{row.bytes});
     } else {
-      const TreePage& page = pages_[row - parts_.size()];
-      database.Run("INSERT INTO tree_pages VALUES (?, ?, ?)", id_ + 1, SignedOrder(page.last_key),
-                   Blob{page.nodes});
+      database.Run("INSERT INTO checkpoint_parts VALUES (?, ?, ?)", id_, row.key, Blob{row.bytes});
     }
-  }
+  });
   if (!is_last_slice()) {
     for (const uint64_t id : {id_, id_ + 1}) MarkGarbage(database, id, kBeingWritten);
     return;
   }
   database.Run("DELETE FROM garbage WHERE id IN (?1, ?1 + 1)", id_);
-  if (!parts_.empty()) {
+  if (rows_.parts() > 0) {
     DropCheckpoint(database, job_);
     database.Run("INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?)", job_, id_, units_,
-                 parts_.size());
+                 rows_.parts());
   }
-  if (!has_tree_) return;
+  if (!rows_.has_tree()) return;
   DropTree(database, job_, kReplaced);
   database.Run("INSERT OR REPLACE INTO tree_snapshots VALUES (?, ?)", job_, id_ + 1);
 }
 
-std::optional<StoredCheckpoint> LoadCheckpoint(Database& database, uint64_t job) {
+std::optional<CheckpointRow> FindCheckpoint(Database& database, uint64_t job) {
   if (CheckpointIdOf(database, job) == 0) return std::nullopt;
-  Database::Rows header =
+  Database::Rows row =
       database.Query("SELECT id, units, parts FROM checkpoints WHERE job = ?", job);
-  if (!header.Next()) return std::nullopt;
-  StoredCheckpoint checkpoint = {.units = header.Number(1)};
-  uint64_t parts = 0;
-  for (Database::Rows rows = database.Query(
-           "SELECT bytes, part FROM checkpoint_parts WHERE id = ? ORDER BY part", header.Number(0));
-       rows.Next(); ++parts) {
-    const std::string_view chunk = rows.Bytes(0);
-    if (rows.Number(1) != parts ||
-        !IsWhole(database, {RowKind::kCheckpointPart, header.Number(0), parts}) ||
-        chunk.size() < sizeof(ChunkHeader) ||
-        !CheckChunk(ValueAt<ChunkHeader>(chunk, 0), chunk.substr(sizeof(ChunkHeader))).ok()) {
-      return std::nullopt;
-    }
-    checkpoint.bytes += chunk.substr(sizeof(ChunkHeader));
+  if (!row.Next()) return std::nullopt;
+  return CheckpointRow{row.Number(0), row.Number(1), row.Number(2)};
+}
+
+std::optional<std::string> LoadCheckpointPart(Database& database, const CheckpointRow& row,
+                                              uint64_t part) {
+  if (!IsWhole(database, {RowKind::kCheckpointPart, row.id, part})) return std::nullopt;
+  Database::Rows found =
+      database.Query("SELECT bytes FROM checkpoint_parts WHERE id = ? AND part = ?", row.id, part);
+  const std::string_view chunk = found.Next() ? found.Bytes(0) : "";
+  if (chunk.size() < sizeof(ChunkHeader) ||
+      !CheckChunk(ValueAt<ChunkHeader>(chunk, 0), chunk.substr(sizeof(ChunkHeader))).ok()) {
+    return std::nullopt;
   }
-  if (parts != header.Number(2)) return std::nullopt;
-  return checkpoint;
+  return std::string(chunk.substr(sizeof(ChunkHeader)));
 }
 
 void DropCheckpoint(Database& database, uint64_t job, uint64_t unit) {

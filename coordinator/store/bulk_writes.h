@@ -8,53 +8,45 @@
 #include <vector>
 
 #include "coordinator/store/database.h"
+#include "coordinator/store/row_spool.h"
 
 namespace sumito {
-
-struct TreePage {
-  uint64_t last_key = 0;
-  std::string nodes;
-};
 
 // The rows are written a slice at a time under a new id, which readers do not know. The last slice
 // makes them the job's, and its old ones garbage.
 class BulkWrite {
  public:
-  // `unique` is a number that no other write has. Without a checkpoint, or without a
-  // tree, the old one stays. This is slow, and needs no database.
-  BulkWrite(uint64_t job, uint64_t unique, uint64_t units, const std::string& checkpoint,
-            std::optional<std::vector<TreePage>> tree);
+  // `unique` is a number that no other write has. Without a checkpoint, or without a tree, the old
+  // one stays.
+  BulkWrite(uint64_t job, uint64_t unique, uint64_t units, RowSpool rows);
 
-  uint64_t bytes() const { return bytes_; }
-  bool is_last_slice() const { return SliceEnd() == rows(); }
+  uint64_t bytes() const { return rows_.bytes(); }
+  bool is_last_slice() const { return written_ + 1 == rows_.slices(); }
   bool has_begun() const { return written_ > 0; }
   uint64_t id() const { return id_; }
 
   // In a transaction. Once that has committed, call NextSlice().
   void WriteSlice(Database& database) const;
-  void NextSlice() { written_ = SliceEnd(); }
+  void NextSlice() { ++written_; }
 
  private:
-  size_t rows() const { return parts_.size() + pages_.size(); }
-  size_t SliceEnd() const;
-
   uint64_t job_;
   uint64_t id_;  // The checkpoint's. The tree's is the next.
   uint64_t units_;
-  bool has_tree_;
-  std::vector<std::string> parts_;
-  std::vector<TreePage> pages_;
-  uint64_t bytes_ = 0;
+  RowSpool rows_;
   size_t written_ = 0;
 };
 
-struct StoredCheckpoint {
+struct CheckpointRow {
+  uint64_t id = 0;
   uint64_t units = 0;
-  std::string bytes;
+  uint64_t parts = 0;
 };
 
-// Nothing if there is none, or if it is damaged: the log can always make it again.
-std::optional<StoredCheckpoint> LoadCheckpoint(Database& database, uint64_t job);
+// These two give nothing if it is not there, or is damaged: the log can always make it again.
+std::optional<CheckpointRow> FindCheckpoint(Database& database, uint64_t job);
+std::optional<std::string> LoadCheckpointPart(Database& database, const CheckpointRow& row,
+                                              uint64_t part);
 // Makes it garbage, if it includes this unit.
 void DropCheckpoint(Database& database, uint64_t job, uint64_t unit = 0);
 

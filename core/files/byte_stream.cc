@@ -22,8 +22,15 @@ absl::StatusOr<ByteStream> ByteStream::Open(const std::string& path) {
   return ByteStream(path, file);
 }
 
+ByteStream ByteStream::OfText(std::string name, std::string text) {
+  ByteStream stream(std::move(name), nullptr);
+  stream.buffer_ = std::move(text);
+  stream.end_ = stream.buffer_.size();
+  return stream;
+}
+
 absl::StatusOr<std::string_view> ByteStream::Peek(size_t size) {
-  if (end_ - begin_ < size) {
+  if (end_ - begin_ < size && file_ != nullptr) {
     std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
     end_ -= std::exchange(begin_, 0);
     if (buffer_.size() < size) buffer_.resize(size);

@@ -16,6 +16,8 @@ namespace sumito {
 class ByteStream {
  public:
   static absl::StatusOr<ByteStream> Open(const std::string& path);
+  // Bytes that are at hand, with the name that messages give them.
+  static ByteStream OfText(std::string name, std::string text);
 
   // Both give fewer bytes than asked only at the end. The view is valid until the next call.
   absl::StatusOr<std::string_view> Read(size_t size);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/text/strings.h"
 
@@ -83,6 +84,24 @@ absl::Status PgnReader::TooLarge(const GameText& game) const {
 }
 
 bool PgnReader::Next(GameText& game) {
+  game.source_.clear();
+  game.source_offsets_.clear();
+  const bool read = ReadGame(game);
+  if (keeps_source_ && !game.tags_.empty() && !game.source_.ends_with("\n\n")) game.source_ += '\n';
+  return read;
+}
+
+void PgnReader::NoteOffsets(std::string_view piece, std::string_view rest, GameText& game) const {
+  const auto end = static_cast<uint32_t>(game.source_.size() - 1 - rest.size());
+  std::vector<uint32_t>& offsets = game.source_offsets_;
+  if (offsets.size() < 2 * game.moves_.size()) return void(offsets.insert(offsets.end(), 2, end));
+  piece = Trim(piece.substr(0, piece.size() - rest.size()));
+  const bool ends_remark = !piece.empty() && piece[0] != ';' &&
+                           (piece.ends_with('}') || piece == ")" || piece[0] == '$');
+  if (ends_remark && !offsets.empty() && !in_comment_ && variations_ == 0) offsets.back() = end;
+}
+
+bool PgnReader::ReadGame(GameText& game) {
   game.text_.clear();
   game.tags_.clear();
   game.tag_shapes_ = 0;
@@ -109,6 +128,7 @@ bool PgnReader::Next(GameText& game) {
       status_ = TooLarge(game);
       return false;
     }
+    if (keeps_source_ && !(line.empty() && game.source_.empty())) game.source_.append(line) += '\n';
     if (line.empty() || (!in_comment_ && (line[0] == '#' || line[0] == '%' || line[0] == ';')))
       continue;
     if (game.line_ == 0) game.line_ = lines_.line_number();
@@ -116,7 +136,10 @@ bool PgnReader::Next(GameText& game) {
     if (line.empty()) continue;
     while (tags && line.starts_with('[')) line = ReadTag(line, line.find('"'), game);
     past_tags = past_tags || !line.empty();
-    while (!line.empty() && game.terminator_.empty()) line = ReadMoves(line, game);
+    while (!line.empty() && game.terminator_.empty()) {
+      const std::string_view piece = std::exchange(line, ReadMoves(line, game));
+      if (keeps_source_) NoteOffsets(piece, line, game);
+    }
     const std::string_view rest = Trim(line);
     if (!rest.empty() && rest[0] != '{' && rest[0] != ';') {
       game.problem_ = fmt::format("{} follows the result", Quote(rest, 30));

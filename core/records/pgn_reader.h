@@ -42,6 +42,13 @@ class GameText {
   // What is wrong with its syntax, if anything.
   const std::string& problem() const { return problem_; }
 
+  // These two are empty unless the reader keeps sources. The record's own lines, with a blank one
+  // after them if it has tags.
+  const std::string& source() const { return source_; }
+  // For each move, two offsets in those: its end, and the end of the marks, comments and variations
+  // that follow it.
+  const std::vector<uint32_t>& source_offsets() const { return source_offsets_; }
+
  private:
   friend class PgnReader;
 
@@ -73,6 +80,8 @@ class GameText {
   std::string_view terminator_;
   int64_t line_ = 0;
   std::string problem_;
+  std::string source_;
+  std::vector<uint32_t> source_offsets_;
 };
 
 class PgnReader {
@@ -85,12 +94,17 @@ class PgnReader {
 
   explicit PgnReader(LineReader lines) : lines_(std::move(lines)) {}
 
+  void KeepSource() { keeps_source_ = true; }
+
   // Returns false at the end of the file or after an error; status() tells which.
   bool Next(GameText& game);
   absl::Status status() const { return status_.ok() ? lines_.status() : status_; }
   const std::string& path() const { return lines_.path(); }
 
  private:
+  bool ReadGame(GameText& game);
+  // After a piece of move text, which began at `piece` and left `rest` of its line.
+  void NoteOffsets(std::string_view piece, std::string_view rest, GameText& game) const;
   absl::Status TooLarge(const GameText& game) const;
   // Each returns what is left of the line. `open` is where the first quote is.
   static std::string_view ReadTag(std::string_view line, size_t open, GameText& game);
@@ -99,6 +113,7 @@ class PgnReader {
 
   LineReader lines_;
   absl::Status status_;
+  bool keeps_source_ = false;
   bool in_comment_ = false;
   int variations_ = 0;
 };

@@ -96,14 +96,18 @@ std::string FormatPgn(const GameState& game, const PgnDetails& details, const Pg
   for (const auto& [name, value] : details.tags) AppendTag(out, name, value);
   out += '\n';
 
+  const auto variations = [&](size_t ply) {
+    return ply < details.variations.size() ? details.variations[ply] : std::string_view();
+  };
   MoveText text(out);
   Position position = game.start();
   for (size_t ply = 0; ply < game.moves().size(); ++ply) {
-    if (position.seat == 0 || ply == 0)
+    if (position.seat == 0 || ply == 0 || !variations(ply - 1).empty())
       text.Add(fmt::format("{}{}", position.move_number, position.seat == 0 ? "." : "..."));
     text.Add(rules.FormatMove(game.moves()[ply], style.notation));
     if (ply < details.comments.size() && !details.comments[ply].empty())
       text.AddComment(details.comments[ply]);
+    for (const std::string_view word : Words(variations(ply))) text.Add(word);
     rules.Play(position, game.moves()[ply]);
   }
   if (!details.last_comment.empty()) text.AddComment(details.last_comment);

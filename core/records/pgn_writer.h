@@ -25,6 +25,8 @@ struct PgnDetails {
   std::vector<std::string> comments;                      // By ply; may be short.
   std::string last_comment;
   std::string site = "Sumito";
+  // By ply; may be short. Move text in brackets, to follow the move and its comment.
+  std::vector<std::string> variations;
 };
 
 // Ends with a blank line. No line of moves is longer than 79 characters; a tag has one line however

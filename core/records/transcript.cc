@@ -107,6 +107,40 @@ absl::StatusOr<GameState> ReplayText(const GameText& game, const RecordDefaults&
   return state;
 }
 
+absl::StatusOr<GameState> ReplayTextOf(const Rules& rules, const GameText& game,
+                                       RecordDefaults defaults) {
+  // Games with the same board share their position text.
+  const Rules* named = IdentifyGame(game);
+  const bool fits = GameNamedBy(game.Tag("Variant")) == nullptr && !StartText(game).empty() &&
+                    rules.ParsePosition(StartText(game)).ok();
+  if (named != nullptr && named != &rules && !fits)
+    return BadInput("it is a game of {}, not {}", named->name(), rules.name());
+  defaults.rules = &rules;
+  return ReplayText(game, defaults);
+}
+
+Winners RecordedWinners(const GameText& game, const GameState& played) {
+  if (played.ending() == Ending::kRules) return played.winners();
+  for (Winners winners = 1; winners <= AllSides(2); ++winners) {
+    if (game.Result() == ResultText(winners)) return winners;
+  }
+  return 0;
+}
+
+std::array<std::string, 2> RecordedPlayers(const GameText& game) {
+  std::array players = {std::string(game.Tag("Black")), std::string(game.Tag("White"))};
+  if (WhiteMovesFirst(game)) std::swap(players[0], players[1]);
+  const std::string_view winner = game.Tag("Winner");
+  if (!winner.empty() && ((game.Result() == "1-0" && winner == players[1]) ||
+                          (game.Result() == "0-1" && winner == players[0]))) {
+    std::swap(players[0], players[1]);
+  }
+  for (std::string& player : players) {
+    if (player.empty()) player = "?";
+  }
+  return players;
+}
+
 std::string_view ResultText(Winners winners) {
   if (winners == 0) return "*";
   if ((winners & 1) == 0) return "0-1";

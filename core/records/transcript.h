@@ -1,6 +1,7 @@
 // From a game's text to its checked moves.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -36,6 +37,15 @@ absl::Status CheckRecordedPlies(size_t plies);
 
 // Plays every move, with no ply limit and on through repetitions. An error names the move number.
 absl::StatusOr<GameState> ReplayText(const GameText& game, const RecordDefaults& defaults);
+
+// The same, but refuses a record whose tags say that it is of another game.
+absl::StatusOr<GameState> ReplayTextOf(const Rules& rules, const GameText& game,
+                                       RecordDefaults defaults);
+
+// These two are for two-player games. How the moves end the game or else, what the record says.
+Winners RecordedWinners(const GameText& game, const GameState& played);
+// The first player's name and the second's, or "?". A Winner tag is trusted before the colours.
+std::array<std::string, 2> RecordedPlayers(const GameText& game);
 
 // "1-0", "0-1", "1/2-1/2" or "*". With more than two sides, "1-0" is a win for the first side
 // alone, and "1/2-1/2" one that it shares.

@@ -8,6 +8,17 @@
 
 namespace sumito {
 
+std::string CsvField(std::string_view text) {
+  const size_t first = text.find_first_not_of(' ');
+  const bool formula =
+      first != std::string_view::npos && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+  std::string plain = (formula ? "'" : "") + std::string(text);
+  if (plain.find_first_of(",\"\n\r\t;") == std::string::npos) return plain;
+  std::string quoted(2 * plain.size() + 2, '\0');
+  quoted.resize(csv_write(quoted.data(), quoted.size(), plain.data(), plain.size()));
+  return quoted;
+}
+
 CsvSplitter::CsvSplitter() : parser_(std::make_unique<csv_parser>()) {
   csv_init(parser_.get(), CSV_REPALL_NL);
   // The buffer for a field grows by this much at a time.

@@ -1,4 +1,4 @@
-// The fields of a table's rows, as libcsv reads them.
+// The fields of a table's rows, as libcsv reads and writes them.
 #pragma once
 
 #include <memory>
@@ -12,6 +12,10 @@
 struct csv_parser;  // NOLINT(readability-identifier-naming)
 
 namespace sumito {
+
+// Text as one field, quoted if need be. What a spreadsheet would run as a formula starts with an
+// apostrophe.
+std::string CsvField(std::string_view text);
 
 // Fields come trimmed and unquoted, without the empty ones that end a row, and are valid until the
 // next call. Buffers are reused from row to row.

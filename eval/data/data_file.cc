@@ -7,6 +7,7 @@
 #include "core/text/line_reader.h"
 #include "core/text/strings.h"
 #include "eval/data/formats.h"
+#include "eval/data/pgn_data.h"
 
 namespace sumito {
 namespace {
@@ -114,8 +115,14 @@ absl::Status ReadTextData(LineReader lines, const Rules& rules, DataNotes& notes
                           const SampleSink& sink) {
   Stretches stretches(sink);
   lines.SkipTitles(
-      [](std::string_view line) { return !std::ranges::all_of(Split(line, '|'), IsTitleLine); },
+      [](std::string_view line) {
+        return StartsPgn(line) || !std::ranges::all_of(Split(line, '|'), IsTitleLine);
+      },
       notes.notes);
+  if (const auto first = lines.Next()) {
+    lines.Unread();
+    if (StartsPgn(*first)) return ReadPgnData(std::move(lines), rules, notes, sink);
+  }
   while (const auto line = lines.Next()) {
     if (IsEmptyRow(*line)) continue;
     const absl::StatusOr<Sample> sample = ParseTextSample(rules, *line);

@@ -120,7 +120,7 @@ def test_weights_carry_their_engines_tuned_options(sumito):
 def test_an_ending_never_gets_another_kind_of_content(sumito):
     sumito.run("explore", "material", "--positions", 5, "--nodes", 10, "--name", "t")
     sumito.run("selfplay", "material", "--games", 2, "--nodes", 10, "--out", "g.data")
-    for command in (("book", "export", "t", "--out", "x.html"), (*MATCH, "--pgn", "x.pgn.gz"),
+    for command in (("book", "export", "t", "--out", "x.json"), (*MATCH, "--pgn", "x.pgn.gz"),
                     ("selfplay", "greedy", "--out", "x.weights"),
                     ("fit", "g.data", "--out", "x.data"),
                     ("data", "convert", "g.data", "--out", "x.PGN"),

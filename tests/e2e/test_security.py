@@ -22,6 +22,7 @@ ALLOWED = {
     **dict.fromkeys(["GetJob", "ListJobs", "ExportGames", "ResolveEngine", "ListEngines",
                      "GetRatings", "ListWorkers", "ShowTree", "ExportTree",
                      "ServerReflectionInfo"], READERS),
+    **dict.fromkeys(["ExportAnalyses", "ListTrees", "ReviewTree"], READERS),
     **dict.fromkeys(["ReadmitWorker", "CreateToken", "RevokeToken", "ListTokens"], set()),
 }
 

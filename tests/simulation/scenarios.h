@@ -83,6 +83,10 @@ inline std::vector<Scenario> SmallScenarios() {
   v1::JobSpec& field = add("race", four);
   field.set_lag(8);
   Wrap(race, *field.mutable_other());
+  v1::ExploreSpec& line = *add("line", {"material"}).mutable_explore();
+  line.set_name("line");
+  line.set_line("g2 a2");
+  line.set_positions(200);
   return all;
 }
 

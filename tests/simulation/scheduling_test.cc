@@ -205,7 +205,7 @@ TEST(Checkpoints, SpareARestartTheLogAndAreNotNeeded) {
     world.RunUntil([&] { return world.Status(job).units() >= 12; }, 100);
     ASSERT_TRUE(world.Change(job, Change::PAUSE).ok() && world.RunJobs(10));
     const v1::JobStatus paused = world.Status(job);
-    ASSERT_EQ(LoadCheckpoint(world.database(), job)->units, paused.units()) << scenario.name;
+    ASSERT_EQ(FindCheckpoint(world.database(), job)->units, paused.units()) << scenario.name;
 
     // With half of what it is made of gone, the job still comes out the same.
     for (const char* damage : {"UPDATE batches SET summaries = x'' WHERE first_unit = 0",
@@ -215,7 +215,7 @@ TEST(Checkpoints, SpareARestartTheLogAndAreNotNeeded) {
       const auto rebuilt = RebuildJob(world.database(), paused, inputs, false);
       world.database().RunScript("ROLLBACK;");
       ASSERT_TRUE(rebuilt.ok()) << scenario.name << ": " << rebuilt.status();
-      (*rebuilt)->logic().Tree();
+      (*rebuilt)->logic().WriteTree([](uint64_t /*last_key*/, std::string_view /*page*/) {});
       v1::JobStatus again = paused;
       DescribeWith((*rebuilt)->logic(), again);
       EXPECT_EQ(again.result().value(), paused.result().value()) << scenario.name;

@@ -42,7 +42,7 @@ v1::Hello MakeHello(const WorkerOptions& options) {
   hello.set_threads(options.threads);
   hello.set_simd(std::string(SimdName(options.policy.level)));
   hello.set_allow_external(options.policy.allow_external);
-  for (const v1::Ability ability : {v1::SLOTS, v1::FITS, v1::EXTENDED_PLAY})
+  for (const v1::Ability ability : {v1::SLOTS, v1::FITS, v1::EXTENDED_PLAY, v1::RANKED_LINES})
     hello.add_abilities(ability);
   hello.add_abilities(v1::SANDBOX);
   hello.set_platform(MachinePlatform());

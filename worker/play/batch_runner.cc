@@ -11,6 +11,7 @@
 #include "eval/engines/bench.h"
 #include "eval/engines/engine_files.h"
 #include "eval/records/limits.h"
+#include "worker/play/line_finder.h"
 #include "worker/play/referee.h"
 
 namespace sumito {
@@ -37,6 +38,7 @@ class UnitRunner {
       : batch_(batch),
         variant_(variant),
         players_(players),
+        abort_(abort),
         referee_(variant, batch.conditions(), abort) {}
 
   absl::Status Run(const v1::Unit& unit, uint64_t index, v1::UnitResult& result) {
@@ -102,10 +104,33 @@ class UnitRunner {
     return absl::OkStatus();
   }
 
+  absl::Status Rank(const v1::Unit& unit, const GameState& state, v1::Analysis& analysis) {
+    SUMITO_ASSIGN_OR_RETURN(const LineRequest wanted, ToLineRequest(unit.wanted(), state));
+    SUMITO_ASSIGN_OR_RETURN(const Entrant entrant, Enter(unit, 0, 0));
+    const GameSetup setup = {.variant = variant_,
+                             .limits = entrant.limits,
+                             .overrides = *entrant.overrides,
+                             .timeout_ms = batch_.conditions().timeout_ms(),
+                             .abort = &abort_};
+    SUMITO_ASSIGN_OR_RETURN(const std::vector<SearchLine> lines,
+                            FindLines(*entrant.player, setup, state, wanted));
+    for (const SearchLine& line : lines) {
+      v1::Analysis::Line& out = *analysis.add_lines();
+      out.mutable_moves()->Add(line.moves.begin(), line.moves.end());
+      out.set_score(line.score);
+      out.set_depth(line.depth);
+    }
+    analysis.set_move(lines.front().moves.front());
+    analysis.set_score(lines.front().score);
+    return absl::OkStatus();
+  }
+
   absl::Status Analyse(const v1::Unit& unit, const Position& position, Random& random,
                        v1::Analysis& analysis) {
     const GameState state = variant_.Start(position);
-    if (!state.over()) {
+    if (!state.over() && unit.has_wanted()) {
+      SUMITO_RETURN_IF_ERROR(Rank(unit, state, analysis));
+    } else if (!state.over()) {
       SUMITO_ASSIGN_OR_RETURN(const Entrant entrant, Enter(unit, 0, 0));
       Reply reply;
       for (int attempt = 0; attempt < 3 && reply.move == kNoMove; ++attempt) {
@@ -138,6 +163,7 @@ class UnitRunner {
   const v1::Batch& batch_;
   const Variant& variant_;
   PlayerPool& players_;
+  const std::atomic<bool>& abort_;
   Referee referee_;
   std::optional<Reply> fault_;
 };

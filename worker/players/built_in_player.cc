@@ -16,7 +16,10 @@ class BookPlayer final : public Player {
 
   absl::StatusOr<Reply> NewGame(const GameSetup& setup) override { return player_->NewGame(setup); }
 
+  bool RanksMoves() const override { return player_->RanksMoves(); }
+
   Reply Choose(const Turn& turn) override {
+    if (turn.wanted != nullptr) return player_->Choose(turn);
     const Rules& rules = turn.state.rules();
     const uint64_t key = CanonicalKey(rules, turn.state.position());
     const auto entry =
@@ -61,10 +64,17 @@ Reply BuiltInPlayer::Choose(const Turn& turn) {
     // Time that comes back at the end of a period is spent as an increment is.
     SearchLimits limits = turn.own;
     if (turn.moves_to_go > 0) limits.increment_ms += limits.clock_ms / turn.moves_to_go;
+    if (turn.wanted != nullptr) {
+      Reply reply = {.lines = searcher_->RankMoves(turn.state, limits, control_, *turn.wanted)};
+      reply.move = reply.lines.at(0).moves.at(0);
+      reply.score = static_cast<int16_t>(reply.lines[0].score);
+      return reply;
+    }
     const SearchResult result = searcher_->Search(turn.state, limits, control_);
     return {result.move, static_cast<int16_t>(result.score), static_cast<uint32_t>(result.depth),
             result.nodes};
   }
+  if (turn.wanted != nullptr && !turn.wanted->moves.empty()) return {turn.wanted->moves[0]};
   if (engine_.kind() == v1::BuiltInEngine::GREEDY) return {rules.GreedyMove(turn.state.position())};
   const MoveList moves = rules.LegalMoves(turn.state.position());
   return {moves[Random(Mix(seed_, turn.state.moves().size())).Below(moves.size())]};

@@ -16,6 +16,7 @@ class BuiltInPlayer final : public Player {
 
   absl::StatusOr<Reply> NewGame(const GameSetup& setup) override;
   Reply Choose(const Turn& turn) override;
+  bool RanksMoves() const override { return searcher_ != nullptr; }
 
   // For a caller that wants to hear of each depth.
   SearchControl& control() { return control_; }

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "core/search/searcher.h"
 #include "eval/engines/built_in.h"
@@ -22,6 +23,8 @@ struct GameSetup {
   const std::atomic<bool>* abort = nullptr;
   // Where to keep the conversation with a UAI engine, or null.
   std::string* log = nullptr;
+  // The most lines that a turn will ask for.
+  size_t lines = 1;
 };
 
 struct Turn {
@@ -30,6 +33,8 @@ struct Turn {
   const SearchLimits& other;  // The next side's.
   int64_t margin_ms = 0;
   uint32_t moves_to_go = 0;  // Until the mover gets more time, counting this one. 0 is never.
+  // Asks for lines as well as a move. A player that cannot rank moves is asked only for its best.
+  const LineRequest* wanted = nullptr;
 };
 
 struct Reply {
@@ -38,6 +43,8 @@ struct Reply {
   // Of the search, or 0 if the player does not say.
   uint32_t depth = 0;
   uint64_t nodes = 0;
+  // If they were asked for: the last that it gave for each move.
+  std::vector<SearchLine> lines;
   // Anything but NORMAL forfeits the game.
   v1::Termination fault = v1::NORMAL;
   std::string reason;
@@ -53,6 +60,9 @@ class Player {
 
   // Returns a legal move or a fault. The game is not over.
   virtual Reply Choose(const Turn& turn) = 0;
+
+  // After NewGame(): whether it claims to give several lines, and to choose among given moves.
+  virtual bool RanksMoves() const { return false; }
 };
 
 }  // namespace sumito

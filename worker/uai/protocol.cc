@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/records/move_line.h"
+
 namespace sumito {
 namespace {
 
@@ -11,6 +13,44 @@ std::string AsFairyPosition(std::string text) {
     if (const size_t i = std::string_view("xo-").find(c); i != std::string_view::npos) c = "Pp*"[i];
   }
   return text.replace(side, 1, text[side] == 'x' ? "w - -" : "b - -");
+}
+
+std::optional<int16_t> ParseExactScore(const ProtocolLine& line) {
+  if (line[0] != "info") return std::nullopt;
+  const size_t end = line.Find({"string"});
+  const size_t at = line.Find({"score"});
+  if (at >= end || line.Find({"lowerbound", "upperbound"}) < end) return std::nullopt;
+  const bool mate = line[at + 1] == "mate";
+  const std::optional<double> value =
+      ParseNumber<double>(line[at + (mate || line[at + 1] == "cp" ? 2 : 1)]);
+  if (!value) return std::nullopt;
+  if (!mate)
+    return static_cast<int16_t>(std::clamp<double>(*value, -kMaxEvaluation, kMaxEvaluation));
+  const int moves = static_cast<int>(std::clamp<double>(*value, -1000, 1000));
+  return static_cast<int16_t>(moves > 0 ? kWinScore - (2 * moves - 1) : -kWinScore - 2 * moves);
+}
+
+absl::StatusOr<Move> ParseEngineMove(std::string_view move, const Rules& rules,
+                                     const Position& position, Dialect dialect) {
+  // Fairy-Stockfish passes by moving any one of its stones to where it stands.
+  const bool pass =
+      dialect == Dialect::kUci && move.size() == 4 && move.substr(0, 2) == move.substr(2);
+  return rules.ParseMove(position, pass ? "0000" : move);
+}
+
+std::string FormatGo(const Turn& turn, Dialect dialect) {
+  const SearchLimits& own = turn.own;
+  if (own.nodes > 0) return fmt::format("go nodes {}", own.nodes);
+  if (own.depth > 0) return fmt::format("go depth {}", own.depth);
+  if (own.movetime_ms > 0) return fmt::format("go movetime {}", own.movetime_ms);
+  const SearchLimits& other = turn.other.clock_ms > 0 ? turn.other : own;
+  const bool is_black = turn.state.side() == (dialect == Dialect::kUci ? 1 : 0);
+  const SearchLimits& black = is_black ? own : other;
+  const SearchLimits& white = is_black ? other : own;
+  std::string text = fmt::format("go btime {} wtime {} binc {} winc {}", black.clock_ms,
+                                 white.clock_ms, black.increment_ms, white.increment_ms);
+  if (turn.moves_to_go > 0) text += fmt::format(" movestogo {}", turn.moves_to_go);
+  return text;
 }
 
 }  // namespace
@@ -87,31 +127,33 @@ absl::StatusOr<std::string> FormatSetOption(std::span<const DeclaredOption> decl
 }
 
 std::optional<int16_t> ParseInfoScore(const ProtocolLine& line) {
-  if (line[0] != "info") return std::nullopt;
-  const size_t end = line.Find({"string"});
-  const size_t at = line.Find({"score"});
   const size_t rank = line.Find({"multipv"});
-  if (at >= end || line.Find({"lowerbound", "upperbound"}) < end ||
-      (rank < end && ParseNumber<int>(line[rank + 1]) > 1)) {
-    return std::nullopt;
+  if (rank < line.Find({"string"}) && ParseNumber<int>(line[rank + 1]) > 1) return std::nullopt;
+  return ParseExactScore(line);
+}
+
+void NoteInfoLine(const ProtocolLine& line, const GameState& state, Dialect dialect,
+                  std::vector<SearchLine>& lines) {
+  const std::optional<int16_t> score = ParseExactScore(line);
+  if (!score) return;
+  const size_t end = line.Find({"string"});
+  SearchLine noted = {.score = *score};
+  if (const size_t at = line.Find({"depth"}); at < end)
+    noted.depth = ParseNumber<uint16_t>(line[at + 1]).value_or(0);
+  Position position = state.position();
+  for (size_t i = line.Find({"pv"}) + 1; i < end && noted.moves.size() < kMaxPly; ++i) {
+    const absl::StatusOr<Move> move = ParseEngineMove(line[i], state.rules(), position, dialect);
+    if (!move.ok()) break;
+    state.rules().Play(position, noted.moves.emplace_back(*move));
   }
-  const bool mate = line[at + 1] == "mate";
-  const std::optional<double> value =
-      ParseNumber<double>(line[at + (mate || line[at + 1] == "cp" ? 2 : 1)]);
-  if (!value) return std::nullopt;
-  if (!mate)
-    return static_cast<int16_t>(std::clamp<double>(*value, -kMaxEvaluation, kMaxEvaluation));
-  const int moves = static_cast<int>(std::clamp<double>(*value, -1000, 1000));
-  return static_cast<int16_t>(moves > 0 ? kWinScore - (2 * moves - 1) : -kWinScore - 2 * moves);
+  if (noted.moves.empty()) return;
+  std::erase_if(lines, [&](const SearchLine& old) { return old.moves[0] == noted.moves[0]; });
+  lines.push_back(std::move(noted));
 }
 
 absl::StatusOr<Move> ParseBestMove(const ProtocolLine& line, const GameState& state,
                                    Dialect dialect) {
-  const std::string_view move = line[1];
-  // Fairy-Stockfish passes by moving any one of its stones to where it stands.
-  const bool pass =
-      dialect == Dialect::kUci && move.size() == 4 && move.substr(0, 2) == move.substr(2);
-  return state.rules().ParseMove(state.position(), pass ? "0000" : move);
+  return ParseEngineMove(line[1], state.rules(), state.position(), dialect);
 }
 
 std::string FormatRequest(const Turn& turn, Dialect dialect) {
@@ -126,17 +168,9 @@ std::string FormatRequest(const Turn& turn, Dialect dialect) {
     for (const Move move : turn.state.moves())
       text.append(" ").append(rules.FormatMove(move, Notation::kAbaPro));
   }
-  const SearchLimits& own = turn.own;
-  if (own.nodes > 0) return text += fmt::format("\ngo nodes {}\n", own.nodes);
-  if (own.depth > 0) return text += fmt::format("\ngo depth {}\n", own.depth);
-  if (own.movetime_ms > 0) return text += fmt::format("\ngo movetime {}\n", own.movetime_ms);
-  const SearchLimits& other = turn.other.clock_ms > 0 ? turn.other : own;
-  const bool is_black = turn.state.side() == (dialect == Dialect::kUci ? 1 : 0);
-  const SearchLimits& black = is_black ? own : other;
-  const SearchLimits& white = is_black ? other : own;
-  text += fmt::format("\ngo btime {} wtime {} binc {} winc {}", black.clock_ms, white.clock_ms,
-                      black.increment_ms, white.increment_ms);
-  if (turn.moves_to_go > 0) text += fmt::format(" movestogo {}", turn.moves_to_go);
+  text.append("\n").append(FormatGo(turn, dialect));
+  if (turn.wanted != nullptr && !turn.wanted->moves.empty())
+    text.append(" searchmoves ").append(FormatLine(rules, turn.wanted->moves));
   return text += '\n';
 }
 

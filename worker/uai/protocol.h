@@ -55,6 +55,11 @@ absl::StatusOr<std::string> FormatSetOption(std::span<const DeclaredOption> decl
 // The score in an `info` line, if it is exact and of the best move.
 std::optional<int16_t> ParseInfoScore(const ProtocolLine& line);
 
+// Takes an exact score of any rank, with as much of its line as is legal, in place of the one that
+// `lines` has for the same move.
+void NoteInfoLine(const ProtocolLine& line, const GameState& state, Dialect dialect,
+                  std::vector<SearchLine>& lines);
+
 // The move in a `bestmove` line, if it is legal.
 absl::StatusOr<Move> ParseBestMove(const ProtocolLine& line, const GameState& state,
                                    Dialect dialect);

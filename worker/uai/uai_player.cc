@@ -31,7 +31,7 @@ UaiPlayer::UaiPlayer(std::string name, v1::ExternalEngine engine, Program progra
 
 absl::StatusOr<Reply> UaiPlayer::NewGame(const GameSetup& setup) {
   timeout_ = std::chrono::milliseconds(setup.timeout_ms);
-  std::string configuration = setup.variant.Describe();
+  std::string configuration = setup.variant.Describe() + std::to_string(setup.lines);
   for (const v1::Setting& setting : setup.overrides) configuration += setting.SerializeAsString();
   if (std::exchange(configuration_, configuration) != configuration) conversation_.reset();
   Reply reply;
@@ -105,6 +105,10 @@ absl::StatusOr<std::string> UaiPlayer::OptionLines(const GameSetup& setup) const
   offer("UAI_Variant", setup.variant.rules->name());
   offer("UAI_Blocked", BlockedRuleName(setup.variant.blocked_rule));
   offer("UAI_MaxPlies", std::to_string(setup.variant.max_plies));
+  if (const DeclaredOption* lines = FindOption(declared_, "MultiPV");
+      lines != nullptr && setup.lines > 1)
+    offer(lines->name, fmt::format("{}", std::min<double>(lines->max.value_or(kMaxMoves),
+                                                          static_cast<double>(setup.lines))));
   settings.MergeFrom(engine_.options());
   settings.MergeFrom(setup.overrides);
   std::string lines;
@@ -141,6 +145,7 @@ Reply UaiPlayer::Choose(const Turn& turn) {
   while (const auto text = conversation_->Hear()) {
     const ProtocolLine line(*text);
     NoteInfo(line, reply);
+    if (turn.wanted != nullptr) NoteInfoLine(line, turn.state, dialect_, reply.lines);
     if (line[0] != "bestmove") continue;
     const absl::StatusOr<Move> move = ParseBestMove(line, turn.state, dialect_);
     if (!move.ok())

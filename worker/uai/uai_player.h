@@ -20,6 +20,7 @@ class UaiPlayer final : public Player {
 
   absl::StatusOr<Reply> NewGame(const GameSetup& setup) override;
   Reply Choose(const Turn& turn) override;
+  bool RanksMoves() const override { return FindOption(declared_, "MultiPV") != nullptr; }
 
   // What it said of itself when it last started.
   const std::string& id_name() const { return id_name_; }

@@ -63,6 +63,7 @@ void UaiServer::Identify() {
   text += fmt::format("option name UAI_MaxPlies type spin default {} min 0 max {}\n",
                       variant_.max_plies, kMaxGamePlies);
   text += "option name Threads type spin default 1 min 1 max 1\n";
+  text += fmt::format("option name MultiPV type spin default 1 min 1 max {}\n", kMaxMoves);
   for (const v1::Setting& setting : engine_.built_in().options()) {
     if (const auto option = FindSearchOption(setting.name()); option.ok()) {
       text += fmt::format("option name {} type spin default {} min {} max {}\n",
@@ -91,6 +92,11 @@ absl::Status UaiServer::SetOption(const ProtocolLine& line) {
     const std::optional<uint16_t> plies = ParseNumber<uint16_t>(value);
     if (!plies) return BadInput("UAI_MaxPlies is {} but must be a whole number", Quote(value));
     variant_.max_plies = *plies;
+  } else if (name == "multipv") {
+    const int lines = ParseNumber<int>(value).value_or(0);
+    if (lines < 1 || lines > kMaxMoves)
+      return BadInput("MultiPV is {} but must be from 1 to {}", Quote(value), kMaxMoves);
+    multipv_ = lines;
   } else if (name != "threads") {
     SearchOptions trial{};
     SUMITO_RETURN_IF_ERROR(SetSearchOption(trial, name, value));
@@ -145,9 +151,31 @@ SearchLimits UaiServer::ParseLimits(const ProtocolLine& line) const {
   return limits;
 }
 
+absl::Status UaiServer::ChooseLines(const ProtocolLine& line) {
+  wanted_.reset();
+  const size_t at = line.Find({"searchmoves"});
+  if (!state_ || (multipv_ == 1 && at == line.size())) return absl::OkStatus();
+  LineRequest wanted = {.count = multipv_};
+  const size_t end = line.Find(
+      {"nodes", "depth", "movetime", "btime", "wtime", "binc", "winc", "movestogo", "infinite"},
+      at);
+  for (size_t i = at + 1; i < end; ++i) {
+    SUMITO_ASSIGN_OR_RETURN(const Move move,
+                            variant_.rules->ParseMove(state_->position(), line[i]));
+    if (std::ranges::count(wanted.moves, move) == 0) wanted.moves.push_back(move);
+  }
+  wanted.on_depth = [this](std::span<const SearchLine> lines, uint64_t nodes) {
+    for (size_t i = 0; i < lines.size(); ++i)
+      ReportDepth({kNoMove, lines[i].score, lines[i].depth, nodes}, lines[i].moves, i + 1);
+  };
+  wanted_ = std::move(wanted);
+  return absl::OkStatus();
+}
+
 absl::Status UaiServer::Go(const ProtocolLine& line) {
   if (!state_) return BadInput("there is no valid position");
   if (state_->ending() == Ending::kRules) return BadInput("the game is over");
+  SUMITO_RETURN_IF_ERROR(ChooseLines(line));
   const SearchLimits limits = ParseLimits(line);
   const uint32_t moves_to_go =
       ParseNumber<uint32_t>(line[line.Find({"movestogo"}) + 1]).value_or(0);
@@ -173,20 +201,22 @@ absl::Status UaiServer::Go(const ProtocolLine& line) {
 
 void UaiServer::Think(const SearchLimits& limits, uint32_t moves_to_go) {
   if (!state_) return;
-  const Reply reply = player_->Choose({*state_, limits, limits, /*margin_ms=*/0, moves_to_go});
+  const Reply reply = player_->Choose(
+      {*state_, limits, limits, /*margin_ms=*/0, moves_to_go, wanted_ ? &*wanted_ : nullptr});
   if (endless_) stop_.wait(false);
   Say("bestmove " + variant_.rules->FormatMove(reply.move, Notation::kAbaPro) + '\n');
 }
 
-void UaiServer::ReportDepth(const SearchResult& result, std::span<const Move> line) {
+void UaiServer::ReportDepth(const SearchResult& result, std::span<const Move> line, size_t rank) {
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - search_start_;
   const int plies = kWinScore - std::abs(result.score);
   const std::string score =
       IsDecisive(result.score)
           ? fmt::format("mate {}", result.score > 0 ? (plies + 1) / 2 : -(plies + 1) / 2)
           : fmt::format("cp {}", result.score);
-  std::string text = fmt::format("info depth {} score {} nodes {} time {:.0f} nps {:.0f} pv",
-                                 result.depth, score, result.nodes, spent.count() * 1000,
+  std::string text = fmt::format("info depth {}{} score {} nodes {} time {:.0f} nps {:.0f} pv",
+                                 result.depth, rank > 0 ? fmt::format(" multipv {}", rank) : "",
+                                 score, result.nodes, spent.count() * 1000,
                                  static_cast<double>(result.nodes) / std::max(spent.count(), 1e-6));
   // With more than two sides, the rest of the line skips turns.
   for (const Move move :

@@ -46,8 +46,10 @@ class UaiServer {
   absl::Status SetPosition(const ProtocolLine& line);
   absl::Status Go(const ProtocolLine& line);
   SearchLimits ParseLimits(const ProtocolLine& line) const;
+  absl::Status ChooseLines(const ProtocolLine& line);
   void Think(const SearchLimits& limits, uint32_t moves_to_go);
-  void ReportDepth(const SearchResult& result, std::span<const Move> line);
+  // `rank` is from 1, or 0 where only the best move has a line.
+  void ReportDepth(const SearchResult& result, std::span<const Move> line, size_t rank = 0);
   void EndSearch(bool stop);
   void Say(std::string_view lines);
 
@@ -59,6 +61,8 @@ class UaiServer {
   v1::Engine engine_;
   std::unique_ptr<Player> player_;
   Settings overrides_;
+  size_t multipv_ = 1;
+  std::optional<LineRequest> wanted_;  // For a search of several lines, or of some moves.
   bool new_game_ = true;
   std::optional<GameState> state_;  // Empty after a bad position.
   std::string position_text_;       // What `state_` was made from.

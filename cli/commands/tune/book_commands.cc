@@ -2,68 +2,28 @@
 
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/study/tree_commands.h"
 #include "cli/output/table.h"
 #include "cli/parsing/output_files.h"
 #include "coordinator/jobs/book_compare/book_compare.pb.h"
 #include "coordinator/jobs/results/typed.h"
 #include "core/files/files.h"
-#include "core/games/games.h"
 #include "core/records/book.h"
 
 namespace sumito {
 namespace {
 
-std::string FormatPlayouts(const v1::TreePosition::Playouts& results) {
-  if (results.games() == 0) return "";
-  return fmt::format("+{:.0f}% ({:.0f}-{:.0f}) ={:.0f}% -{:.0f}%", 100 * results.win().rate(),
-                     100 * results.win().low(), 100 * results.win().high(),
-                     100 * results.draw().rate(), 100 * results.loss().rate());
-}
-
-CommandResult ShowTree(const GlobalOptions& global, const v1::TreeRequest& request) {
-  SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
-  SUMITO_ASSIGN_OR_RETURN(const v1::Report report, session->ShowTree(request));
-  const auto shown = ParseResult<v1::TreePosition>(report.json());
-  if (global.json) {
-    PrintJson(ToJson(shown));
-    return kExitOk;
-  }
-  SUMITO_ASSIGN_OR_RETURN(const Rules* rules, FindGame(shown.game()));
-  SUMITO_ASSIGN_OR_RETURN(const Position position, rules->ParsePosition(shown.fen()));
-  fmt::print("{}\n{}\nValue {:+} for the side to move, from {} positions  {}\n\n",
-             rules->grid().Draw(rules->MarksOf(position)), shown.fen(), shown.value(),
-             Grouped(shown.size()), FormatPlayouts(shown.results()));
-  Table table({"Move", ">Value", ">Positions", shown.has_results() ? "Playouts" : "", "Line"});
-  for (const v1::TreePosition::Move& move : shown.moves()) {
-    table.Add({move.move(), fmt::format("{:+}", move.value()), Grouped(move.size()),
-               FormatPlayouts(move.results()), fmt::format("{}", fmt::join(move.line(), " "))});
-  }
-  shown.moves().empty() ? fmt::print("The tree ends here.\n") : Print(table);
-  return kExitOk;
-}
-
-void AddShow(const Command& group, GlobalOptions& global) {
-  const Command command = group.Subcommand("show", "Show a position of a tree, and rank its moves",
-                                           "sumito book show main g2 a2");
-  const auto request = std::make_shared<v1::TreeRequest>();
-  const auto add_moves = [request](const std::string& text) {
-    for (const std::string_view word : Words(text)) request->add_moves(ToUtf8(word));
-    return absl::OkStatus();
-  };
-  command.Text("NAME", "The tree", *request->mutable_name()).Required();
-  command.Option("MOVE", "A line to follow", add_moves).Repeated();
-  command.Option("--moves LINE", "The same, as one argument", add_moves);
-  command.Text("--fen TEXT", "Start from this position instead of the root",
-               *request->mutable_fen());
-  global.AddAll(command);
-  command.OnRun([&global, request] { return ShowTree(global, *request); });
-}
-
 struct ExportCommand {
+  using Request = v1::TreeExportRequest;
+
   GlobalOptions& global;
-  v1::TreeExportRequest request;
+  Request request;
   std::string out;
-  bool format_given = false;
+  std::optional<Request::Format> format;
+  bool has_plies = false;
+  uint64_t positions = 0;
+
+  void set_positions(uint64_t count) { positions = count; }
 
   absl::Status SetPlies(const std::string& text) {
     const std::vector<std::string_view> ends = Split(text, '-');
@@ -73,6 +33,7 @@ struct ExportCommand {
       return BadInput("{} is not a range of plies such as 4-8", Quote(text));
     request.set_min_ply(*low);
     request.set_max_ply(*high);
+    has_plies = true;
     return absl::OkStatus();
   }
 
@@ -87,48 +48,94 @@ struct ExportCommand {
     return absl::OkStatus();
   }
 
-  CommandResult Run() {
-    if (!format_given && out.ends_with(".pgn")) request.set_format(v1::TreeExportRequest::PGN);
-    if (!format_given && out.ends_with(".jsonl"))
-      request.set_format(v1::TreeExportRequest::JSON_LINES);
-    if (!format_given && request.format() == v1::TreeExportRequest::Format())
-      SUMITO_RETURN_IF_ERROR(CheckEnding(out, "a position on each line", {".txt"}));
-    SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
+  bool ChoosesOpenings() const {
+    return request.count() > 0 || has_plies || request.has_min_value();
+  }
+
+  absl::StatusOr<Request::Format> ChooseFormat() const {
+    const std::string name = Lower(out);
+    if (format == Request::PGN || (!format && name.ends_with(".pgn"))) {
+      const bool main_lines = !ChoosesOpenings() && (format || positions > 0);
+      return main_lines ? Request::VARIATIONS : Request::PGN;
+    }
+    if (format) return *format;
+    if (name.ends_with(".jsonl")) return Request::JSON_LINES;
+    if (name.ends_with(".csv")) return Request::CSV;
+    if (name.ends_with(".html") || name.ends_with(".htm")) return Request::HTML;
+    SUMITO_RETURN_IF_ERROR(CheckEnding(out, "a position on each line", {".txt"}));
+    return Request::POSITIONS;
+  }
+
+  absl::StatusOr<Request> MakeRequest(Request::Format chosen) const {
+    Request made = request;
+    made.set_format(chosen);
+    if (chosen < Request::VARIATIONS) {
+      if (positions > 0) return BadInput("--positions is for publishing; a book takes --count");
+      if (!has_plies) made.set_min_ply(4);
+      if (made.count() == 0) made.set_count(1000);
+      return made;
+    }
+    if (ChoosesOpenings())
+      return BadInput("--count, --ply and --value choose openings; publishing takes --positions");
+    made.set_count(positions > 0 || chosen == Request::CSV ? positions : 500);
+    return made;
+  }
+
+  CommandResult Write(Session& session, Request::Format chosen) const {
+    SUMITO_ASSIGN_OR_RETURN(const Request made, MakeRequest(chosen));
     SUMITO_ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(out));
     uint64_t lines = 0;
-    SUMITO_RETURN_IF_ERROR(session->ExportTree(request, [&](std::string_view text) {
+    uint64_t bytes = 0;
+    SUMITO_RETURN_IF_ERROR(session.ExportTree(made, [&](std::string_view text) {
       lines += std::ranges::count(text, '\n');
+      bytes += text.size();
       file.Write(text);
     }));
     SUMITO_RETURN_IF_ERROR(file.Commit());
-    const uint64_t count = request.format() == v1::TreeExportRequest::PGN ? request.count() : lines;
-    global.json ? PrintJson({{"positions", count}})
-                : Note(fmt::format("wrote {} positions to {}", Grouped(count), out));
+    const bool published = chosen >= Request::VARIATIONS;
+    const char* unit = published ? "bytes" : "positions";
+    const uint64_t count = published ? bytes : chosen == Request::PGN ? made.count() : lines;
+    global.json ? PrintJson({{unit, count}})
+                : Note(fmt::format("wrote {} {} to {}", Grouped(count), unit, out));
     return kExitOk;
+  }
+
+  CommandResult Run() const {
+    SUMITO_ASSIGN_OR_RETURN(const Request::Format chosen, ChooseFormat());
+    SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
+    CommandResult written = Write(*session, chosen);
+    if (chosen != Request::PGN || ChoosesOpenings() || !absl::IsInvalidArgument(written.status()))
+      return written;
+    written = Write(*session, Request::VARIATIONS);
+    if (written.ok()) Note("the tree is too small for 1,000 openings, so these are its main lines");
+    return written;
   }
 };
 
 void AddExport(const Command& group, GlobalOptions& global) {
+  using Request = v1::TreeExportRequest;
   const Command command =
-      group.Subcommand("export", "Write openings from a tree, or the whole tree",
+      group.Subcommand("export", "Write openings from a tree, or publish it",
                        "sumito book export main --count 1000 --ply 4-8 --out book.txt");
   const std::shared_ptr<ExportCommand> job(new ExportCommand{global});
-  job->request.set_min_ply(4);
-  job->request.set_count(1000);
   command.Text("NAME", "The tree", *job->request.mutable_name()).Required();
   command.Text("--out FILE", "Where to write", job->out).Required();
+  command.Choice("--format", {"fen", "pgn", "jsonl", "csv", "html"},
+                 "Default: by the file's ending. pgn is the main lines, unless openings are chosen",
+                 [job](int choice) {
+                   job->format = std::array{Request::POSITIONS, Request::PGN, Request::JSON_LINES,
+                                            Request::CSV, Request::HTML}[choice];
+                 });
   command.Positive("--count N", "How many openings (default 1000)", &job->request,
-                   &v1::TreeExportRequest::set_count);
+                   &Request::set_count);
   command.Option("--ply A-B", "Their lengths (default: from 4 on)",
                  [job](const std::string& text) { return job->SetPlies(text); });
   command.Option("--value LO:HI",
                  "Their values for the first player (default: the nearest to level)",
                  [job](const std::string& text) { return job->SetValues(text); });
-  command.Choice("--format", {"fen", "pgn", "jsonl"},
-                 "Default: by the file's ending. jsonl is the whole tree", [job](int choice) {
-                   job->request.set_format(static_cast<v1::TreeExportRequest::Format>(choice));
-                   job->format_given = true;
-                 });
+  command.Positive("--positions N",
+                   "For publishing: how many have their moves listed (default 500, or all for csv)",
+                   job.get(), &ExportCommand::set_positions);
   global.AddAll(command);
   command.OnRun([job] { return job->Run(); });
 }
@@ -179,9 +186,11 @@ void AddCompare(const Command& group, GlobalOptions& global) {
 }  // namespace
 
 void AddBookCommands(const Command& root, GlobalOptions& global) {
-  const Command group = root.Subcommand("book", "Read an opening tree, and make and compare books",
-                                        "sumito book show main");
-  for (const auto add : {AddShow, AddExport, AddCompare}) add(group, global);
+  const Command group = root.Subcommand(
+      "book", "Read, fill and publish opening trees, and compare books", "sumito book show main");
+  for (const auto add :
+       {AddBookList, AddBookShow, AddBookImport, AddBookReview, AddExport, AddCompare})
+    add(group, global);
 }
 
 }  // namespace sumito

@@ -23,6 +23,7 @@ class StoreInputs final : public JobInputs {
   absl::Status ReadUnits(uint64_t job, uint64_t count,
                          absl::FunctionRef<void(const v1::UnitSummary&)> visit) override;
   absl::StatusOr<std::vector<v1::DataShard>> Shards(const v1::DataSource& source) override;
+  std::unique_ptr<Scratch> MakeScratch() override { return MakeScratchBeside(database_.path()); }
 
   // Workers can fetch the shards for as long as these are held.
   std::vector<TaskFiles::Hold> TakeHolds() { return std::move(holds_); }

@@ -1,9 +1,12 @@
 #include "coordinator/catalog/jobs/stored_jobs.h"
 
+#include <istream>
+
 #include "coordinator/catalog/jobs/product_names.h"
 #include "coordinator/report/version1_jobs.h"
 #include "coordinator/store/batch_log.h"
 #include "coordinator/store/bulk_writes.h"
+#include "coordinator/store/checkpoint_reader.h"
 #include "coordinator/store/checksums.h"
 #include "coordinator/store/schema.h"
 
@@ -14,10 +17,12 @@ absl::StatusOr<std::unique_ptr<UnitLedger>> StartFromCheckpoint(Database& databa
                                                                 const v1::JobStatus& job,
                                                                 JobInputs& inputs) {
   SUMITO_ASSIGN_OR_RETURN(std::unique_ptr<Job> logic, StartJob(job.spec(), inputs));
-  std::optional<StoredCheckpoint> checkpoint = LoadCheckpoint(database, job.id());
-  const uint64_t bytes = checkpoint ? checkpoint->bytes.size() : 0;
-  if (!checkpoint || logic->Restore(std::move(checkpoint->bytes)).ok())
-    return std::make_unique<UnitLedger>(std::move(logic), bytes);
+  const std::optional<CheckpointRow> row = FindCheckpoint(database, job.id());
+  if (!row) return std::make_unique<UnitLedger>(std::move(logic));
+  CheckpointReader checkpoint(database, *row);
+  if (std::istream bytes(&checkpoint); logic->Restore(bytes).ok())
+    return std::make_unique<UnitLedger>(std::move(logic), checkpoint.bytes_read());
+  logic.reset();
   SUMITO_ASSIGN_OR_RETURN(logic, StartJob(job.spec(), inputs));
   return std::make_unique<UnitLedger>(std::move(logic));
 }

@@ -1,12 +1,17 @@
 #include "coordinator/catalog/trees/stored_tree.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <functional>
 #include <set>
+#include <tuple>
 
 #include "coordinator/catalog/jobs/stored_jobs.h"
-#include "coordinator/catalog/trees/tree_pages.h"
+#include "coordinator/jobs/explore/analysts.h"
 #include "coordinator/stats/elo.h"
 #include "coordinator/store/tree_table.h"
+#include "core/records/move_line.h"
+#include "core/records/transcript.h"
 #include "core/rules/canonical.h"
 #include "core/text/strings.h"
 
@@ -37,7 +42,50 @@ v1::TreePosition::Playouts DescribePlayouts(const TreeNode& node, bool turned) {
   return results;
 }
 
+v1::TreePosition::Proof DescribeProof(int value) {
+  v1::TreePosition::Proof proof;
+  proof.set_text("draws");
+  if (value == 0) return proof;
+  proof.set_outcome(value > 0 ? v1::TreePosition::Proof::win : v1::TreePosition::Proof::loss);
+  proof.set_plies(kWinScore - std::abs(value));
+  proof.set_text(fmt::format("{} in {}", value > 0 ? "wins" : "loses", (proof.plies() + 1) / 2));
+  return proof;
+}
+
+// Twins have the same rank, and stay in the order of the rules.
+void RankTreeMoves(std::vector<TreeMove>& moves) {
+  for (TreeMove& move : moves) {
+    const auto first = std::ranges::find(moves, move.key, &TreeMove::key);
+    if (&*first == &move) continue;
+    move.twin_of = first->move;
+    first->played.Add(move.played);
+  }
+  for (TreeMove& move : moves)
+    move.played = std::ranges::find(moves, move.key, &TreeMove::key)->played;
+  std::ranges::stable_sort(moves, std::greater<>(), [](const TreeMove& move) {
+    return move.node ? std::tuple(true, move.value(), move.node->size)
+                     : std::tuple(false, 0, move.played.games);
+  });
+}
+
 }  // namespace
+
+PlayedMove TreeEntry::Total() const {
+  PlayedMove total;
+  for (const PlayedMove& move : played) total.Add(move);
+  return total;
+}
+
+v1::TreePosition::Played DescribePlayed(const PlayedMove& played) {
+  v1::TreePosition::Played shown;
+  shown.set_games(played.games);
+  shown.set_wins(played.wins);
+  shown.set_draws(played.draws);
+  shown.set_losses(played.losses);
+  if (const uint32_t finished = played.wins + played.draws + played.losses; finished > 0)
+    shown.set_score((played.wins + played.draws / 2.0) / finished);
+  return shown;
+}
 
 absl::StatusOr<StoredTree> StoredTree::Open(Database& database, const std::string& name) {
   const uint64_t job = FindTree(database, name);
@@ -53,90 +101,166 @@ absl::StatusOr<StoredTree> StoredTree::Open(Database& database, const std::strin
   SUMITO_ASSIGN_OR_RETURN(const Position root,
                           variant.Parse(stored.status.spec().openings().start()));
   StoredTree tree(database, name, job, variant, root);
-  if (!tree.Find(root))
+  const std::string first_page = FindTreePage(database, job, 0);
+  if (first_page.empty())
     return Error(absl::StatusCode::kNotFound, "the tree {} has no stored positions yet; see job {}",
                  Quote(name), job);
+  tree.has_version1_pages_ = tree.Read(first_page).is_version1();
+  for (int analyst = 0; analyst < stored.status.spec().engines_size(); ++analyst)
+    tree.analysts_.push_back(DescribeAnalyst(stored.status.spec(), analyst));
+  if (tree.analysts_.empty()) tree.analysts_.emplace_back();
   return tree;
 }
 
-std::optional<TreeNode> StoredTree::Find(const Position& position) const {
-  return FindTreeNode(database_, job_, CanonicalKey(*variant_.rules, position));
+TreePageReader StoredTree::Read(std::string_view page) const {
+  const std::optional<TreePageReader> reader = TreePageReader::Of(page);
+  if (!reader) database_.ReportDamage(fmt::format("a page of the tree of job {}", job_));
+  return reader.value_or(TreePageReader());
 }
 
-std::vector<TreeNode> StoredTree::Nodes() const { return LoadTree(database_, job_); }
+TreeEntry StoredTree::Find(const Position& position) const {
+  const uint64_t key = CanonicalKey(rules(), position);
+  const std::string bytes = FindTreePage(database_, job_, key);
+  const TreePageReader page = Read(bytes);
+  TreeEntry entry = {page.Find(key)};
+  for (size_t i = 0; i < page.move_count(); ++i) {
+    if (page.move(i).key == key) entry.played.push_back(page.move(i));
+  }
+  return entry;
+}
+
+std::optional<TreeNode> StoredTree::FindNode(uint64_t key) const {
+  return Read(FindTreePage(database_, job_, key)).Find(key);
+}
+
+void StoredTree::ForEachNode(absl::FunctionRef<void(const TreeNode&)> visit) const {
+  ScanTreePages(database_, job_, [&](std::string_view bytes) {
+    const TreePageReader page = Read(bytes);
+    for (size_t i = 0; i < page.node_count(); ++i) visit(page.node(i));
+  });
+}
 
 v1::MoveBook StoredTree::ToMoveBook() const {
   v1::MoveBook book;
-  for (const TreeNode& node : Nodes()) {
-    if (!node.expanded) continue;
+  ForEachNode([&](const TreeNode& node) {
+    if (!node.expanded) return;
     v1::MoveBook::Entry& entry = *book.add_entries();
     entry.set_key(node.key);
     entry.set_next(node.best);
     entry.set_score(node.value);
-  }
+  });
   return book;
 }
 
 void StoredTree::AddPrincipalLine(Position position, TreeNode node, Line& line) const {
   for (std::set<uint64_t> seen; seen.size() < kLongestLine && seen.insert(node.key).second;) {
     position.clock = 0;
-    const std::optional<Move> move = FindMoveTo(*variant_.rules, position, node.best);
+    const std::optional<Move> move = FindMoveTo(rules(), position, node.best);
     if (!move) break;
-    line.Add(variant_.rules->FormatMove(*move, Notation::kAbaPro));
-    variant_.rules->Play(position, *move);
-    const std::optional<TreeNode> next =
-        node.expanded ? FindTreeNode(database_, job_, node.best) : std::nullopt;
+    line.Add(rules().FormatMove(*move, Notation::kAbaPro));
+    rules().Play(position, *move);
+    const std::optional<TreeNode> next = node.expanded ? FindNode(node.best) : std::nullopt;
     if (!next) break;
     node = *next;
   }
 }
 
-std::optional<v1::TreePosition::Move> StoredTree::DescribeMove(const Position& position,
-                                                               Move move) const {
-  Position child = position;
-  variant_.rules->Play(child, move);
-  const std::optional<TreeNode> node = Find(child);
-  if (!node) return std::nullopt;
+const std::string& StoredTree::AnalystOf(TreeNode node) const {
+  for (std::set<uint64_t> seen;
+       analysts_.size() > 1 && node.expanded && seen.insert(node.key).second;) {
+    node = FindNode(node.best).value_or(node);
+  }
+  return analysts_[std::min<size_t>(node.analyst, analysts_.size() - 1)];
+}
+
+Proof StoredTree::ProofOf(const Position& position, const TreeNode& node) const {
+  if (const Winners winners = rules().Judge(position); winners != 0)
+    return {FinalScore(winners, position.seat)};
+  return node.proof().HoldsAt(rules(), position.clock) ? node.proof() : Proof();
+}
+
+std::vector<TreeMove> StoredTree::MovesOf(const Position& position, const TreeEntry& entry) const {
+  const MoveNamer namer(rules(), position);
+  Position without_clock = position;
+  without_clock.clock = 0;
+  std::vector<TreeMove> moves;
+  for (const Move legal : rules().LegalMoves(without_clock)) {
+    TreeMove move = {.move = legal, .child = position};
+    rules().Play(move.child, legal);
+    if (!entry.played.empty()) {
+      const auto played =
+          std::ranges::find(entry.played, namer.NameOfMoveTo(move.child), &PlayedMove::move);
+      if (played != entry.played.end()) move.played = *played;
+    }
+    move.games = move.played.games;
+    if (!entry.node && move.games == 0) continue;
+    move.key = CanonicalKey(rules(), move.child);
+    move.node = FindNode(move.key);
+    if (move.node || move.games > 0) moves.push_back(move);
+  }
+  RankTreeMoves(moves);
+  return moves;
+}
+
+v1::TreePosition::Move StoredTree::DescribeMove(const TreeMove& move) const {
   v1::TreePosition::Move shown;
-  shown.set_move(variant_.rules->FormatMove(move, Notation::kAbaPro));
-  shown.set_value(ValueFromChild(node->value));
-  shown.set_size(node->size);
-  shown.add_line(shown.move());
-  AddPrincipalLine(child, *node, *shown.mutable_line());
-  if (HasPlayouts(*node)) *shown.mutable_results() = DescribePlayouts(*node, /*turned=*/true);
+  shown.set_move(rules().FormatMove(move.move, Notation::kAbaPro));
+  shown.set_games(move.games);
+  if (move.played.games > 0) *shown.mutable_played() = DescribePlayed(move.played);
+  if (move.twin_of != kNoMove)
+    shown.set_twin_of(rules().FormatMove(move.twin_of, Notation::kAbaPro));
+  if (!move.node) return shown;
+  shown.set_value(move.value());
+  shown.set_size(move.node->size);
+  shown.set_engine(AnalystOf(*move.node));
+  if (HasPlayouts(*move.node))
+    *shown.mutable_results() = DescribePlayouts(*move.node, /*turned=*/true);
+  if (const Proof proof = ProofOf(move.child, *move.node); proof.exists())
+    *shown.mutable_proof() = DescribeProof(ValueFromChild(proof.value));
+  return shown;
+}
+
+v1::TreePosition StoredTree::Describe(const Position& position, const TreeEntry& entry) const {
+  v1::TreePosition shown;
+  shown.set_name(name_);
+  shown.set_game(std::string(rules().name()));
+  shown.set_fen(rules().FormatPosition(position));
+  if (const Winners winners = rules().Judge(position); winners != 0)
+    shown.set_finished(std::string(ResultText(winners)));
+  if (!entry.played.empty()) *shown.mutable_played() = DescribePlayed(entry.Total());
+  if (!entry.node) return shown;
+  const TreeNode& node = *entry.node;
+  shown.set_value(node.value);
+  shown.set_score(node.score);
+  shown.set_ply(node.ply);
+  shown.set_size(node.size);
+  shown.set_engine(AnalystOf(node));
+  if (HasPlayouts(node)) *shown.mutable_results() = DescribePlayouts(node, /*turned=*/false);
+  if (const Proof proof = ProofOf(position, node); proof.exists())
+    *shown.mutable_proof() = DescribeProof(proof.value);
   return shown;
 }
 
 absl::StatusOr<v1::TreePosition> StoredTree::Show(const v1::TreeRequest& request) const {
-  const Rules& rules = *variant_.rules;
-  SUMITO_ASSIGN_OR_RETURN(Position position,
+  SUMITO_ASSIGN_OR_RETURN(const Position start,
                           request.fen().empty() ? root_ : variant_.Parse(request.fen()));
-  for (int ply = 0; ply < request.moves_size(); ++ply) {
-    SUMITO_ASSIGN_OR_RETURN(const Move move, Within(fmt::format("move {} of the line", ply + 1),
-                                                    rules.ParseMove(position, request.moves(ply))));
-    rules.Play(position, move);
-  }
-  const std::optional<TreeNode> node = Find(position);
-  if (!node)
+  SUMITO_ASSIGN_OR_RETURN(
+      const GameState line,
+      PlayLine(rules(), start, fmt::format("{}", fmt::join(request.moves(), " "))));
+  const Position& position = line.position();
+  const TreeEntry entry = Find(position);
+  if (!entry.exists() && line.ending() != Ending::kRules) {
     return Error(absl::StatusCode::kNotFound, "the position {} is not in the tree {}",
-                 rules.FormatPosition(position), Quote(name_));
-  v1::TreePosition shown;
-  shown.set_name(name_);
-  shown.set_game(std::string(rules.name()));
-  shown.set_fen(rules.FormatPosition(position));
-  shown.set_value(node->value);
-  shown.set_score(node->score);
-  shown.set_ply(node->ply);
-  shown.set_size(node->size);
-  AddPrincipalLine(position, *node, *shown.mutable_line());
-  if (HasPlayouts(*node)) *shown.mutable_results() = DescribePlayouts(*node, /*turned=*/false);
-  position.clock = 0;
-  for (const Move move : rules.LegalMoves(position)) {
-    if (auto entry = DescribeMove(position, move)) *shown.add_moves() = *std::move(entry);
+                 rules().FormatPosition(position), Quote(name_));
   }
-  std::ranges::stable_sort(
-      *shown.mutable_moves(), std::greater<>(),
-      [](const v1::TreePosition::Move& move) { return std::pair(move.value(), move.size()); });
+  v1::TreePosition shown = Describe(position, entry);
+  if (shown.has_finished()) return shown;
+  if (entry.node) AddPrincipalLine(position, *entry.node, *shown.mutable_line());
+  for (const TreeMove& move : MovesOf(position, entry)) {
+    v1::TreePosition::Move& added = *shown.add_moves() = DescribeMove(move);
+    added.add_line(added.move());
+    if (move.node) AddPrincipalLine(move.child, *move.node, *added.mutable_line());
+  }
   return shown;
 }
 

@@ -1,6 +1,6 @@
 #include "coordinator/scheduling/jobs/job_saver.h"
 
-#include "coordinator/catalog/trees/tree_pages.h"
+#include "coordinator/catalog/trees/job_rows.h"
 #include "core/text/strings.h"
 
 namespace sumito {
@@ -56,15 +56,13 @@ void JobSaver::Begin(LiveJob& job, bool with_checkpoint, bool with_tree) {
   save->status = job.stored.status;
   save->status.set_seconds(job.clock.Seconds(environment_.Now()));
   saving_.insert(job.load);
-  const auto make = [=, ledger = job.ledger, unique = environment_.RandomNumber()] {
+  const auto make = [=, ledger = job.ledger, unique = environment_.RandomNumber(),
+                     store = database_.path()] {
     if (ledger == nullptr) return;
     Job& logic = ledger->logic();
-    std::optional<std::vector<TreePage>> pages;
-    if (const auto nodes = with_tree ? logic.Tree() : std::nullopt) pages = ToTreePages(*nodes);
-    if (with_checkpoint || pages) {
-      save->bulk.emplace(save->job.id, unique, logic.folded(), with_checkpoint ? logic.Save() : "",
-                         std::move(pages));
-    }
+    RowSpool rows = SpoolJobRows(logic, store, with_checkpoint, with_tree);
+    if (with_checkpoint || rows.has_tree())
+      save->bulk.emplace(save->job.id, unique, logic.folded(), std::move(rows));
     DescribeWith(logic, save->status);
   };
   board_.Lend(job, Lane::kAdvanceJobs, make, [this, save](LiveJob& back) {

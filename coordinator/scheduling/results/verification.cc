@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "coordinator/jobs/analyse/lines.h"
 #include "core/random/random.h"
 #include "core/search/searcher.h"
 #include "eval/models/model_table.h"
@@ -83,7 +84,8 @@ absl::Status VerifyAnalysis(const Variant& variant, const v1::Unit& unit,
   const bool legal = variant.rules->Judge(position) != 0 ||
                      (analysis.has_move() && analysis.move() <= kPass &&
                       variant.rules->IsLegal(position, static_cast<Move>(analysis.move())));
-  if (!legal || analysis.score() < -kWinScore || analysis.score() > kWinScore ||
+  if (!legal || !AreLinesPossible(*variant.rules, position, unit, analysis) ||
+      analysis.score() < -kWinScore || analysis.score() > kWinScore ||
       uint64_t{analysis.wins()} + analysis.draws() + analysis.losses() != unit.playouts()) {
     return BadInput("the analysis of {} is impossible", unit.start());
   }
@@ -128,6 +130,7 @@ absl::StatusOr<v1::UnitSummary> VerifyUnit(const v1::JobSpec& spec, const Varian
     const v1::Analysis& analysis = *summary.mutable_analysis() = result.analysis();
     fingerprint = Fingerprint(unit.start(), Mix(Mix(analysis.score(), analysis.move()),
                                                 Mix(analysis.wins(), analysis.losses())));
+    fingerprint = FingerprintLines(analysis, fingerprint);
   }
   result.clear_analysis();
   for (int index = 0; index < games; ++index) {

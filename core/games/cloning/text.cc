@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "core/games/cloning/cloning.h"
 #include "core/text/strings.h"
 
 namespace sumito {
 namespace {
+
+constexpr size_t kWidestSmallBoard = 6;
 
 // The letters of the first and second player, told by which ones `text` uses.
 absl::StatusOr<std::string_view> FindDialect(std::string_view text) {
@@ -33,6 +37,29 @@ void RespellFairyPosition(std::string_view written, std::string& board, std::str
   if (mover == "w" || mover == "b") mover = mover == "w" ? "x" : "o";
 }
 
+// A smaller rectangle becomes the corner at a1 of a square board whose other cells are blocked.
+// Anything else is left for the grid to refuse.
+std::string PadSmallBoard(const Grid& grid, const std::string& board) {
+  const auto size = static_cast<size_t>(grid.size());
+  if (grid.hexagonal() || std::cmp_greater_equal(std::ranges::count(board, '/') + 1, size))
+    return board;
+  const auto width_of = [](std::string_view row) {
+    size_t width = 0;
+    for (const char c : row) width += IsDigit(c) ? c - '0' : 1;
+    return width;
+  };
+  const std::vector<std::string_view> rows = Split(board, '/');
+  const size_t width = width_of(rows[0]);
+  // A wider one is the board of another game, or has lost a row.
+  if (width == 0 || width > kWidestSmallBoard) return board;
+  std::vector<std::string> padded(size - rows.size(), std::string(size, '-'));
+  for (const std::string_view row : rows) {
+    if (width_of(row) != width) return board;
+    padded.emplace_back(row).append(size - width, '-');
+  }
+  return Join(padded, "/");
+}
+
 }  // namespace
 
 Grid::Marks CloningText::MarksOf(const Position& position) const {
@@ -54,8 +81,8 @@ absl::StatusOr<Position> CloningText::ParseFields(std::span<const std::string_vi
   std::string mover = Lower(fields[1]);
   if (board.find('p') != std::string::npos) RespellFairyPosition(fields[0], board, mover);
   SUMITO_ASSIGN_OR_RETURN(const std::string_view players, FindDialect(board + mover));
-  SUMITO_ASSIGN_OR_RETURN(const Grid::Marks marks,
-                          grid().ParseRows(board, std::string(players) + '-'));
+  SUMITO_ASSIGN_OR_RETURN(const Grid::Marks marks, grid().ParseRows(PadSmallBoard(grid(), board),
+                                                                    std::string(players) + '-'));
   Position position;
   for (const int cell : Cells(grid().cells())) {
     if (marks[cell] == 0) continue;

@@ -1,0 +1,25 @@
+// Reading the files of recorded games that jobs name.
+#pragma once
+
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "coordinator/jobs/trees/trees.pb.h"
+#include "eval/records/records.h"
+
+namespace sumito {
+
+inline constexpr uint32_t kImportedGamesVersion = 1;
+
+absl::StatusOr<v1::ImportedGames> ParseImportedGames(const std::string& bytes);
+
+// Checks that every move is legal. Play goes on through repetitions and past any ply limit.
+absl::StatusOr<GameState> ReplayImported(const Variant& variant,
+                                         const v1::ImportedGames::Game& game);
+
+// Visits each game of a file that has moves, or could have.
+absl::Status ForEachImportedGame(
+    const Variant& variant, const std::string& bytes,
+    absl::FunctionRef<void(const v1::ImportedGames::Game&, const GameState&)> visit);
+
+}  // namespace sumito
