@@ -18,7 +18,7 @@ FROM ${BASE}
 COPY --from=build /source/build/runtime-packages /usr/local/share/sumito/
 RUN apt-get update -q \
  && DEBIAN_FRONTEND=noninteractive xargs -a /usr/local/share/sumito/runtime-packages \
-      apt-get install -qy --no-install-recommends \
+      apt-get install -qy --no-install-recommends bubblewrap \
  && apt-get clean \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --create-home sumito \

@@ -45,7 +45,9 @@ services:
   # A worker never mounts the data volume: an uploaded engine could read the owner's token there.
   worker:
     <<: *sumito
-    command: [worker, --join, /join/worker.join, --allow-external, --log-format, json]
+    # Docker allows no user namespaces, which Sumito's own sandbox needs. The cache is in memory.
+    command: [worker, --join, /join/worker.join, --allow-external, --no-sandbox,
+              --cache-limit, "1024", --log-format, json]
     depends_on:
       coordinator: {condition: service_healthy}
     volumes: ["join:/join:ro"]

@@ -5,6 +5,9 @@
 #include <cstdio>
 #include <ctime>
 
+#include "coordinator/report/tables/row_writer.h"
+#include "core/files/files.h"
+
 namespace sumito {
 
 void Print(const Table& table) { fmt::print("{}", FormatTable(table)); }
@@ -12,6 +15,14 @@ void Print(const Table& table) { fmt::print("{}", FormatTable(table)); }
 void Print(const Document& document) { fmt::print("{}", FormatDocument(document)); }
 
 void PrintJson(const Json& json) { fmt::print("{}\n", DumpJson(json)); }
+
+absl::Status WriteCsv(const std::string& path, const Json& objects,
+                      const std::vector<std::string>& columns) {
+  const std::string text = ObjectsAsCsv(objects, columns);
+  if (path != "-") return WriteBytes(path, text);
+  fmt::print("{}", text);
+  return absl::OkStatus();
+}
 
 void Note(std::string_view text) { std::fputs((Printable(text) + '\n').c_str(), stderr); }
 

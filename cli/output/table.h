@@ -4,15 +4,20 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "coordinator/report/json.h"
 #include "coordinator/report/text.h"
+#include "core/status/status.h"
 
 namespace sumito {
 
 void Print(const Table& table);
 void Print(const Document& document);
 void PrintJson(const Json& json);
+// These keys of each object of a list. The path "-" is standard output.
+absl::Status WriteCsv(const std::string& path, const Json& objects,
+                      const std::vector<std::string>& columns);
 // To standard error.
 void Note(std::string_view text);
 

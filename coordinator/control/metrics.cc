@@ -1,8 +1,38 @@
 #include "coordinator/control/metrics.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "coordinator/control/scheduler_thread.h"
 
 namespace sumito {
+namespace {
+
+// More threads than would end a job this soon would arrive too late to be of use.
+constexpr double kSecondsWorthAThread = 60;
+
+struct Demand {
+  uint64_t units = 0;
+  uint64_t threads = 0;
+};
+
+Demand DemandOf(const LiveJob& job) {
+  if (job.ledger == nullptr || !job.takes_results()) return {};
+  const uint64_t each = job.has_long_task() ? 1 : std::max(1U, job.needs.threads());
+  // Another thread has its logic, for a moment.
+  if (!job.has_logic()) return {0, each * std::max<uint64_t>(1, job.dispatch.leases.size())};
+  const Job& logic = job.ledger->logic();
+  const auto beyond = [](uint64_t end, uint64_t begin) { return end - std::min(end, begin); };
+  const uint64_t horizon = std::min(logic.Horizon(), job.ledger->folded() + UnitLedger::kMaxUnitsAhead);
+  const auto playable = static_cast<double>(beyond(horizon, job.ledger->folded()));
+  const auto left = static_cast<double>(beyond(logic.ExpectedUnits(), job.ledger->folded()));
+  // A step says nothing of how long its parent will go on. Until a unit has been timed, one is tried.
+  const double worth = job.parent != nullptr ? playable
+                                             : std::max(1.0, std::ceil(left * job.dispatch.seconds_per_unit / kSecondsWorthAThread));
+  return {beyond(horizon, job.ledger->reached()), each * static_cast<uint64_t>(std::min(playable, worth))};
+}
+
+}  // namespace
 
 std::string FormatMetrics(SchedulerThread& thread) {
   return thread.Call([&] {
@@ -27,6 +57,13 @@ std::string FormatMetrics(SchedulerThread& thread) {
     add("leases", "Tasks that are out.", scheduler.leases().size());
     add("jobs_running", "Jobs that are running, steps of other jobs included.",
         scheduler.board().jobs().size());
+    Demand demand;
+    for (const auto& [id, job] : scheduler.board().jobs()) {
+      const Demand own = DemandOf(*job);
+      demand = {demand.units + own.units, demand.threads + own.threads};
+    }
+    add("units_waiting", "Units that could be played now, and that no worker has.", demand.units);
+    add("threads_wanted", "Threads that the running jobs could keep busy.", demand.threads);
     add("intake_paused", "1 while the store cannot be written.",
         scheduler.storage_error().ok() ? 0 : 1);
     add("worker_threads_idle", "Threads that have no task.", scheduler.roster().idle_slots());

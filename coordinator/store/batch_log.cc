@@ -1,5 +1,7 @@
 #include "coordinator/store/batch_log.h"
 
+#include <algorithm>
+#include <array>
 #include <optional>
 
 #include "coordinator/store/checksums.h"
@@ -9,9 +11,20 @@
 namespace sumito {
 namespace {
 
+// By Kept: what a pruned row has in the column `results`. A zstd frame is longer than any of them.
+constexpr std::array<std::string_view, 4> kPrunedMarks = {"", "summaries", "ratings", "count"};
+constexpr uint64_t kMaxMarkBytes = 9;
+
+Kept KeptBy(std::string_view results) {
+  const auto* mark = std::ranges::find(kPrunedMarks, results);
+  return mark == kPrunedMarks.end() ? Kept::kGames : static_cast<Kept>(mark - kPrunedMarks.begin());
+}
+
 bool UnpackRow(std::string_view summaries, std::string_view results, BatchRow& row) {
-  return Unpack(summaries, row.summaries).ok() && Unpack(results, row.results).ok() &&
-         row.summaries.units_size() > 0;
+  row.kept = KeptBy(results);
+  row.results.Clear();
+  return Unpack(summaries, row.summaries).ok() && row.summaries.units_size() > 0 &&
+         (row.kept != Kept::kGames || Unpack(results, row.results).ok());
 }
 
 uint64_t RowHolding(Database& database, uint64_t job, uint64_t unit) {
@@ -23,8 +36,14 @@ uint64_t RowHolding(Database& database, uint64_t job, uint64_t unit) {
       job, unit, static_cast<uint64_t>(RowKind::kBatch));
 }
 
+absl::Status GamesWerePruned(uint64_t job) {
+  return Error(absl::StatusCode::kFailedPrecondition,
+               "the games of job {} have been pruned; only its result remains", job);
+}
+
 // Steps through a job's rows and their checksums together, from the one that holds `from_unit`. The
-// first two columns are first_unit and summaries. No unit before `needed` may be missing.
+// first columns are first_unit, summaries and, at least for a pruned row, results. No unit before
+// `needed` may be missing.
 class BatchCursor {
  public:
   BatchCursor(Database& database, const char* sql, uint64_t job, uint64_t from_unit,
@@ -34,7 +53,7 @@ class BatchCursor {
         from_unit_(from_unit),
         needed_(needed),
         reached_(RowHolding(database, job, from_unit)),
-        rows_(database.Query(sql, job, reached_)),
+        rows_(database.Query(sql, job, reached_, kMaxMarkBytes)),
         entries_(EntriesFrom(database, {RowKind::kBatch, job, reached_})) {}
 
   // Call Pass() before calling it again.
@@ -53,6 +72,13 @@ class BatchCursor {
     if (first_unit_ < reached_) return ReportDamage();
     const uint64_t wanted = std::max(reached_, from_unit_);
     return first_unit_ > wanted && wanted < needed_ ? ReportLossAt(wanted) : more;
+  }
+
+  // Whether the row has this much. If not, that is the connection's error.
+  bool Has(Kept wanted) {
+    if (KeptBy(rows_.Bytes(2)) <= wanted) return true;
+    database_.ReportError(GamesWerePruned(job_));
+    return false;
   }
 
   void Pass(uint64_t units) { reached_ = first_unit_ + units; }
@@ -87,8 +113,8 @@ class BatchCursor {
 
 BatchCursor SummariesFrom(Database& database, uint64_t job, uint64_t from_unit) {
   return {database,
-          "SELECT first_unit, summaries FROM batches WHERE job = ? AND first_unit >= ? ORDER BY "
-          "first_unit",
+          "SELECT first_unit, summaries, iif(length(results) <= ?3, results, '') FROM batches WHERE "
+          "job = ?1 AND first_unit >= ?2 ORDER BY first_unit",
           job, from_unit, CountedUnits(database, job)};
 }
 
@@ -99,34 +125,17 @@ BatchRow PartOf(BatchRow row, uint64_t first_unit, uint64_t end) {
     units.DeleteSubrange(0, static_cast<int>(first_unit - row.first_unit));
   };
   keep(*row.summaries.mutable_units());
-  keep(*row.results.mutable_units());
+  if (row.kept == Kept::kGames) keep(*row.results.mutable_units());
   row.first_unit = first_unit;
   return row;
-}
-
-// Visits whole rows in order, from the one that holds `from_unit`.
-void ScanRows(Database& database, uint64_t job, uint64_t from_unit, uint64_t needed,
-              absl::FunctionRef<bool(BatchRow&)> visit) {
-  BatchCursor rows(
-      database,
-      "SELECT first_unit, summaries, results, worker, attempt FROM batches WHERE job = "
-      "? AND first_unit >= ? ORDER BY first_unit",
-      job, from_unit, needed);
-  for (BatchRow row = {.job = job}; rows.Next();) {
-    row.first_unit = rows.first_unit();
-    row.worker = rows.row().Bytes(3);
-    row.attempt = static_cast<uint32_t>(rows.row().Number(4));
-    if (!UnpackRow(rows.summaries(), rows.row().Bytes(2), row) && !rows.ReportDamage()) return;
-    rows.Pass(row.summaries.units_size());
-    if (!visit(row)) return;
-  }
 }
 
 }  // namespace
 
 PackedBatch PackBatch(const BatchRow& batch) {
+  const bool whole = batch.kept == Kept::kGames;
   return {batch.job,     batch.first_unit,      batch.end(),        batch.worker,
-          batch.attempt, Pack(batch.summaries), Pack(batch.results)};
+          batch.attempt, Pack(batch.summaries), whole ? Pack(batch.results) : std::string(kPrunedMarks[static_cast<size_t>(batch.kept)])};
 }
 
 void AppendBatch(Database& database, const PackedBatch& batch) {
@@ -193,7 +202,7 @@ std::vector<SurveyedBatch> SurveyBatches(Database& database, uint64_t job) {
 void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
                    absl::FunctionRef<bool(uint64_t first_unit, v1::UnitSummaries&)> visit) {
   BatchCursor rows = SummariesFrom(database, job, from_unit);
-  for (v1::UnitSummaries summaries; rows.Next();) {
+  for (v1::UnitSummaries summaries; rows.Next() && rows.Has(Kept::kSummaries);) {
     if (!Unpack(rows.summaries(), summaries).ok() && !rows.ReportDamage()) return;
     rows.Pass(summaries.units_size());
     if (!visit(rows.first_unit(), summaries)) return;
@@ -204,7 +213,7 @@ void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
                   absl::FunctionRef<bool(uint64_t unit, std::span<const BriefOutcome>)> visit) {
   BatchCursor rows = SummariesFrom(database, job, from_unit);
   std::string plain;
-  for (bool more = true; more && rows.Next();) {
+  for (bool more = true; more && rows.Next() && rows.Has(Kept::kRatings);) {
     uint64_t next = rows.first_unit();
     const auto visit_wanted = [&](std::span<const BriefOutcome> games) {
       const uint64_t unit = next++;
@@ -216,11 +225,38 @@ void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
   }
 }
 
-absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uint64_t end_unit,
-                       absl::FunctionRef<absl::Status(const v1::GameRecords&)> visit) {
+void ScanBatches(Database& database, uint64_t job, uint64_t from_unit, uint64_t needed,
+              absl::FunctionRef<bool(BatchRow&)> visit) {
+  BatchCursor rows(
+      database,
+      "SELECT first_unit, summaries, results, worker, attempt FROM batches WHERE job = "
+      "? AND first_unit >= ? ORDER BY first_unit",
+      job, from_unit, needed);
+  for (BatchRow row = {.job = job}; rows.Next();) {
+    row.first_unit = rows.first_unit();
+    row.worker = rows.row().Bytes(3);
+    row.attempt = static_cast<uint32_t>(rows.row().Number(4));
+    if (!UnpackRow(rows.summaries(), rows.row().Bytes(2), row) && !rows.ReportDamage()) return;
+    rows.Pass(row.summaries.units_size());
+    if (!visit(row)) return;
+  }
+}
+
+absl::Status ScanWholeBatches(Database& database, uint64_t job, uint64_t from_unit,
+                              uint64_t end_unit, absl::FunctionRef<absl::Status(BatchRow&)> visit) {
   absl::Status status;
   if (from_unit >= end_unit) return status;
-  ScanRows(database, job, from_unit, end_unit, [&](BatchRow& row) {
+  ScanBatches(database, job, from_unit, end_unit, [&](BatchRow& row) {
+    const uint64_t end = row.end();
+    status = row.kept == Kept::kGames ? visit(row) : GamesWerePruned(job);
+    return status.ok() && end < end_unit;
+  });
+  return status.ok() ? database.error() : status;
+}
+
+absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uint64_t end_unit,
+                       absl::FunctionRef<absl::Status(const v1::GameRecords&)> visit) {
+  return ScanWholeBatches(database, job, from_unit, end_unit, [&](BatchRow& row) {
     v1::GameRecords games;
     games.set_worker(row.worker);
     for (uint64_t unit = std::max(from_unit, row.first_unit); unit < std::min(end_unit, row.end());
@@ -232,10 +268,23 @@ absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uin
         *game.mutable_outcome() = row.summaries.units(index).games(i);
       }
     }
-    if (games.games_size() > 0) status = visit(games);
-    return status.ok() && row.end() < end_unit;
+    return games.games_size() > 0 ? visit(games) : absl::OkStatus();
   });
-  return status.ok() ? database.error() : status;
+}
+
+// A log is pruned from its start.
+bool IsPruned(Database& database, uint64_t job) {
+  return database.Number(
+             "SELECT length(results) <= ? FROM batches WHERE job = ? ORDER BY first_unit LIMIT 1",
+             kMaxMarkBytes, job) != 0;
+}
+
+std::optional<uint64_t> FirstRowWithGames(Database& database, uint64_t job, uint64_t from_unit) {
+  Database::Rows rows = database.Query(
+      "SELECT first_unit FROM batches WHERE job = ? AND first_unit >= ? AND length(results) > ? "
+      "ORDER BY first_unit LIMIT 1",
+      job, from_unit, kMaxMarkBytes);
+  return rows.Next() ? std::optional(rows.Number(0)) : std::nullopt;
 }
 
 std::map<uint64_t, uint64_t> FirstUnitsBy(Database& database, const std::string& worker) {
@@ -252,7 +301,7 @@ void DeleteBatchesBy(Database& database, uint64_t job, const std::string& worker
 
 void DeleteUnitsFrom(Database& database, uint64_t job, uint64_t unit) {
   std::optional<BatchRow> cut;
-  ScanRows(database, job, unit, /*needed=*/0, [&](BatchRow& row) {
+  ScanBatches(database, job, unit, /*needed=*/0, [&](BatchRow& row) {
     if (row.first_unit < unit && row.end() > unit) cut = std::move(row);
     return false;
   });

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,14 @@
 
 namespace sumito {
 
+// What a row has. `prune` leaves one of the last three.
+enum class Kept : uint8_t {
+  kGames,
+  kSummaries,
+  kRatings,  // Of each game, its engines, points and fingerprint.
+  kCount,    // An empty summary for each unit.
+};
+
 struct BatchRow {
   uint64_t job = 0;
   uint64_t first_unit = 0;
@@ -20,6 +29,7 @@ struct BatchRow {
   v1::UnitSummaries summaries;
   // The games without their outcomes, which are in the summaries.
   v1::UnitResults results;
+  Kept kept = Kept::kGames;
 
   uint64_t end() const { return first_unit + summaries.units_size(); }
 };
@@ -63,13 +73,13 @@ struct SurveyedBatch {
 std::vector<SurveyedBatch> SurveyBatches(Database& database, uint64_t job);
 
 // Each scan reports a row that is damaged or lost, and a gap among the units that the job has
-// counted.
+// counted. One that needs more than `prune` has kept fails with FailedPrecondition.
 
 // Visits the job's rows in order, from the one that holds `from_unit`, until `visit` returns false.
 void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
                    absl::FunctionRef<bool(uint64_t first_unit, v1::UnitSummaries&)> visit);
 
-// Visits each unit in order, from `from_unit`, until `visit` returns false.
+// Visits each unit in order, from `from_unit`, until `visit` returns false. It needs Kept::kRatings.
 void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
                   absl::FunctionRef<bool(uint64_t unit, std::span<const BriefOutcome>)> visit);
 
@@ -77,6 +87,20 @@ void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
 // be there.
 absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uint64_t end_unit,
                        absl::FunctionRef<absl::Status(const v1::GameRecords&)> visit);
+
+// Visits the rows that hold those units, which must all be there with their games.
+absl::Status ScanWholeBatches(Database& database, uint64_t job, uint64_t from_unit,
+                              uint64_t end_unit, absl::FunctionRef<absl::Status(BatchRow&)> visit);
+
+// Visits rows as they are, from the one that holds `from_unit`, until `visit` returns false. No
+// unit before `needed` may be missing.
+void ScanBatches(Database& database, uint64_t job, uint64_t from_unit, uint64_t needed,
+                 absl::FunctionRef<bool(BatchRow&)> visit);
+
+// Whether `prune` has dropped any of its games.
+bool IsPruned(Database& database, uint64_t job);
+// The first unit of the first row from `from_unit` on that has not been pruned.
+std::optional<uint64_t> FirstRowWithGames(Database& database, uint64_t job, uint64_t from_unit);
 
 // For each job that has rows from this worker, the first of its units among them.
 std::map<uint64_t, uint64_t> FirstUnitsBy(Database& database, const std::string& worker);

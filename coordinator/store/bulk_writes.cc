@@ -145,6 +145,9 @@ void AbandonBulkWrite(Database& database, uint64_t id) {
                kReplaced, kBeingWritten, id);
 }
 
+// No row has this id: it is above those of jobs, and below those of bulk writes.
+void MarkFreePages(Database& database) { MarkGarbage(database, uint64_t{1} << 60, kDeleted); }
+
 bool HasGarbage(Database& database) {
   return database.Number("SELECT 1 FROM garbage WHERE state != ?", kBeingWritten) != 0;
 }

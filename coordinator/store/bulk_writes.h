@@ -57,6 +57,8 @@ uint64_t TreeSnapshotOf(Database& database, uint64_t job);
 void DropJobData(Database& database, uint64_t job);
 // Makes garbage of a write that will not be finished or, with 0, of all of them.
 void AbandonBulkWrite(Database& database, uint64_t id);
+// Has the next sweep give the pages that are free back to the disk.
+void MarkFreePages(Database& database);
 bool HasGarbage(Database& database);
 // Removes a megabyte or so or, with `gently`, as little as a full disk has room to note.
 void SweepGarbage(Database& database, bool gently = false);

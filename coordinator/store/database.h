@@ -95,6 +95,8 @@ class Database {
   // fails until the reserve can be taken back.
   absl::Status WriteUsingReserve(absl::FunctionRef<absl::Status()> body);
   void set_reserve(std::unique_ptr<DiskReserve> reserve);
+  // Moves the log into the store and frees its space, unless that would wait for a reader.
+  void EmptyLog();
   // `body` sees one snapshot.
   absl::Status Read(absl::FunctionRef<absl::Status()> body);
 
@@ -111,6 +113,8 @@ class Database {
   // These record that something stored is not what was written, or is not there.
   void ReportDamage(std::string_view what);
   void ReportLoss(std::string_view what);
+  // For any other reason that a read cannot go on.
+  void ReportError(const absl::Status& status) { error_.Update(status); }
 
   // The job, or the garbage, that the last transaction was writing when it failed.
   uint64_t subject() const { return subject_; }
@@ -126,8 +130,6 @@ class Database {
   static absl::StatusOr<std::unique_ptr<Database>> Connect(const std::string& path,
                                                            const std::string& name, int flags);
   absl::Status Commit(absl::FunctionRef<absl::Status()> body);
-  // Moves the log into the store and frees its space, unless that would wait for a reader.
-  void EmptyLog();
   absl::Status DiskIsFull() const;
   sqlite3_stmt* Prepare(const char* sql);
   void Check(int code);

@@ -54,7 +54,6 @@ spec:
             httpGet: {path: /healthz, port: https, scheme: HTTPS}
             timeoutSeconds: 5
             failureThreshold: 6
-          # Fits run here too.
           resources:
             requests: {cpu: "2", memory: 4Gi}
           securityContext:

@@ -26,7 +26,10 @@ spec:
         - name: worker
           image: sumito:0.1.0
           imagePullPolicy: IfNotPresent
-          args: [worker, --join, /join/worker.join, --allow-external, --log-format, json]
+          # The restricted level allows no user namespaces, which Sumito's own sandbox needs. So the
+          # pod is the only wall around an uploaded engine, which can read this join file.
+          args: [worker, --join, /join/worker.join, --allow-external, --no-sandbox,
+                 --cache-limit, "3072", --log-format, json]
           # A worker plays as many games at once as its limit has whole cores.
           resources:
             requests: {cpu: "2", memory: 1Gi}

@@ -9,6 +9,15 @@
 #include "eval/storage/packing.h"
 
 namespace sumito {
+namespace {
+
+std::string FolderNameOf(const v1::ExternalEngine& engine) {
+  Sha256 listing;
+  for (const v1::EngineFile& file : engine.files()) listing.Add(file.sha256() + file.path() + '\n');
+  return listing.Hex().substr(0, 32);
+}
+
+}  // namespace
 
 absl::StatusOr<std::string> FileCache::Fetch(const std::string& sha256) const {
   SUMITO_ASSIGN_OR_RETURN(std::string bytes, fetch_(sha256));
@@ -41,10 +50,9 @@ absl::StatusOr<std::shared_ptr<const v1::MoveBook>> FileCache::GetBook(const std
 absl::StatusOr<std::string> FileCache::Install(const v1::ExternalEngine& engine) {
   namespace fs = std::filesystem;
   SUMITO_RETURN_IF_ERROR(CheckEngineFiles(engine));
-  Sha256 listing;
-  for (const v1::EngineFile& file : engine.files()) listing.Add(file.sha256() + file.path() + '\n');
   std::error_code error;
-  const fs::path folder = fs::absolute(directory_, error) / listing.Hex().substr(0, 32);
+  const fs::path folder = fs::absolute(space_.directory(), error) / FolderNameOf(engine);
+  const Descriptor hold = space_.Hold(folder.filename());
   const MutexLock lock(mutex_);
   for (const v1::EngineFile& file : engine.files()) {
     const fs::path path = folder / file.path();
@@ -59,7 +67,13 @@ absl::StatusOr<std::string> FileCache::Install(const v1::ExternalEngine& engine)
     fs::create_directories(path.parent_path(), error);
     SUMITO_RETURN_IF_ERROR(WriteBytes(path, bytes, /*mode=*/0700));
   }
+  fs::last_write_time(folder, fs::file_time_type::clock::now(), error);
+  space_.Trim();
   return folder.string();
+}
+
+Descriptor FileCache::Hold(const v1::Engine& engine) const {
+  return engine.has_external() ? space_.Hold(FolderNameOf(engine.external())) : Descriptor();
 }
 
 }  // namespace sumito

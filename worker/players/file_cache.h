@@ -10,6 +10,7 @@
 #include "core/process/mutex.h"
 #include "eval/models/weights.h"
 #include "sumito/v1/play.pb.h"
+#include "worker/players/cache_space.h"
 
 namespace sumito {
 
@@ -19,8 +20,11 @@ using FetchFile = std::function<absl::StatusOr<std::string>(const std::string& s
 // Thread-safe. Weights and books stay in memory for as long as a player holds them.
 class FileCache {
  public:
-  FileCache(std::string directory, FetchFile fetch)
-      : directory_(std::move(directory)), fetch_(std::move(fetch)) {}
+  // `limit_bytes` is as in CacheSpace.
+  FileCache(std::string directory, FetchFile fetch, uint64_t limit_bytes = 0)
+      : space_(std::move(directory), limit_bytes), fetch_(std::move(fetch)) {}
+
+  const CacheSpace& space() const { return space_; }
 
   // An empty hash gives the weights that count material.
   absl::StatusOr<SharedWeights> GetWeights(const std::string& sha256, const Rules& rules);
@@ -30,10 +34,13 @@ class FileCache {
   // it.
   absl::StatusOr<std::string> Install(const v1::ExternalEngine& engine);
 
+  // Keeps that folder from being removed to make room, until the descriptor closes. Call it first.
+  Descriptor Hold(const v1::Engine& engine) const;
+
  private:
   absl::StatusOr<std::string> Fetch(const std::string& sha256) const;
 
-  const std::string directory_;
+  const CacheSpace space_;
   const FetchFile fetch_;
   Mutex mutex_;
   std::map<std::string, std::weak_ptr<const Weights>> weights_ ABSL_GUARDED_BY(mutex_);

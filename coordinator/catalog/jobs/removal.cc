@@ -7,24 +7,45 @@
 #include "coordinator/jobs/engines.h"
 #include "coordinator/store/audit_table.h"
 #include "coordinator/store/batch_log.h"
+#include "coordinator/store/build_table.h"
 #include "coordinator/store/bulk_writes.h"
 #include "coordinator/store/catalog_tables.h"
 
 namespace sumito {
 
-absl::Status RemoveJob(Database& database, uint64_t id) {
-  const std::set<uint64_t> removed = DeleteJob(database, id);
-  SUMITO_RETURN_IF_ERROR(database.error());
+std::vector<uint64_t> UnfinishedJobIds(Database& database) {
+  std::vector<uint64_t> ids = UnfinishedChildIds(database, 0);
+  for (size_t next = 0; next < ids.size(); ++next) {
+    const std::vector<uint64_t> steps = UnfinishedChildIds(database, ids[next]);
+    ids.insert(ids.end(), steps.begin(), steps.end());
+  }
+  return ids;
+}
+
+void RemoveUnusedFiles(Database& database) {
   std::set<std::string> used;
   for (const v1::NamedEngine& named : AllEngines(database)) {
     for (std::string& sha256 : FilesOf(named.engine())) used.insert(std::move(sha256));
   }
   // What is damaged may need any of the files.
-  bool damaged = database.TakeDamage().has_value();
+  if (database.TakeDamage()) return;
+  for (const uint64_t id : AllJobIds(database)) {
+    const StoredJob job = LoadJobRow(database, id).value_or(StoredJob());
+    if (database.TakeDamage()) return;
+    for (std::string& sha256 : FilesOfJob(job.status)) used.insert(std::move(sha256));
+  }
+  KeepBuildsOf(database, used);
+  for (const std::string& sha256 : AllFiles(database)) {
+    if (!used.contains(sha256)) DeleteFile(database, sha256);
+  }
+}
+
+absl::Status RemoveJob(Database& database, uint64_t id) {
+  const std::set<uint64_t> removed = DeleteJob(database, id);
+  SUMITO_RETURN_IF_ERROR(database.error());
   for (const uint64_t other : AllJobIds(database)) {
     const StoredJob job = LoadJobRow(database, other).value_or(StoredJob());
-    damaged = database.TakeDamage() || damaged;
-    for (std::string& sha256 : FilesOfJob(job.status)) used.insert(std::move(sha256));
+    database.TakeDamage();
     const auto is_removed = [&](uint64_t needed) { return removed.contains(needed); };
     // A job that goes on from another cannot be folded again, or extended, without it.
     const bool heir = KindOf(job.status.spec()).inherit != nullptr;
@@ -34,9 +55,7 @@ absl::Status RemoveJob(Database& database, uint64_t id) {
                       heir ? "delete" : "finish, cancel or delete");
     }
   }
-  for (const std::string& sha256 : AllFiles(database)) {
-    if (!damaged && !used.contains(sha256)) DeleteFile(database, sha256);
-  }
+  RemoveUnusedFiles(database);
   return absl::OkStatus();
 }
 

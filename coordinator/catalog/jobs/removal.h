@@ -1,4 +1,4 @@
-// Taking jobs, and a faulty worker's units, out of the store. Both belong in a transaction.
+// Taking jobs, files and a faulty worker's units out of the store, in the caller's transaction.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,12 @@
 #include "coordinator/store/job_table.h"
 
 namespace sumito {
+
+// The jobs that may yet run, steps included. What they need cannot be removed.
+std::vector<uint64_t> UnfinishedJobIds(Database& database);
+
+// Those that no engine and no job names.
+void RemoveUnusedFiles(Database& database);
 
 // With its steps and the files that only it needed. Its games are left as garbage. Refuses a job
 // whose games an unfinished one reads.
