@@ -38,7 +38,8 @@ set_target_properties(small_engine PROPERTIES UNITY_BUILD OFF)
 
 # Debian's python3 packages are for its own interpreter, whatever else is on the PATH.
 find_program(SUMITO_PYTHON python3 HINTS /usr/bin REQUIRED)
-file(GLOB end_to_end_tests CONFIGURE_DEPENDS e2e/test_*.py)
+# The dashboard's run as one, to share a browser and a coordinator.
+file(GLOB end_to_end_tests CONFIGURE_DEPENDS LIST_DIRECTORIES true e2e/test_*.py e2e/dashboard)
 foreach(path IN LISTS end_to_end_tests)
   get_filename_component(name "${path}" NAME_WE)
   add_test(NAME e2e.${name} COMMAND "${SUMITO_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider "${path}")

@@ -328,6 +328,18 @@ CommandResult JobRunner::Resume(uint64_t id) {
   return Conclude(job);
 }
 
+CommandResult JobRunner::Rerun(uint64_t id) {
+  if (id == 0) return BadInput("jobs are numbered from 1");
+  SUMITO_RETURN_IF_ERROR(OpenSession());
+  v1::SubmitRequest request;
+  request.set_repeats(id);
+  request.set_request_id(SecretHex(16));
+  request.mutable_spec()->set_command(ToUtf8(global_.command_line));
+  SUMITO_ASSIGN_OR_RETURN(v1::JobStatus job, session_->Submit(request));
+  SUMITO_ASSIGN_OR_RETURN(job, Follow(job));
+  return Conclude(job);
+}
+
 CommandResult JobRunner::Watch(uint64_t id) {
   SUMITO_ASSIGN_OR_RETURN(session_, Session::Open(global_, Session::Need::kRead));
   SUMITO_ASSIGN_OR_RETURN(v1::JobStatus job, session_->GetJob(id));

@@ -46,6 +46,8 @@ class JobRunner {
   // Submits the job, waits for it and prints its report.
   CommandResult Run();
   CommandResult Resume(uint64_t id);
+  // Submits a stored job's spec again, and then does as Run() does.
+  CommandResult Rerun(uint64_t id);
   // Waits without owning the job: Ctrl-C leaves it running.
   CommandResult Watch(uint64_t id);
 

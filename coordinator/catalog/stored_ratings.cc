@@ -67,9 +67,7 @@ class StoreRater {
 
   void AddJob(const v1::JobStatus& job, const Variant& variant) {
     const v1::JobSpec& spec = job.spec();
-    const std::string key =
-        pool_ ? std::string(variant.rules->name())
-              : variant.Describe() + ", " + DescribeLimit(spec.conditions().limit());
+    const std::string key = pool_ ? std::string(variant.rules->name()) : PoolOf(spec, variant);
     ResultTable& table = pools_.try_emplace(key, variant.sides()).first->second;
     std::vector<uint64_t> identities;
     for (const v1::Engine& engine : spec.engines())
@@ -77,9 +75,12 @@ class StoreRater {
     std::vector<std::optional<uint32_t>> players(identities.size());
     const auto player = [&](uint32_t engine) {
       std::optional<uint32_t>& known = players[engine];
-      if (!known)
-        known =
-            table.Player(names_.Of(spec.engines(static_cast<int>(engine)), variant.rules->name()));
+      if (known) return *known;
+      const v1::Engine& whole = spec.engines(static_cast<int>(engine));
+      const std::string& name = names_.Of(whole, variant.rules->name());
+      const v1::Engine*& kept = engines_[key][name];
+      if (kept == nullptr || kept->lineage().parent_identity().empty()) kept = &whole;
+      known = table.Player(name);
       return *known;
     };
     const bool repeats = RepeatsGames(spec) || IsReproducible(spec);
@@ -114,7 +115,10 @@ class StoreRater {
     add_pairs();
   }
 
-  const Pools& pools() const { return pools_; }
+  Pools& pools() { return pools_; }
+  const v1::Engine& EngineOf(const std::string& pool, const std::string& player) const {
+    return *engines_.at(pool).at(player);
+  }
   uint64_t repeated_games() const { return repeated_games_; }
 
  private:
@@ -129,14 +133,14 @@ class StoreRater {
   PlayerNames names_;
   bool pool_;
   Pools pools_;
+  // By pool and player. They belong to the jobs that were added.
+  std::map<std::string, std::map<std::string, const v1::Engine*>> engines_;
   absl::flat_hash_set<uint64_t> seen_;
   uint64_t repeated_games_ = 0;
 };
 
-}  // namespace
-
-absl::StatusOr<v1::RatingList> RateStoredGames(Database& database,
-                                               const v1::RatingsRequest& request) {
+absl::StatusOr<StoredRatings> RateStore(Database& database, const v1::RatingsRequest& request,
+                                        bool keep_covariance) {
   SUMITO_ASSIGN_OR_RETURN(const Rules* wanted,
                           request.game().empty() ? nullptr : FindGame(request.game()));
   std::vector<std::pair<v1::JobStatus, Variant>> rated;
@@ -178,14 +182,44 @@ absl::StatusOr<v1::RatingList> RateStoredGames(Database& database,
     left_out =
         std::erase_if(rated, [&](const auto& job) { return damaged.contains(job.first.id()); });
   }
-  SUMITO_ASSIGN_OR_RETURN(v1::RatingList report,
-                          RatePools(rater->pools(), {request.first_move_advantage(),
-                                                     request.anchor(), request.anchor_elo()}));
+  StoredRatings stored;
+  std::map<std::string, Ratings> fits;
+  const RatingOptions options = {request.first_move_advantage(), request.anchor(),
+                                 request.anchor_elo(), keep_covariance};
+  SUMITO_ASSIGN_OR_RETURN(stored.list, RatePools(rater->pools(), options, &fits));
+  for (auto& [name, ratings] : fits) {
+    StoredRatings::Pool& pool = stored.pools[name];
+    pool.results = std::move(rater->pools().at(name));
+    pool.ratings = std::move(ratings);
+    for (const Rating& player : pool.ratings.players) {
+      const v1::Engine& engine = rater->EngineOf(name, player.name);
+      pool.identities.push_back(engine.identity());
+      stored.engines.try_emplace(engine.identity(), engine);
+    }
+  }
   if (rater->repeated_games() > 0)
     notes.push_back(fmt::format("left out {} games that repeat earlier ones move for move",
                                 rater->repeated_games()));
-  for (const std::string& note : notes) report.add_notes(note);
-  return report;
+  for (const std::string& note : notes) stored.list.add_notes(note);
+  return stored;
+}
+
+}  // namespace
+
+std::string PoolOf(const v1::JobSpec& spec, const Variant& variant) {
+  return variant.Describe() + ", " + DescribeLimit(spec.conditions().limit());
+}
+
+absl::StatusOr<StoredRatings> RateStoredPools(Database& database,
+                                              const v1::RatingsRequest& request) {
+  return RateStore(database, request, /*keep_covariance=*/true);
+}
+
+absl::StatusOr<v1::RatingList> RateStoredGames(Database& database,
+                                               const v1::RatingsRequest& request) {
+  SUMITO_ASSIGN_OR_RETURN(StoredRatings stored,
+                          RateStore(database, request, /*keep_covariance=*/false));
+  return std::move(stored.list);
 }
 
 }  // namespace sumito

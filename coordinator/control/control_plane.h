@@ -82,6 +82,7 @@ class ControlPlane {
   // From now on no job can start. Call on the scheduler's thread.
   void Close() { closed_ = true; }
 
+  const DataDirectory& directory() const { return directory_; }
   Uploads& uploads() const { return uploads_; }
   const Authorizer& authorizer() const { return authorizer_; }
   SchedulerThread* thread() const { return thread_; }

@@ -47,6 +47,13 @@ absl::Status CheckControl(const v1::JobStatus& job, const v1::Token& caller) {
                Quote(caller.name()));
 }
 
+absl::Status CheckLocalFiles(const v1::JobSpec& spec, const v1::Token& caller) {
+  if (caller.role() == v1::OWNER || !ReferencesOf(spec).local_files) return absl::OkStatus();
+  return absl::PermissionDeniedError(
+      "only the owner of the data directory may fit from files there; name stored jobs instead, "
+      "as job:ID");
+}
+
 v1::JobStatus WithReport(v1::JobStatus job) {
   if (job.suspect())
     job.add_warnings("this job used games from a worker that was later found faulty; run it again");
@@ -58,11 +65,7 @@ v1::JobStatus WithReport(v1::JobStatus job) {
 
 absl::StatusOr<v1::JobStatus> ControlPlane::Submit(const v1::SubmitRequest& request,
                                                    const v1::Token& caller) {
-  if (caller.role() != v1::OWNER && ReferencesOf(request.spec()).local_files) {
-    return absl::PermissionDeniedError(
-        "only the owner of the data directory may fit from files there; name stored jobs instead, "
-        "as job:ID");
-  }
+  SUMITO_RETURN_IF_ERROR(CheckLocalFiles(request.spec(), caller));
   if (request.request_id().size() > kMaxRequestIdBytes)
     return BadInput("a request id has at most {} bytes", kMaxRequestIdBytes);
   // A request that was stored may no longer resolve: its uploads may be gone, or its names taken.
@@ -77,6 +80,7 @@ absl::StatusOr<v1::JobStatus> ControlPlane::Submit(const v1::SubmitRequest& requ
   SUMITO_ASSIGN_OR_RETURN(v1::JobSpec spec, Reading<v1::JobSpec>([&](Database& database) {
                             return ResolveSubmission(database, uploads_, request);
                           }));
+  if (request.repeats() != 0) SUMITO_RETURN_IF_ERROR(CheckLocalFiles(spec, caller));
   // Whoever resumes a job writes its outputs, so only the owner may name them.
   if (caller.role() != v1::OWNER) spec.clear_outputs();
   spec.set_submitter(caller.name());

@@ -8,13 +8,15 @@
 
 namespace sumito {
 
+std::string KindOfEngine(const v1::Engine& engine) {
+  return engine.has_external() ? "uai"
+                               : Lower(v1::BuiltInEngine::Kind_Name(engine.built_in().kind()));
+}
+
 Json DescribeEngine(const v1::NamedEngine& named) {
   const v1::Engine& engine = named.engine();
-  Json json = {{"name", engine.name()},
-               {"identity", engine.identity()},
-               {"kind", engine.has_external()
-                            ? "uai"
-                            : Lower(v1::BuiltInEngine::Kind_Name(engine.built_in().kind()))}};
+  Json json = {
+      {"name", engine.name()}, {"identity", engine.identity()}, {"kind", KindOfEngine(engine)}};
   if (engine.has_built_in())
     json.update({{"game", engine.built_in().game()},
                  {"search_revision", engine.built_in().search_revision()}});
@@ -63,6 +65,16 @@ Json DescribeWorker(const v1::WorkerStatus& w) {
           {"faults", w.faults()},
           {"forfeits", w.forfeits()},
           {"quarantine", w.quarantine()}};
+}
+
+std::string DescribeLimitsInUse(const v1::JobSpec& spec) {
+  std::vector<std::string> limits;
+  for (const v1::Engine& engine : spec.engines()) {
+    std::string limit = DescribeLimit(LimitFor(engine, spec.conditions()));
+    if (std::find(limits.begin(), limits.end(), limit) == limits.end())
+      limits.push_back(std::move(limit));
+  }
+  return limits.size() <= 3 ? Join(limits, " and ") : "each engine's own limit";
 }
 
 }  // namespace sumito

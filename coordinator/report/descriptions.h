@@ -1,4 +1,4 @@
-// Engines and workers as JSON, the same on the command line and over HTTP.
+// Engines, workers and limits as JSON, the same on the command line and over HTTP.
 #pragma once
 
 #include "coordinator/report/json.h"
@@ -6,9 +6,14 @@
 
 namespace sumito {
 
+// "search", "greedy", "random" or "uai".
+std::string KindOfEngine(const v1::Engine& engine);
 Json DescribeEngine(const v1::NamedEngine& named);
 // The model, and the named terms if it has any. Empty if `bytes` are not weights.
 Json DescribeWeights(const std::string& bytes);
 Json DescribeWorker(const v1::WorkerStatus& worker);
+// The limits that its engines play under, which are the job's only where they have none of their
+// own: "nodes=2000", or "nodes=100 and depth=4".
+std::string DescribeLimitsInUse(const v1::JobSpec& spec);
 
 }  // namespace sumito

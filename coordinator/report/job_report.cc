@@ -7,9 +7,9 @@
 
 #include "coordinator/jobs/job_kind.h"
 #include "coordinator/report/commits.h"
+#include "coordinator/report/descriptions.h"
 #include "coordinator/report/text.h"
 #include "core/text/strings.h"
-#include "eval/records/limits.h"
 
 namespace sumito {
 namespace {
@@ -112,7 +112,7 @@ Json DescribeJob(const v1::JobStatus& job) {
           {"note", spec.note()},
           {"submitter", SubmitterName(job)},
           {"engines", engines},
-          {"limit", DescribeLimit(spec.conditions().limit())},
+          {"limit", DescribeLimitsInUse(spec)},
           {"games", job.games()},
           {"progress", job.progress()},
           {"seconds", job.seconds()},

@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
+#include <Eigen/SparseCholesky>
 #include <algorithm>
 #include <numbers>
 #include <numeric>
@@ -15,9 +16,32 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
+using SparseMatrix = Eigen::SparseMatrix<double>;
 using Meeting = ResultTable::Meeting;
 
 double Logistic(double logit) { return 1 / (1 + std::exp(-logit)); }
+
+// Among many versions each has met only a few others, and then a sparse factor is far quicker.
+class CholeskySolver {
+ public:
+  void Factor(const SparseMatrix& matrix) {
+    is_sparse_ = 8 * matrix.nonZeros() < matrix.rows() * matrix.cols();
+    if (is_sparse_) {
+      sparse_.compute(matrix);
+    } else {
+      dense_.compute(MatrixXd(matrix));
+    }
+  }
+
+  MatrixXd Solve(const MatrixXd& columns) const {
+    return is_sparse_ ? MatrixXd(sparse_.solve(columns)) : MatrixXd(dense_.solve(columns));
+  }
+
+ private:
+  bool is_sparse_ = false;
+  Eigen::SimplicialLLT<SparseMatrix> sparse_;
+  Eigen::LLT<MatrixXd> dense_;
+};
 
 // Ratings in logits. The last is the first move's advantage.
 class RatingFit {
@@ -33,7 +57,7 @@ class RatingFit {
   void FitCliques() {
     for (int step = 0; step < 100; ++step) {
       VectorXd gradient = VectorXd::Zero(players_ + 1);
-      factors_.compute(Information(
+      solver_.Factor(Information(
           [&](const Meeting& m, double chance) {
             const double surprise = m.points - m.games * chance;
             gradient[m.first] += surprise;
@@ -43,7 +67,7 @@ class RatingFit {
           },
           /*pinned=*/true));
       gradient[players_] -= kAdvantagePrior * logits_[players_];
-      const VectorXd move = factors_.solve(gradient);
+      const VectorXd move = Centred(solver_.Solve(gradient));
       const double largest = move.cwiseAbs().maxCoeff();
       logits_ += move / std::max(1.0, largest / 2);
       if (largest < 1e-7) break;
@@ -52,9 +76,9 @@ class RatingFit {
 
   // The inverse Hessian. Where pairs are known it is the sandwich, with their observed variance.
   void FindCovariance() {
-    covariance_ = factors_.solve(MatrixXd::Identity(players_ + 1, players_ + 1));
+    covariance_ = solver_.Solve(MatrixXd::Identity(players_ + 1, players_ + 1));
     if (std::ranges::any_of(table_.meetings(), [](const Meeting& m) { return m.units > 0; })) {
-      const MatrixXd excess = Information(
+      const SparseMatrix excess = Information(
           [&](const Meeting& m, double chance) {
             if (m.units == 0) return 0.0;
             // One more unit, with the model's variance, keeps a few alike results from looking
@@ -64,11 +88,9 @@ class RatingFit {
                    m.units * modelled;
           },
           /*pinned=*/false, /*with_advantage=*/false);
-      covariance_ += covariance_ * excess * covariance_;
+      covariance_ += solver_.Solve(excess * covariance_);
     }
-    for (Index i = 0; i < players_; ++i) {
-      for (Index j = 0; j < players_; ++j) covariance_(i, j) -= Pin(i, j);
-    }
+    covariance_ = Centred(Centred(std::move(covariance_)).transpose());
   }
 
   // Starting from the largest clique of each group, places each clique that met those already
@@ -101,6 +123,10 @@ class RatingFit {
 
   double Elo(Index player) const { return logits_[player] * kEloPerLogit; }
 
+  double Covariance(Index a, Index b) const {
+    return covariance_(a, b) * kEloPerLogit * kEloPerLogit;
+  }
+
   // The standard error of a rating, or of its lead over `other`.
   double Error(Index player, std::optional<Index> other = std::nullopt) const {
     double variance = covariance_(player, player);
@@ -116,32 +142,43 @@ class RatingFit {
     return logits_[m.first] - logits_[m.second] + logits_[players_] - std::log(table_.sides() - 1);
   }
 
-  // Added to the Hessian, this holds each clique's mean at 0. It is its own inverse there.
-  double Pin(Index i, Index j) const {
-    return cliques_.of_player[i] == cliques_.of_player[j]
-               ? 1.0 / cliques_.sizes[cliques_.of_player[i]]
-               : 0;
+  // Gives each clique a mean of 0 in every column.
+  MatrixXd Centred(MatrixXd columns) const {
+    std::vector<double> means(cliques_.sizes.size());
+    for (auto column : columns.colwise()) {
+      std::ranges::fill(means, 0);
+      for (Index i = 0; i < players_; ++i) means[cliques_.of_player[i]] += column[i];
+      for (size_t clique = 0; clique < means.size(); ++clique)
+        means[clique] /= cliques_.sizes[clique];
+      for (Index i = 0; i < players_; ++i) column[i] -= means[cliques_.of_player[i]];
+    }
+    return columns;
   }
 
   // The sum of weight·a·aᵀ over the meetings inside cliques, where a is how each rating enters one.
+  // Only differences count, so it has an inverse only when one player of each clique is `pinned`.
   template <typename Weight>
-  MatrixXd Information(Weight weight_of, bool pinned, bool with_advantage = true) const {
-    MatrixXd sum = MatrixXd::Zero(players_ + 1, players_ + 1);
-    const double first_move = advantage_ && with_advantage ? 1 : 0;
+  SparseMatrix Information(Weight weight_of, bool pinned, bool with_advantage = true) const {
+    std::vector<Eigen::Triplet<double, Index>> terms;
+    const size_t entering = advantage_ && with_advantage ? 3 : 2;
     for (const Meeting& m : table_.meetings()) {
       if (cliques_.of_player[m.first] != cliques_.of_player[m.second]) continue;
       const double weight = weight_of(m, Logistic(Lead(m)));
       const std::array<std::pair<Index, double>, 3> a = {
-          {{m.first, 1}, {m.second, -1}, {players_, first_move}}};
-      for (const auto& [i, x] : a) {
-        for (const auto& [j, y] : a) sum(i, j) += weight * x * y;
+          {{m.first, 1}, {m.second, -1}, {players_, 1}}};
+      for (const auto& [i, x] : std::span(a).first(entering)) {
+        for (const auto& [j, y] : std::span(a).first(entering))
+          terms.emplace_back(i, j, weight * x * y);
       }
     }
-    if (!pinned) return sum;
-    sum(players_, players_) += kAdvantagePrior;
-    for (Index j = 0; j < players_; ++j) {
-      for (Index i = 0; i < players_; ++i) sum(i, j) += Pin(i, j);
+    if (pinned) terms.emplace_back(players_, players_, kAdvantagePrior);
+    std::vector<bool> has_pin(cliques_.sizes.size(), !pinned);
+    for (Index i = 0; i < players_; ++i) {
+      if (!has_pin[cliques_.of_player[i]]) terms.emplace_back(i, i, 1);
+      has_pin[cliques_.of_player[i]] = true;
     }
+    SparseMatrix sum(players_ + 1, players_ + 1);
+    sum.setFromTriplets(terms.begin(), terms.end());
     return sum;
   }
 
@@ -187,7 +224,7 @@ class RatingFit {
   bool advantage_;
   Cliques cliques_;
   VectorXd logits_;
-  Eigen::LLT<MatrixXd> factors_;
+  CholeskySolver solver_;
   MatrixXd covariance_;
 };
 
@@ -232,6 +269,24 @@ void ResultTable::AddMatch(uint32_t first, uint32_t second, double units, double
   meeting.unit_squares += squares;
 }
 
+ResultTable ResultTable::Between(std::string_view a, std::string_view b) const {
+  ResultTable both(sides_);
+  for (const Meeting& m : meetings_) {
+    const auto is_one = [&](uint32_t player) { return names_[player] == a || names_[player] == b; };
+    if (!is_one(m.first) || !is_one(m.second)) continue;
+    Meeting copy = m;
+    copy.first = both.Player(names_[m.first]);
+    copy.second = both.Player(names_[m.second]);
+    both.MeetingOf(copy.first, copy.second) = copy;
+  }
+  return both;
+}
+
+double Ratings::Lead95(size_t a, size_t b) const {
+  const auto at = [&](size_t i, size_t j) { return covariance.at(i * players.size() + j); };
+  return kZ95 * std::sqrt(std::max(0.0, at(a, a) + at(b, b) - 2 * at(a, b)));
+}
+
 absl::StatusOr<Ratings> FitRatings(const ResultTable& table, const RatingOptions& options) {
   const Index count = std::ssize(table.names());
   if (table.names().size() > kMaxRatedPlayers)
@@ -263,6 +318,10 @@ absl::StatusOr<Ratings> FitRatings(const ResultTable& table, const RatingOptions
     if (rank + 1 == order.size() || players[order[rank + 1]].group != player.group) continue;
     player.los = NormalCdf((player.elo - players[order[rank + 1]].elo) /
                            std::max(1e-9, fit.Error(order[rank], order[rank + 1])));
+  }
+  for (size_t rank = 0; options.keep_covariance && rank < order.size(); ++rank) {
+    for (const Index other : order)
+      ratings.covariance.push_back(fit.Covariance(other, order[rank]));
   }
   if (options.first_move_advantage && table.sides() == 2) {
     ratings.advantage = fit.Elo(count);

@@ -45,6 +45,9 @@ class ResultTable {
   // Adds whole units by the sums of the first's scores in them. Who moved first is not kept.
   void AddMatch(uint32_t first, uint32_t second, double units, double sum, double squares);
 
+  // Only the games of these two against each other.
+  ResultTable Between(std::string_view a, std::string_view b) const;
+
   int sides() const { return sides_; }
   std::span<const std::string> names() const { return names_; }
   std::span<const Meeting> meetings() const { return meetings_; }
@@ -66,6 +69,8 @@ struct RatingOptions {
   // Fixes this player at `anchor_elo`, and measures the margins from it. Otherwise the mean is 0.
   std::string anchor;
   double anchor_elo = 0;
+  // Lets Ratings::Lead95() be used, for a number for every two players.
+  bool keep_covariance = false;
 };
 
 struct Rating {
@@ -90,6 +95,11 @@ struct Ratings {
   int groups = 0;
   double advantage = 0;
   double advantage95 = 0;
+  std::vector<double> covariance;  // Of `players`, by rows.
+
+  // The 95% margin of the difference between two players of one group, by their places in
+  // `players`.
+  double Lead95(size_t a, size_t b) const;
 };
 
 absl::StatusOr<Ratings> FitRatings(const ResultTable& table, const RatingOptions& options);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <future>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -29,26 +30,53 @@ class RecentAnswers {
   std::map<std::string, std::string> answers_ ABSL_GUARDED_BY(mutex_);
 };
 
-// An answer that may take long to work out. That is done on another thread, only when it is
+// A value that may take long to work out. That is done on another thread, only when it is
 // wanted, and for at most a fiftieth of the time. Thread-safe; destruction waits for the thread.
-class SlowAnswer {
+template <typename Value>
+class SlowValue {
  public:
-  explicit SlowAnswer(std::function<Answer()> work_out) : work_out_(std::move(work_out)) {}
+  explicit SlowValue(std::function<Value()> work_out) : work_out_(std::move(work_out)) {}
 
-  // Waits a moment for a fresh answer, and otherwise gives the last, if there has been one.
-  std::optional<Answer> Get();
+  // Waits a moment for a fresh value, and otherwise gives the last, or null if there has been none.
+  std::shared_ptr<const Value> Get() {
+    const MutexLock lock(mutex_);
+    Collect({});
+    if (!coming_.valid() && (last_.value == nullptr || Clock::now() >= last_.expiry)) {
+      coming_ = std::async(std::launch::async, [this] {
+        const auto start = Clock::now();
+        auto value = std::make_shared<const Value>(work_out_());
+        return Result{std::move(value), Clock::now() + kRestPerWork * (Clock::now() - start)};
+      });
+      Collect(kWaitForFresh);
+    }
+    return last_.value;
+  }
+
+  bool IsWorking() {
+    const MutexLock lock(mutex_);
+    Collect({});
+    return coming_.valid();
+  }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  static constexpr std::chrono::milliseconds kWaitForFresh{60};
+  static constexpr int kRestPerWork = 50;
+
   struct Result {
-    Answer answer;
-    std::chrono::steady_clock::time_point expiry;
+    std::shared_ptr<const Value> value;
+    Clock::time_point expiry;
   };
 
-  void Begin() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Collect(std::chrono::milliseconds wait) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    if (coming_.valid() && coming_.wait_for(wait) == std::future_status::ready)
+      last_ = coming_.get();
+  }
 
-  const std::function<Answer()> work_out_;
+  const std::function<Value()> work_out_;
   Mutex mutex_;
-  std::optional<Result> last_ ABSL_GUARDED_BY(mutex_);
+  Result last_ ABSL_GUARDED_BY(mutex_);
   std::future<Result> coming_ ABSL_GUARDED_BY(mutex_);
 };
 

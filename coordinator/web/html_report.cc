@@ -2,7 +2,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
-#include "coordinator/report/job_report.h"
+#include "coordinator/web/api/jobs/jobs_api.h"
 #include "coordinator/web/assets.h"
 #include "core/status/status.h"
 
@@ -56,7 +56,7 @@ std::string JobAsHtml(const v1::JobStatus& job) {
     }
   }
   // No name or title can end the script element that holds it.
-  const std::string data = absl::StrReplaceAll(DumpJson(DescribeWholeJob(job)), {{"<", "\\u003c"}});
+  const std::string data = absl::StrReplaceAll(DumpJson(DescribeJobPage(job)), {{"<", "\\u003c"}});
   return fmt::format(kReportPage, head, DumpJson(modules), data);
 }
 

@@ -48,6 +48,13 @@ def test_pages_hold_every_job_and_game_once(sumito):
     games = read_pages(base, "games?limit=7", "games")
     assert [(game["job"], game["number"]) for game in games] == [
         (r["job"], number + 1) for r in reversed(reports) for number in range(r["games"])]
+    earlier, cursor = [], "1-10"
+    while cursor:
+        page = ask(base, f"games?limit=4&before={cursor}")[1]
+        earlier, cursor = page["games"] + earlier, page["next"]
+    assert earlier == games and ask(base, "games/count")[1]["count"] == len(games)
+    assert [job["games"] for job in read_pages(base, "jobs/search?limit=2&sort=games", "jobs")] == [
+        4, 10, 22]
     lost = read_pages(base, "games?limit=3&engine=random&result=loss", "games")
     assert len(lost) == sum(report["wins"] for report in reports)
     assert read_pages(base, "games?ending=time+forfeit", "games") == []
@@ -82,7 +89,16 @@ def test_bad_requests_say_what_is_wrong(sumito):
             ("jobs/1/games/0", None, 404, "no game 0"), ("jobs/1/games/3", None, 404, "no game 3"),
             ("engine?name=x", None, 404, "no engine"), ("tree?name=x", None, 404, "unknown tree"),
             ("nothing", None, 404, "nothing at"),
-            ("jobs", {**MATCH, "kind": "train"}, 400, "match or sprt"),
+            ("jobs", {**MATCH, "kind": "duel"}, 400, "one of: match, sprt"),
+            ("jobs", {**MATCH, "a": "material,fast"}, 400, "not key=value"),
+            ("jobs", {"kind": "tournament", "engines": "greedy", "format": "cup"}, 400, "gauntlet"),
+            ("jobs", {"kind": "fit", "data": "games.data"}, 400, "number of a job"),
+            ("jobs", {"kind": "tune", "engines": "material", "options": "x"}, 400, "no option"),
+            ("jobs/search?sort=luck", None, 400, "one of: game"),
+            ("games/count?job=9", None, 404, "no job 9"), ("jobs/1/book", None, 404, "no book"),
+            ("position?moves=f2+f2", None, 400, "ply 2"),
+            ("position?cells=0", None, 400, "49 characters"),
+            ("tree/deepen", {"name": "x"}, 404, "unknown tree"),
             ("jobs", {**MATCH, "a": "./engine"}, 404, "unknown engine"),
             ("jobs", {**MATCH, "nodes": 5, "depth": 5}, 400, "only one"),
             ("jobs", {**MATCH, "kind": "sprt", "elo1": "nan"}, 400, "must be a number"),
@@ -111,7 +127,8 @@ def test_away_from_loopback_reading_needs_tls_and_a_token(sumito):
     self_signed = ssl.create_default_context()
     self_signed.check_hostname, self_signed.verify_mode = False, ssl.CERT_NONE
     viewer = make_token(sumito, "viewer")
-    for path in ["cluster", "jobs", "games", "ratings", "engines", "trees"]:
+    for path in ["cluster", "jobs", "games", "ratings", "engines", "trees", "workers", "token",
+                 "jobs/search", "games/count", "position"]:
         assert ask(base, path, token=viewer, context=self_signed)[0] == 200
         assert ask(base, path, context=self_signed)[0] == 401
 

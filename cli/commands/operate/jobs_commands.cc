@@ -124,7 +124,8 @@ void AddJobsCommands(const Command& root, GlobalOptions& global) {
     const Command command =
         group.Subcommand(name, summary, fmt::format("sumito jobs {} 3{}", name, more));
     command.Number("ID", "The job", jobs->id).Required();
-    name == "resume" ? jobs->runner.AddWaitOptions(command) : global.AddAll(command);
+    name == "resume" || name == "rerun" ? jobs->runner.AddWaitOptions(command)
+                                        : global.AddAll(command);
     command.OnRun(run);
     return command;
   };
@@ -155,6 +156,8 @@ void AddJobsCommands(const Command& root, GlobalOptions& global) {
          [jobs] { return jobs->Change(v1::ChangeJobRequest::PAUSE); });
   on_job("resume", "Go on with a job, and write the files that its command would have",
          [jobs] { return jobs->runner.Resume(jobs->id); });
+  on_job("rerun", "Run a job again as a new one, with its stored engines, book and settings",
+         [jobs] { return jobs->runner.Rerun(jobs->id); });
   on_job("cancel", "Stop a job for good, keeping its games",
          [jobs] { return jobs->Change(v1::ChangeJobRequest::CANCEL); });
   on_job("delete", "Remove a job and its games, to free space",

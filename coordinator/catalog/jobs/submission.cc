@@ -4,6 +4,7 @@
 
 #include "coordinator/catalog/engine_catalog.h"
 #include "coordinator/catalog/jobs/product_names.h"
+#include "coordinator/catalog/jobs/repeats.h"
 #include "coordinator/catalog/jobs/stored_jobs.h"
 #include "coordinator/catalog/lineage.h"
 #include "coordinator/jobs/engines.h"
@@ -59,6 +60,7 @@ absl::StatusOr<StoredJob> ExtendJob(Database& database, uint64_t id, const NewJo
 
 absl::StatusOr<v1::JobSpec> ResolveSubmission(Database& database, Uploads& uploads,
                                               const v1::SubmitRequest& request) {
+  if (request.repeats() != 0) return SpecToRepeat(database, request);
   v1::JobSpec spec = request.spec();
   for (const v1::EngineRequest& engine : request.engines()) {
     if (!spec.conditions().rules().game().empty()) break;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "core/status/status.h"
 #include "core/text/strings.h"
@@ -19,6 +20,16 @@ class Parameters {
   std::string Text(const std::string& name) const {
     const auto found = values_.find(name);
     return found == values_.end() ? "" : ToUtf8(found->second);
+  }
+
+  // Trimmed, and without the empty ones.
+  std::vector<std::string> Lines(const std::string& name) const {
+    const std::string text = Text(name);
+    std::vector<std::string> lines;
+    for (const std::string_view line : Split(text, '\n')) {
+      if (!line.empty()) lines.emplace_back(line);
+    }
+    return lines;
   }
 
   template <typename T>

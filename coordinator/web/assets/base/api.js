@@ -15,21 +15,30 @@ export class Refusal extends Error {
   }
 }
 
+export const heldToken = () => sessionStorage.getItem('token') || '';
+
+/** @param {string} token Empty to forget it. */
+export function holdToken(token) {
+  sessionStorage.setItem('token', token);
+  dispatchEvent(new Event('tokenchange'));
+}
+
 /**
  * @param {string} path
  * @param {RequestInit} options
  */
-async function send(path, options) {
-  const token = sessionStorage.getItem('token');
+async function send(path, options, token = heldToken()) {
   const headers = new Headers(token ? {Authorization: `Bearer ${token}`} : {});
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort(), PATIENCE_MS);
   const response =
       await fetch(`api/${path}`, {...options, headers, signal: limit.signal}).catch(() => null);
   clearTimeout(timer);
+  if (response && !find('#lost').hidden) dispatchEvent(new Event('reconnect'));
   find('#lost').hidden = response !== null;
   if (!response) throw new Refusal(0, 'the coordinator is not answering');
   if (response.ok) return response;
+  if (response.status === 401 && token && token === heldToken()) holdToken('');
   const {error} = await response.json().catch(() => ({error: response.statusText}));
   throw new Refusal(response.status, error);
 }
@@ -44,12 +53,35 @@ export async function request(path, query = {}) {
 }
 
 /**
+ * @param {string} token
+ * @return {Promise<Caller>} Refused unless the token may use the dashboard.
+ */
+export async function identify(token) {
+  return (await send('token', {}, token)).json();
+}
+
+/**
  * @param {string} path
  * @param {Query} form
  * @return {Promise<Job>}
  */
 export async function post(path, form = {}) {
   return (await send(path, {method: 'POST', body: new URLSearchParams(queryText(form))})).json();
+}
+
+/**
+ * Makes a job. Until that is known to have worked, the same form has the same request id, even
+ * after a reload, so that trying again cannot make a second job.
+ * @param {string} path
+ * @param {Query} form
+ */
+export async function submitOnce(path, form = {}) {
+  const key = `unanswered ${path}${queryText(form)}`;
+  const id = sessionStorage.getItem(key) || crypto.randomUUID();
+  sessionStorage.setItem(key, id);
+  const job = await post(path, {...form, request_id: id});
+  sessionStorage.removeItem(key);
+  return job;
 }
 
 /**

@@ -50,13 +50,15 @@ export function find(selector) {
 }
 
 /** What is carried over from a new element besides its attributes. */
-const PROPERTIES = ['onclick', 'onfocus', 'onmouseenter', 'plot'];
+const PROPERTIES = ['onclick', 'onfocus', 'onkeydown', 'onmouseenter', 'onsubmit', 'plot'];
 
 /**
  * @param {Element} old
  * @param {Element} fresh
  */
 function updateElement(old, fresh) {
+  // Whether it is open is the reader's choice.
+  if (old.localName === 'details') fresh.toggleAttribute('open', old.hasAttribute('open'));
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   }
@@ -66,7 +68,7 @@ function updateElement(old, fresh) {
   for (const name of PROPERTIES) {
     if (name in fresh) Reflect.set(old, name, Reflect.get(fresh, name));
   }
-  if (!('plot' in old)) update(old, [...fresh.childNodes]);
+  if (!('plot' in old) && old.localName !== 'datalist') update(old, [...fresh.childNodes]);
 }
 
 /**

@@ -1,9 +1,11 @@
 // Getting a page's data, once or again and again.
-import {problem} from '../parts/widgets.js';
+import {problem} from '../parts/notices.js';
 import {Refusal} from './api.js';
 import {h, update} from './dom.js';
 
 export const POLL_MS = 2000;
+/** For an answer that the coordinator is still working out. */
+export const PENDING_MS = 50;
 
 /**
  * Adds a region to the page, and keeps it showing what `draw` makes of what `get` gives. Without
@@ -20,27 +22,30 @@ export function follow(view, get, draw, pause = () => POLL_MS) {
   view.root.append(region);
   let timer = 0;
   let turns = 0;
+  let wait = POLL_MS;
   const refresh = async () => {
     const turn = ++turns;
     const wanted = () => turn === turns && !view.signal.aborted;
-    let wait = POLL_MS;
     clearTimeout(timer);
+    wait = POLL_MS;
     try {
       if (turn === 1 || !document.hidden) {
         const data = await get();
         if (!wanted()) return;
         update(region, draw(data));
+        view.drawn();
         wait = pause(data);
       }
     } catch (error) {
-      if (!(error instanceof Refusal && error.status === 0)) update(region, problem(error));
+      if (wanted() && !(error instanceof Refusal && error.status === 0)) update(region, problem(error));
     }
     if (wanted() && wait < Infinity) refreshAfter(wait);
   };
-  const refreshAfter = (/** @type {number} */ wait) => {
-    timer = setTimeout(refresh, wait);
+  const refreshAfter = (/** @type {number} */ delay) => {
+    timer = setTimeout(refresh, delay);
   };
   view.signal.addEventListener('abort', () => clearTimeout(timer));
+  addEventListener('tokenchange', () => wait < Infinity && refresh(), {signal: view.signal});
   refresh();
   return refresh;
 }
@@ -52,6 +57,4 @@ export function follow(view, get, draw, pause = () => POLL_MS) {
  * @param {() => Promise<T>} get
  * @param {(data: T) => Child} draw
  */
-export function load(view, get, draw) {
-  follow(view, get, draw, () => Infinity);
-}
+export const load = (view, get, draw) => follow(view, get, draw, () => Infinity);

@@ -1,18 +1,14 @@
 // Jobs that make data, weights, options or trees.
-import {count, duration, elo, percent, precise, score, signed} from '../base/format.js';
-import {barChart, lineChart} from '../parts/charts.js';
-import {weightsCard} from '../parts/estimates.js';
-import {badge, card, columns, note, table, tiles} from '../parts/widgets.js';
+import {count, elo, percent, precise, score} from '../base/format.js';
+import {EAGER_CHARTS, banded, barChart, lineChart} from '../parts/charts.js';
+import {card, columns, note, tiles} from '../parts/widgets.js';
 
-const MOST_PATHS = 60;
+const MAX_PATHS = 200;
 
-/**
- * @param {TrainReport} report
- * @param {Job} job
- */
-export function trainReport({best, generations}, job) {
+/** @type {Drawing<TrainReport>} */
+export function trainReport({best, generations, players}, job, result) {
   const rated = generations.filter((one) => 'elo' in one);
-  const champion = rated.find(({name}) => name === best);
+  const champion = players.find(({name}) => name === best);
   const losses = (/** @type {'loss'|'validation_loss'} */ key) =>
     generations.filter((one) => one[key] !== null).map((one) => [one.generation, one[key]]);
   return [
@@ -23,29 +19,21 @@ export function trainReport({best, generations}, job) {
         `${generations.filter(({promoted}) => promoted).length} promoted`],
       ['Games', count(job.games)],
     ]),
-    generations.length === 0 ? note('The first generation is not complete yet.') : [
-      columns(
-          card('Elo by generation', lineChart([{
-            label: 'Elo', dots: true,
-            points: [[0, 0, 0], ...rated.map((one) => [one.generation, one.elo, one.elo95])],
-          }], {x: 'Generation', y: 'Elo'})),
-          card('Loss by generation', lineChart([
-            {label: 'Training', points: losses('loss'), dots: true},
-            {label: 'Validation', points: losses('validation_loss'), colour: 'warn', dots: true},
-          ], {x: 'Generation', y: 'Loss'}))),
-      card('Generations', table(
-          ['Version', 'Gate', '>Gate Elo', '>Elo', '>Games', '>Nodes', '>Loss', '>Done after'],
-          generations.map((one) => [
-            one.name, one.promoted ? badge('promoted', 'good') : badge('rejected'),
-            signed(one.gate_elo), 'elo' in one ? elo(one) : '–', count(one.games), count(one.nodes),
-            precise(one.loss), duration(one.seconds),
-          ]))),
-    ],
+    generations.length > 0 && columns(
+        card('Elo by generation', lineChart([{
+          label: 'Elo', dots: true,
+          points: [banded(0, 0, 0), ...rated.map((one) => banded(one.generation, one.elo, one.elo95))],
+        }], {x: 'Generation', y: 'Elo'})),
+        card('Loss by generation', lineChart([
+          {label: 'Training', points: losses('loss'), dots: true},
+          {label: 'Validation', points: losses('validation_loss'), colour: 'warn', dots: true},
+        ], {x: 'Generation', y: 'Loss'}))),
+    result,
   ];
 }
 
-/** @param {FitReport} report */
-export function fitReport(report) {
+/** @type {Drawing<FitReport>} */
+export function fitReport(report, job, result) {
   return [
     tiles([
       ['Model', report.model, report.engine && `registered as ${report.engine}`],
@@ -57,38 +45,28 @@ export function fitReport(report) {
     card('Loss by pass', lineChart(
         [{label: 'Loss', points: report.curve.map((loss, i) => [i + 1, loss]), dots: true}],
         {x: 'Pass', y: 'Loss'})),
-    weightsCard(report.weights),
+    result,
   ];
 }
 
-/**
- * @param {SpsaReport} report
- * @param {Job} job
- */
-export function spsaReport({parameters, trace, engine}, job) {
-  const paths = parameters.slice(0, MOST_PATHS).map(({name, start, theta}, i) =>
+/** @type {Drawing<SpsaReport>} */
+export function spsaReport({parameters, trace, engine, games}, job, result) {
+  const paths = parameters.slice(0, MAX_PATHS).map(({name, start, theta}, i) =>
     card(name, lineChart([
       {label: name,
-        points: [[0, start], ...trace.map((point) => [point[0], point[i + 1]]), [job.games, theta]]},
-      {label: '', points: [[0, start], [job.games, start]], colour: 'muted', dashed: true},
-    ], {x: 'Games', y: 'Value'})));
+        points: [[0, start], ...trace.map((point) => [point[0], point[i + 1]]), [games, theta]]},
+      {label: '', points: [[0, start], [games, start]], colour: 'muted', dashed: true},
+    ], {x: 'Games', y: 'Value, before rounding', lazy: i >= EAGER_CHARTS})));
   return [
-    tiles([
-      ['Games', count(job.games)], ['Parameters', parameters.length], ['Tuned engine', engine || '–'],
-    ]),
-    card('Parameters', table(['Name', '>Start', '>Now', '>Change', '>Range'],
-        parameters.map(({name, start, theta, min, max}) =>
-          [name, precise(start), precise(theta), signed(theta - start, 2), `${min} to ${max}`]))),
+    tiles([['Games', count(games)], ['Parameters', parameters.length], ['Tuned engine', engine || '–']]),
+    result,
     columns(paths),
-    parameters.length > MOST_PATHS && note(`Only the first ${MOST_PATHS} paths are drawn.`),
+    parameters.length > MAX_PATHS && note(`Only the first ${MAX_PATHS} paths are drawn.`),
   ];
 }
 
-/**
- * @param {SelfPlayReport} report
- * @param {Job} job
- */
-export function selfPlayReport(report, job) {
+/** @type {Drawing<SelfPlayReport>} */
+export function selfPlayReport(report, job, result) {
   const {first_player_wins: wins, draws} = report;
   return [
     tiles([
@@ -103,10 +81,15 @@ export function selfPlayReport(report, job) {
       {label: 'Drawn', value: draws, colour: 'muted'},
       {label: 'Lost', value: job.games - wins - draws, colour: 'bad'},
     ], {x: 'Result', y: 'Games'})),
+    result,
   ];
 }
 
-/** @param {{name: string, positions: number, value: number}} report */
-export function exploreReport({name, positions, value}) {
-  return tiles([['Tree', name], ['Positions', count(positions)], ['Root value', score(value)]]);
+/** @type {Drawing<ExploreReport>} */
+export function exploreReport({name, positions, value, solved}, job, result) {
+  return [
+    tiles([['Tree', name], ['Positions', count(positions)],
+      ['Root value', score(value), solved && `proven: ${solved}`]]),
+    result,
+  ];
 }

@@ -1,16 +1,7 @@
 // Matches and sequential tests.
-import {count, elo, percent, signed} from '../base/format.js';
-import {barChart, lineChart} from '../parts/charts.js';
+import {SWEEP_ELO, count, elo, eloOfMatch, percent, signed} from '../base/format.js';
+import {banded, barChart, lineChart} from '../parts/charts.js';
 import {badge, card, columns, note, tiles} from '../parts/widgets.js';
-
-/** @param {MatchReport} report */
-function eloFigure(report) {
-  const {elo_low: low, elo_high: high} = report;
-  const side = report.elo > 0 ? 'lower' : 'upper';
-  if (!report.elo95_is_unsound) return elo({...report, bound: report.elo_is_bound ? side : ''});
-  if (low !== null && high !== null) return `${signed(low)} to ${signed(high)}`;
-  return elo({elo: Number(low === null ? high : low), elo95: 0, bound: side});
-}
 
 /** @param {MatchReport} report */
 function verdict({verdict: name, elo0, elo1, elo_model: model}) {
@@ -35,13 +26,14 @@ function likelihoodChart(report, trace) {
   ], {x: 'Games', y: 'Log-likelihood ratio'});
 }
 
-/** @param {number[][]} trace */
-function eloChart(trace) {
+/** @param {number[][]} whole */
+function eloChart(whole) {
+  const trace = whole.filter(([, value], i) => Math.abs(value) < SWEEP_ELO || i === whole.length - 1);
   // The first few intervals are so wide that they would flatten the rest.
   const settled = trace.slice(Math.floor(trace.length / 8));
   const ends = settled.flatMap(([, value, margin]) => [value - 1.1 * margin, value + 1.1 * margin]);
   return lineChart([
-    {label: 'Elo', points: trace.map((point) => point.slice(0, 3))},
+    {label: 'Elo', points: trace.map(([games, value, margin]) => banded(games, value, margin))},
     {label: '', points: trace.map(([games]) => [games, 0]), colour: 'muted', dashed: true},
   ], {x: 'Games', y: 'Elo', range: {min: Math.min(-5, ...ends), max: Math.max(5, ...ends)}});
 }
@@ -57,25 +49,25 @@ function pentanomial({penta, engines}) {
   ];
 }
 
-/**
- * @param {MatchReport} report
- * @param {Job} job
- */
-export function matchReport(report, job) {
-  if (job.games === 0) return note('No games have been counted yet.');
+/** @type {Drawing<MatchReport>} */
+export function matchReport(report, job, result) {
+  if (report.games === 0) return result;
+  const sound = !report.elo95_is_unsound;
   const sequential = job.kind === 'sprt';
   const trace = [
-    ...report.trace.filter(([games]) => games < job.games),
-    [job.games, report.elo, report.elo95, report.llr],
+    ...report.trace.filter(([games]) => games < report.games),
+    [report.games, report.elo, report.elo95, report.llr],
   ];
   /** @type {[string, Child, Child][]} */
   const figures = [
-    ['Elo', eloFigure(report), report.engines.join(' over ')],
-    ['Games', count(job.games),
+    ['Elo', eloOfMatch(report), report.engines.join(' over ')],
+    ['Games', count(report.games),
       `${count(report.wins)} won, ${count(report.draws)} drawn, ${count(report.losses)} lost`],
-    ['Chance of being stronger', percent(report.los),
-      `normalized Elo ${elo({elo: report.nelo, elo95: report.nelo95})}`],
   ];
+  if (sound) {
+    figures.push(['Chance of being stronger', percent(report.los),
+      `normalized Elo ${elo({elo: report.nelo, elo95: report.nelo95})}`]);
+  }
   if (sequential) {
     figures.unshift(verdict(report), ['Log-likelihood ratio', signed(report.llr, 2),
       `bounds ${signed(report.llr_lower, 2)} and ${signed(report.llr_upper, 2)}`]);
@@ -83,7 +75,8 @@ export function matchReport(report, job) {
   return [
     tiles(figures),
     sequential && card('Log-likelihood ratio between its bounds', likelihoodChart(report, trace)),
-    columns(card('Elo, with its 95% interval', eloChart(trace)),
+    columns(sound && card('Elo, with its 95% interval', eloChart(trace)),
         card('Pentanomial', pentanomial(report))),
+    result,
   ];
 }

@@ -1,7 +1,8 @@
 // A job in a line or two.
 import {h} from '../base/dom.js';
 import {count, duration, percent} from '../base/format.js';
-import {badge, link, table} from '../parts/widgets.js';
+import {table} from '../parts/tables.js';
+import {badge, link} from '../parts/widgets.js';
 
 /** @type {Record<string, Tone>} */
 const TONES = {running: 'accent', done: 'good', failed: 'bad', paused: 'warn', interrupted: 'warn'};
@@ -9,7 +10,7 @@ const TONES = {running: 'accent', done: 'good', failed: 'bad', paused: 'warn', i
 const ACTIVITIES = {
   tournament: 'Tournament of ', bisect: 'Bisect of ', selfplay: 'Self-play by ', fit: 'Fit from ',
   train: 'Training from ', spsa: 'Tuning of ', explore: 'Openings by ', tune: 'Tuning of ',
-  race: 'Race of ',
+  race: 'Race of ', analyse: 'Analysis by ', layouts: 'Layouts by ',
 };
 
 /** @param {Job} job */
@@ -40,15 +41,18 @@ export function progressBar(job) {
       h('span', {class: 'note'}, [percent(done, 0), job.waiting || left].filter(Boolean).join(' · ')));
 }
 
-/** @param {Job[]} jobs */
-export function jobTable(jobs) {
+/**
+ * @param {Job[]} jobs
+ * @param {Sorting|null} sorting
+ */
+export function jobTable(jobs, sorting = null) {
   return table(['Job', 'State', 'Result', 'Kind', 'Game', '>Games', '>Time'], jobs.map((job) => [
     link([h('span', {class: 'muted'}, `${job.job} `), titleOf(job)], ['jobs', job.job]),
     stateBadge(job),
-    job.error || job.headline,
+    job.error.split('\n')[0] || job.headline,
     job.kind,
     job.game,
     count(job.games),
     duration(job.seconds),
-  ]));
+  ]), sorting);
 }

@@ -1,9 +1,13 @@
 // Jobs among many engines: tournaments and bisects.
 import {h} from '../base/dom.js';
-import {count, elo, percent, sentence} from '../base/format.js';
-import {barChart, errorBarChart} from '../parts/charts.js';
+import {SWEEP_ELO, count, percent, sentence} from '../base/format.js';
+import {barChart} from '../parts/charts.js';
 import {ratingChart} from '../parts/estimates.js';
-import {card, columns, note, table, tiles} from '../parts/widgets.js';
+import {table} from '../parts/tables.js';
+import {card, columns, tiles} from '../parts/widgets.js';
+
+/** A larger one would only repeat the result's own. */
+const MAX_CROSS_TABLE = 12;
 
 /** @param {TournamentReport} report */
 function crossTable({players, cross_table: cells}) {
@@ -18,44 +22,37 @@ function crossTable({players, cross_table: cells}) {
     [`${a + 1}. ${name}`, ...players.map((_, b) => result(a, b))]));
 }
 
-/** @param {TournamentReport} report */
-export function tournamentReport(report) {
+/** @type {Drawing<TournamentReport>} */
+export function tournamentReport(report, job, result) {
   const {players, rounds} = report;
-  const headings = ['Engine', '>Points', '>Games', '>Elo', '>Sonneborn–Berger'];
-  const standings = table(rounds ? [...headings, '>Buchholz'] : headings, players.map((player, i) => [
-    `${i + 1}. ${player.name}`, count(player.points), count(player.games), elo(player),
-    count(player.sonneborn_berger), ...rounds ? [count(player.buchholz)] : [],
-  ]));
   return [
-    card(`Standings, ${report.format}`, standings, report.notes.map((text) => note(sentence(text)))),
-    card('Cross table', crossTable(report)),
+    result,
     card('Ratings', ratingChart(players)),
+    players.length <= MAX_CROSS_TABLE && card('Cross table', crossTable(report)),
     rounds && card('Rounds', table(['Round', 'Pairings', 'Bye'], rounds.map(({pairings, bye}, i) =>
       [i + 1, pairings.map((pair) => h('div', {}, pair.join(' v '))), bye]))),
   ];
 }
 
-/**
- * @param {BisectReport} report
- * @param {Job} job
- */
-export function bisectReport({culprit, verdict, confidence, versions, steps, ...rest}, job) {
+/** @type {Drawing<BisectReport>} */
+export function bisectReport({culprit, verdict, confidence, versions, steps, ...rest}, job, result) {
   const chances = [
     ...versions.slice(1).map(({name, chance}) =>
       ({label: name, value: 100 * chance, colour: name === culprit ? 'bad' : 'accent'})),
     {label: 'no loss', value: 100 * rest.no_loss_chance, colour: 'good'},
   ];
+  const measured = steps.filter((step) => Math.abs(step.elo) < SWEEP_ELO);
+  const undecided = job.state === 'done' ? 'Inconclusive' : 'Not known yet';
   return [
     tiles([
-      ['Version that lost strength', culprit || sentence(verdict)],
+      ['Version that lost strength', culprit || (verdict === 'inconclusive' ? undecided : sentence(verdict))],
       ['Confidence', percent(confidence)],
       ['Games', count(job.games), `${versions.length} versions`],
     ]),
     columns(
-        card('Where the loss is', barChart(chances, {x: 'Version', y: 'Chance, %'})),
-        card('Later over earlier', errorBarChart(steps.map((step) =>
-          ({label: `${step.earlier} → ${step.later}`, value: step.elo, margin: step.elo95})), 'Elo'))),
-    card('Steps', table(['Earlier', 'Later', '>Games', '>Elo of the later'],
-        steps.map((step) => [step.earlier, step.later, count(step.games), elo(step)]))),
+        card('Where the loss is', barChart(chances, {x: 'Version', y: 'Chance, %', across: true})),
+        measured.length > 0 && card('Later over earlier',
+            ratingChart(measured.map((step) => ({...step, name: `${step.earlier} → ${step.later}`}))))),
+    result,
   ];
 }

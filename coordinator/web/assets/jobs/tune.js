@@ -1,45 +1,44 @@
 // Strength against each option of a tune.
-import {count, elo, precise, signed} from '../base/format.js';
-import {barChart, lineChart} from '../parts/charts.js';
-import {card, columns, command, note, table, tiles} from '../parts/widgets.js';
+import {count, eloOfMatch, precise} from '../base/format.js';
+import {EAGER_CHARTS, errorBarChart, lineChart} from '../parts/charts.js';
+import {card, columns, command, note, tiles} from '../parts/widgets.js';
 
-const MOST_CURVES = 24;
+const AXIS = 'Elo against the tuned value';
 
 /**
  * @param {Effect} effect
- * @param {number} value
+ * @param {boolean} lazy
  */
-const shown = ({choices}, value) => choices ? choices[value] : precise(value);
-
-/** @param {Effect} effect */
-function curveChart({name, choices, curve}) {
-  const titles = {x: 'Value', y: 'Elo against the tuned value'};
+function curveChart({name, choices, curve, start, value: tuned}, lazy) {
   if (choices) {
-    return barChart(curve.map(([at, value]) => ({label: choices[at], value, colour: 'accent'})), titles);
+    return errorBarChart(curve.map(([at, value, low, high]) =>
+      ({label: choices[at], value, low, high, colour: at === tuned ? 'good' : 'accent'})), AXIS, lazy);
   }
-  return lineChart([
-    {label: name, points: curve.map(([at, value, low, high]) => [at, value, (high - low) / 2])},
-  ], titles);
+  const ends = curve.flatMap((point) => point.slice(2));
+  /** @type {(label: string, at: number, colour: string) => Series} */
+  const upright = (label, at, colour) => ({
+    label, colour, dashed: true, texts: [precise(at), precise(at)],
+    points: [[at, Math.min(...ends)], [at, Math.max(...ends)]],
+  });
+  return lineChart([{label: name, points: curve}, upright('Start', start, 'muted'),
+      upright('Tuned', tuned, 'good')],
+      {x: 'Value', y: AXIS, lazy});
 }
 
-/** @param {TuneReport} report */
-export function tuneReport(report) {
-  const {effects, gain, gain95, check_games: fresh, model_games: games, overrides, engine} = report;
-  const effective = effects.filter((effect) => effect.effective);
+/** @type {Drawing<TuneReport>} */
+export function tuneReport(report, job, result) {
+  const {effects, check, check_games: fresh, model_games: games, overrides, engine} = report;
+  const drawn = effects.filter(({curve}) => curve.length > 0)
+      .sort((a, b) => Number(b.effective) - Number(a.effective));
   return [
     tiles([
-      ['Gain', gain === null ? '–' : elo({elo: gain, elo95: gain95}), `in ${count(fresh)} fresh games`],
+      ['Gain', check ? eloOfMatch(check) : '–', `in ${count(fresh)} fresh games`],
       ['Games in the model', count(games)],
       ['Tuned engine', engine || '–'],
     ]),
-    card('Options', table(['Option', '>Start', '>Tuned', '95% interval', '>Elo by the model'],
-        effects.map((effect) => [
-          effect.name, shown(effect, effect.start), shown(effect, effect.value),
-          effect.effective && !effect.choices ? `${precise(effect.low)} to ${precise(effect.high)}` : '',
-          effect.effective ? `${signed(effect.elo, 1)} ± ${effect.elo95}` : 'no measurable effect',
-        ]))),
+    result,
     card('Values', command(overrides)),
-    columns(effective.slice(0, MOST_CURVES).map((effect) => card(effect.name, curveChart(effect)))),
-    effective.length > MOST_CURVES && note(`Only the first ${MOST_CURVES} curves are drawn.`),
+    columns(drawn.map((effect, i) => card(effect.name, curveChart(effect, i >= EAGER_CHARTS),
+        !effect.effective && note('No measurable effect.')))),
   ];
 }

@@ -8,6 +8,12 @@ export class PlotElement extends HTMLElement {
     /** @type {any} */
     this.chart = null;
     this.redraw = () => this.draw();
+    this.seen = false;
+    this.watcher = new IntersectionObserver((entries) => {
+      this.seen = entries.some((entry) => entry.isIntersecting);
+      if (this.seen) this.watcher.disconnect();
+      this.draw();
+    }, {rootMargin: '300px'});
   }
 
   get plot() {
@@ -21,12 +27,14 @@ export class PlotElement extends HTMLElement {
 
   connectedCallback() {
     addEventListener('themechange', this.redraw);
+    if (this.hasAttribute('data-lazy')) this.watcher.observe(this);
     // By then an update has taken what it wants, and the page has a size.
     queueMicrotask(this.redraw);
   }
 
   disconnectedCallback() {
     removeEventListener('themechange', this.redraw);
+    this.watcher.disconnect();
     this.clear();
   }
 
@@ -37,13 +45,14 @@ export class PlotElement extends HTMLElement {
   }
 
   draw() {
-    if (!this.isConnected || !this.describe) return;
+    if (!this.isConnected || !this.describe || (this.hasAttribute('data-lazy') && !this.seen)) return;
     const style = getComputedStyle(this);
     /** @type {Palette} */
     const colour = (name) => style.getPropertyValue(`--${name}`).trim();
     Object.assign(Chart.defaults, {color: colour('muted'), borderColor: colour('line')});
     Chart.defaults.font.family = style.fontFamily;
-    const config = this.describe(colour);
+    const {height, ...config} = this.describe(colour);
+    this.style.height = height ? `${height}px` : '';
     Object.assign(config.options, {animation: false, maintainAspectRatio: false, locale: 'en'});
     for (const scale of Object.values(config.options.scales)) {
       scale.ticks = {color: colour('muted'), ...scale.ticks};

@@ -1,5 +1,8 @@
 // The theme and the token, which the browser remembers.
+import {heldToken, holdToken, identify} from '../base/api.js';
 import {find} from '../base/dom.js';
+import {sentence} from '../base/format.js';
+import {maySubmit, session} from '../base/session.js';
 
 export function startThemeButton() {
   const system = matchMedia('(prefers-color-scheme: dark)');
@@ -17,29 +20,49 @@ export function startThemeButton() {
   apply();
 }
 
-/** @param {() => void} reload Called after a change, unless that would empty a form. */
-export function startTokenDialog(reload) {
+/** The header offers only what this reader can use. */
+async function updateHeader() {
+  const now = await session().catch(() => null);
+  const caller = now && heldToken() && now.caller;
+  find('#token').textContent = caller ? `Token ✓ ${caller.role}` : 'Token';
+  find('#token').hidden = now !== null && !now.live;
+  find('#new-job').hidden = now !== null && !maySubmit(now);
+}
+
+export function startTokenDialog() {
   const dialog = /** @type {HTMLDialogElement} */ (find('dialog'));
   const input = /** @type {HTMLInputElement} */ (find('dialog input'));
-  const label = () => {
-    find('#token').textContent = sessionStorage.getItem('token') ? 'Token ✓' : 'Token';
-  };
+  const complain = (text = '') => Object.assign(find('#token-problem'), {textContent: text, hidden: !text});
   const keep = (token = '') => {
-    // Anything else could not go in a header.
-    sessionStorage.setItem('token', token.replace(/[^\w-]/g, ''));
     input.value = '';
     dialog.close();
-    label();
-    if (!document.querySelector('main form')) reload();
+    holdToken(token);
   };
-  find('#token').onclick = () => dialog.showModal();
-  find('#token-save').onclick = () => keep(input.value);
+  const check = async () => {
+    const token = input.value.trim().replace(/^"(.*)",?$/, '$1');
+    try {
+      // Anything else could not go in a header.
+      if (!/^[\w-]+$/.test(token)) throw new Error('a token is one word of letters and digits');
+      await identify(token);
+      keep(token);
+    } catch (error) {
+      complain(sentence(/** @type {Error} */ (error).message));
+    }
+  };
+  find('#token').onclick = () => {
+    complain();
+    dialog.showModal();
+  };
+  find('#token-save').onclick = check;
   find('#token-forget').onclick = () => keep();
   find('#token-close').onclick = () => dialog.close();
+  input.oninput = () => complain();
   input.onkeydown = (event) => {
     if (event.key !== 'Enter') return;
     event.preventDefault();
-    keep(input.value);
+    check();
   };
-  label();
+  addEventListener('tokenchange', updateHeader);
+  addEventListener('reconnect', updateHeader);
+  updateHeader();
 }
