@@ -48,7 +48,7 @@ absl::Status CheckForeignExternal(const v1::ExternalEngine& engine) {
 }  // namespace
 
 absl::StatusOr<v1::NamedEngine> AdmitForeignEngine(Database& database, const Uploads& uploads,
-                                v1::NamedEngine named) {
+                                                   v1::NamedEngine named) {
   v1::Engine& engine = *named.mutable_engine();
   if (engine.lineage().ByteSizeLong() + named.parent().size() > kMaxLineageBytes)
     return BadInput("its lineage is more than {} bytes", kMaxLineageBytes);
@@ -74,7 +74,7 @@ absl::StatusOr<v1::NamedEngine> AdmitForeignEngine(Database& database, const Upl
 }
 
 absl::StatusOr<v1::NamedEngine> RegisterForeignEngine(Database& database, const Uploads& uploads,
-                                             const v1::NamedEngine& named) {
+                                                      const v1::NamedEngine& named) {
   const v1::Engine& engine = named.engine();
   // This also puts back a file that `verify --repair` has removed.
   for (const std::string& sha256 : FilesOf(engine))
@@ -89,15 +89,17 @@ absl::StatusOr<v1::NamedEngine> RegisterForeignEngine(Database& database, const 
 absl::StatusOr<v1::NamedEngine> UnregisterEngine(Database& database, const std::string& name) {
   if (IsBuiltInName(name)) return BadInput("{} is built in, and cannot be removed", Quote(name));
   for (const auto& [alias, target] : AllAliases(database)) {
-    if (alias == name) return BadInput("{} is an alias; `sumito engine alias` removes it", Quote(name));
+    if (alias == name)
+      return BadInput("{} is an alias; `sumito engine alias` removes it", Quote(name));
     if (target != name) continue;
     return Error(absl::StatusCode::kFailedPrecondition,
-                 "the alias {} still names the engine {}; move or remove it first", Quote(alias), Quote(name));
+                 "the alias {} still names the engine {}; move or remove it first", Quote(alias),
+                 Quote(name));
   }
   const std::optional<v1::NamedEngine> named = FindEngine(database, name);
   if (!named) {
-    return Error(absl::StatusCode::kNotFound, "there is no engine {}; `sumito engine list` shows them",
-                 Quote(name));
+    return Error(absl::StatusCode::kNotFound,
+                 "there is no engine {}; `sumito engine list` shows them", Quote(name));
   }
   const auto is_it = [&](const v1::Engine& engine) {
     // With overrides it has another identity, and a name that starts with its own.

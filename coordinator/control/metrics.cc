@@ -23,13 +23,18 @@ Demand DemandOf(const LiveJob& job) {
   if (!job.has_logic()) return {0, each * std::max<uint64_t>(1, job.dispatch.leases.size())};
   const Job& logic = job.ledger->logic();
   const auto beyond = [](uint64_t end, uint64_t begin) { return end - std::min(end, begin); };
-  const uint64_t horizon = std::min(logic.Horizon(), job.ledger->folded() + UnitLedger::kMaxUnitsAhead);
+  const uint64_t horizon =
+      std::min(logic.Horizon(), job.ledger->folded() + UnitLedger::kMaxUnitsAhead);
   const auto playable = static_cast<double>(beyond(horizon, job.ledger->folded()));
   const auto left = static_cast<double>(beyond(logic.ExpectedUnits(), job.ledger->folded()));
-  // A step says nothing of how long its parent will go on. Until a unit has been timed, one is tried.
-  const double worth = job.parent != nullptr ? playable
-                                             : std::max(1.0, std::ceil(left * job.dispatch.seconds_per_unit / kSecondsWorthAThread));
-  return {beyond(horizon, job.ledger->reached()), each * static_cast<uint64_t>(std::min(playable, worth))};
+  // A step says nothing of how long its parent will go on. Until a unit has been timed, one is
+  // tried.
+  const double worth =
+      job.parent != nullptr
+          ? playable
+          : std::max(1.0, std::ceil(left * job.dispatch.seconds_per_unit / kSecondsWorthAThread));
+  return {beyond(horizon, job.ledger->reached()),
+          each * static_cast<uint64_t>(std::min(playable, worth))};
 }
 
 }  // namespace

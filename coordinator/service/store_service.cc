@@ -12,8 +12,9 @@ namespace {
 
 constexpr size_t kExportThreads = 4;
 
-using StoreBase = v1::Store::WithCallbackMethod_ExportTable<v1::Store::WithCallbackMethod_ExportSamples<
-    v1::Store::WithCallbackMethod_ConvertGames<v1::Store::Service>>>;
+using StoreBase =
+    v1::Store::WithCallbackMethod_ExportTable<v1::Store::WithCallbackMethod_ExportSamples<
+        v1::Store::WithCallbackMethod_ConvertGames<v1::Store::Service>>>;
 
 class StoreService final : public StoreBase {
  public:

@@ -112,10 +112,11 @@ class BatchCursor {
 };
 
 BatchCursor SummariesFrom(Database& database, uint64_t job, uint64_t from_unit) {
-  return {database,
-          "SELECT first_unit, summaries, iif(length(results) <= ?3, results, '') FROM batches WHERE "
-          "job = ?1 AND first_unit >= ?2 ORDER BY first_unit",
-          job, from_unit, CountedUnits(database, job)};
+  return {
+      database,
+      "SELECT first_unit, summaries, iif(length(results) <= ?3, results, '') FROM batches WHERE "
+      "job = ?1 AND first_unit >= ?2 ORDER BY first_unit",
+      job, from_unit, CountedUnits(database, job)};
 }
 
 BatchRow PartOf(BatchRow row, uint64_t first_unit, uint64_t end) {
@@ -134,8 +135,13 @@ BatchRow PartOf(BatchRow row, uint64_t first_unit, uint64_t end) {
 
 PackedBatch PackBatch(const BatchRow& batch) {
   const bool whole = batch.kept == Kept::kGames;
-  return {batch.job,     batch.first_unit,      batch.end(),        batch.worker,
-          batch.attempt, Pack(batch.summaries), whole ? Pack(batch.results) : std::string(kPrunedMarks[static_cast<size_t>(batch.kept)])};
+  return {batch.job,
+          batch.first_unit,
+          batch.end(),
+          batch.worker,
+          batch.attempt,
+          Pack(batch.summaries),
+          whole ? Pack(batch.results) : std::string(kPrunedMarks[static_cast<size_t>(batch.kept)])};
 }
 
 void AppendBatch(Database& database, const PackedBatch& batch) {
@@ -226,7 +232,7 @@ void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
 }
 
 void ScanBatches(Database& database, uint64_t job, uint64_t from_unit, uint64_t needed,
-              absl::FunctionRef<bool(BatchRow&)> visit) {
+                 absl::FunctionRef<bool(BatchRow&)> visit) {
   BatchCursor rows(
       database,
       "SELECT first_unit, summaries, results, worker, attempt FROM batches WHERE job = "

@@ -79,7 +79,8 @@ std::vector<SurveyedBatch> SurveyBatches(Database& database, uint64_t job);
 void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
                    absl::FunctionRef<bool(uint64_t first_unit, v1::UnitSummaries&)> visit);
 
-// Visits each unit in order, from `from_unit`, until `visit` returns false. It needs Kept::kRatings.
+// Visits each unit in order, from `from_unit`, until `visit` returns false. It needs
+// Kept::kRatings.
 void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
                   absl::FunctionRef<bool(uint64_t unit, std::span<const BriefOutcome>)> visit);
 

@@ -146,7 +146,8 @@ void Database::ReportLoss(std::string_view what) {
 
 absl::Status Database::DiskIsFull() const {
   return Error(absl::StatusCode::kResourceExhausted,
-               "{}: the disk is full; `sumito jobs delete` frees space, as does `sumito prune`", path_);
+               "{}: the disk is full; `sumito jobs delete` frees space, as does `sumito prune`",
+               path_);
 }
 
 sqlite3_stmt* Database::Prepare(const char* sql) {

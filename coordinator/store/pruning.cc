@@ -47,7 +47,8 @@ PrunedRows LogPruner::Next(Database& database) {
     if (row.first_unit < counted_ && (workers_.insert(row.worker).second || joined.empty()))
       joined.push_back({job_, row.first_unit, row.worker, row.attempt, {}, {}, kept_});
     for (uint64_t unit = row.first_unit; unit < std::min(row.end(), counted_); ++unit) {
-      v1::UnitSummary& summary = *row.summaries.mutable_units(static_cast<int>(unit - row.first_unit));
+      v1::UnitSummary& summary =
+          *row.summaries.mutable_units(static_cast<int>(unit - row.first_unit));
       pruned.games += summary.games_size();
       *joined.back().summaries.add_units() = KeptPartOf(std::move(summary), kept_);
     }
@@ -58,7 +59,8 @@ PrunedRows LogPruner::Next(Database& database) {
   pruned.bytes_freed = BytesOfRows(database, job_, pruned.first_unit, pruned.end);
   for (const BatchRow& row : joined) {
     const PackedBatch& packed = pruned.kept.emplace_back(PackBatch(row));
-    pruned.bytes_freed -= std::min(pruned.bytes_freed, packed.summaries.size() + packed.results.size());
+    pruned.bytes_freed -=
+        std::min(pruned.bytes_freed, packed.summaries.size() + packed.results.size());
   }
   return pruned;
 }

@@ -27,7 +27,8 @@ struct PrunedRows {
 class LogPruner {
  public:
   // The units past `counted` are surplus, and nothing is kept of them.
-  LogPruner(uint64_t job, uint64_t counted, Kept kept) : job_(job), counted_(counted), kept_(kept) {}
+  LogPruner(uint64_t job, uint64_t counted, Kept kept)
+      : job_(job), counted_(counted), kept_(kept) {}
 
   // The next rows that have their games; empty at the end. It only reads.
   PrunedRows Next(Database& database);

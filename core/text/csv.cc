@@ -10,8 +10,8 @@ namespace sumito {
 
 std::string CsvField(std::string_view text) {
   const size_t first = text.find_first_not_of(' ');
-  const bool formula =
-      first != std::string_view::npos && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+  const bool formula = first != std::string_view::npos &&
+                       std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
   std::string plain = (formula ? "'" : "") + std::string(text);
   if (plain.find_first_of(",\"\n\r\t;") == std::string::npos) return plain;
   std::string quoted(2 * plain.size() + 2, '\0');

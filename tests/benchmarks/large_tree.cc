@@ -27,8 +27,8 @@ class Stopwatch {
     const double processor = Seconds(usage.ru_utime) + Seconds(usage.ru_stime);
     const auto now = std::chrono::steady_clock::now();
     const double scale = 1e6 / static_cast<double>(positions);
-    fmt::print("{}: {:.2f} us of processor and {:.2f} us in all for each position; peak {} MB\n", what,
-               scale * (processor - processor_),
+    fmt::print("{}: {:.2f} us of processor and {:.2f} us in all for each position; peak {} MB\n",
+               what, scale * (processor - processor_),
                scale * std::chrono::duration<double>(now - then_).count(), usage.ru_maxrss >> 10);
     std::fflush(stdout);
     processor_ = processor;
@@ -45,8 +45,9 @@ class Stopwatch {
 };
 
 absl::Status StoreTree(Database& database, StoredJob& job, Job& logic) {
-  BulkWrite write(job.status.id(), Mix(logic.folded()), logic.folded(),
-                  SpoolJobRows(logic, database.path(), /*with_checkpoint=*/true, /*with_tree=*/true));
+  BulkWrite write(
+      job.status.id(), Mix(logic.folded()), logic.folded(),
+      SpoolJobRows(logic, database.path(), /*with_checkpoint=*/true, /*with_tree=*/true));
   logic.Describe(job.status);
   job.status.set_state(v1::DONE);
   for (bool last = false; !last; write.NextSlice()) {
@@ -75,7 +76,8 @@ absl::Status GrowLargeTree(const DataDirectory& directory, uint64_t positions, u
   SUMITO_RETURN_IF_ERROR(database->Write([&]() -> absl::Status {
     Uploads uploads;
     NewJob asked;
-    SUMITO_ASSIGN_OR_RETURN(*asked.status.mutable_spec(), ResolveSubmission(*database, uploads, request));
+    SUMITO_ASSIGN_OR_RETURN(*asked.status.mutable_spec(),
+                            ResolveSubmission(*database, uploads, request));
     SUMITO_ASSIGN_OR_RETURN(job, StoreNewJob(*database, asked));
     return absl::OkStatus();
   }));

@@ -22,7 +22,8 @@ inline v1::UnitSummary AnalyseSynthetically(const Variant& variant, const v1::Un
   rules.Play(position, move);
   const int lead = rules.Material(position, side) - rules.Material(position, side ^ 1);
   result.mutable_analysis()->set_move(move);
-  result.mutable_analysis()->set_score(30 * lead + static_cast<int>(result.fingerprint() % 101) - 50);
+  result.mutable_analysis()->set_score(30 * lead + static_cast<int>(result.fingerprint() % 101) -
+                                       50);
   return result;
 }
 

@@ -54,7 +54,8 @@ struct EngineFileCommand {
   // Uploads are stored only once an engine refers to them, so a bad file leaves nothing behind.
   CommandResult Import() const {
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kChange));
-    SUMITO_ASSIGN_OR_RETURN(v1::NamedEngine named, ReadEngineFile(path, [&](std::string_view bytes) {
+    SUMITO_ASSIGN_OR_RETURN(v1::NamedEngine named,
+                            ReadEngineFile(path, [&](std::string_view bytes) {
                               return session->Upload(bytes).status();
                             }));
     if (!name.empty()) named.mutable_engine()->set_name(ToUtf8(name));

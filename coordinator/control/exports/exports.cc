@@ -71,10 +71,10 @@ absl::StatusOr<Pieces<v1::TablePiece>> ExportTable(ControlPlane& control,
                                                            : RowWriter::Format::kJsonLines,
                  variant);
   if (kind != TableKind::kSteps) {
-    return PiecesOfTable(std::move(empty),
-                         [units = UnitStream(control, request.job())](JobTable& table) mutable {
-                           return units.Next([&](const StoredUnit& unit) { return table.AddUnit(unit); });
-                         });
+    return PiecesOfTable(
+        std::move(empty), [units = UnitStream(control, request.job())](JobTable& table) mutable {
+          return units.Next([&](const StoredUnit& unit) { return table.AddUnit(unit); });
+        });
   }
   SUMITO_ASSIGN_OR_RETURN(std::vector<uint64_t> steps,
                           control.Reading<std::vector<uint64_t>>([&](Database& database) {
@@ -95,17 +95,17 @@ absl::StatusOr<Pieces<v1::TablePiece>> ExportTable(ControlPlane& control,
 absl::StatusOr<Pieces<v1::FileChunk>> ExportSamples(ControlPlane& control,
                                                     const v1::JobRequest& request) {
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, VariantOfJob(control, request.id()));
-  return PiecesOfSamples([variant, units = UnitStream(control, request.id())](
-                             std::string& bytes) mutable {
-    return units.Next([&](const StoredUnit& unit) -> absl::Status {
-      for (int i = 0; i < unit.summary.games_size(); ++i) {
-        v1::GameRecord game = unit.result.games(i);
-        *game.mutable_outcome() = unit.summary.games(i);
-        SUMITO_RETURN_IF_ERROR(AppendSamples(variant, game, bytes));
-      }
-      return absl::OkStatus();
-    });
-  });
+  return PiecesOfSamples(
+      [variant, units = UnitStream(control, request.id())](std::string& bytes) mutable {
+        return units.Next([&](const StoredUnit& unit) -> absl::Status {
+          for (int i = 0; i < unit.summary.games_size(); ++i) {
+            v1::GameRecord game = unit.result.games(i);
+            *game.mutable_outcome() = unit.summary.games(i);
+            SUMITO_RETURN_IF_ERROR(AppendSamples(variant, game, bytes));
+          }
+          return absl::OkStatus();
+        });
+      });
 }
 
 absl::StatusOr<Pieces<v1::FileChunk>> ConvertGames(const v1::GamesToConvert& request) {

@@ -28,8 +28,9 @@ absl::StatusOr<bool> UnitStream::Next(absl::FunctionRef<absl::Status(const Store
   }
   const BatchRow& row = rows_.front();
   const auto index = static_cast<int>(next_ - row.first_unit);
-  const v1::UnitResult& result =
-      index < row.results.units_size() ? row.results.units(index) : v1::UnitResult::default_instance();
+  const v1::UnitResult& result = index < row.results.units_size()
+                                     ? row.results.units(index)
+                                     : v1::UnitResult::default_instance();
   SUMITO_RETURN_IF_ERROR(
       visit({job_, next_, row.worker, row.attempt, row.summaries.units(index), result}));
   if (++next_ == row.end()) rows_.pop_front();

@@ -14,14 +14,15 @@ absl::StatusOr<v1::NamedEngine> ImportEngine(ControlPlane& control, v1::NamedEng
     return Within("the engine " + Quote(named.engine().name()),
                   AdmitForeignEngine(database, control.uploads(), named));
   }));
-  return control.Changing<v1::NamedEngine>([&](Scheduler& scheduler) -> absl::StatusOr<v1::NamedEngine> {
-    Database& database = scheduler.database();
-    SUMITO_RETURN_IF_ERROR(database.Write([&]() -> absl::Status {
-      SUMITO_ASSIGN_OR_RETURN(named, RegisterForeignEngine(database, control.uploads(), named));
-      return absl::OkStatus();
-    }));
-    return named;
-  });
+  return control.Changing<v1::NamedEngine>(
+      [&](Scheduler& scheduler) -> absl::StatusOr<v1::NamedEngine> {
+        Database& database = scheduler.database();
+        SUMITO_RETURN_IF_ERROR(database.Write([&]() -> absl::Status {
+          SUMITO_ASSIGN_OR_RETURN(named, RegisterForeignEngine(database, control.uploads(), named));
+          return absl::OkStatus();
+        }));
+        return named;
+      });
 }
 
 absl::StatusOr<v1::NamedEngine> RemoveEngine(ControlPlane& control, const v1::EngineName& request) {

@@ -6,7 +6,8 @@
 
 namespace sumito {
 
-absl::StatusOr<v1::NamedEngine> ImportEngine(ControlPlane& control, v1::NamedEngine named, const v1::Token& caller);
+absl::StatusOr<v1::NamedEngine> ImportEngine(ControlPlane& control, v1::NamedEngine named,
+                                             const v1::Token& caller);
 absl::StatusOr<v1::NamedEngine> RemoveEngine(ControlPlane& control, const v1::EngineName& request);
 
 }  // namespace sumito

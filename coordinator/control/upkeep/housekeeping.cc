@@ -93,9 +93,9 @@ class Pruner {
 
  private:
   absl::Status PruneFamily(v1::PruneReport::Job& entry) {
-    SUMITO_ASSIGN_OR_RETURN(
-        family_, control_.Reading<std::vector<uint64_t>>(
-                     [&](Database& database) { return FamilyIfOld(database, entry); }));
+    SUMITO_ASSIGN_OR_RETURN(family_,
+                            control_.Reading<std::vector<uint64_t>>(
+                                [&](Database& database) { return FamilyIfOld(database, entry); }));
     for (const uint64_t id : family_) SUMITO_RETURN_IF_ERROR(PruneLog(id, entry));
     return absl::OkStatus();
   }
@@ -127,9 +127,9 @@ class Pruner {
     if (kept == Kept::kGames || !job.has_result()) return absl::OkStatus();
     LogPruner pruner(id, job.units(), kept);
     while (true) {
-      SUMITO_ASSIGN_OR_RETURN(const PrunedRows rows, control_.Reading<PrunedRows>([&](Database& database) {
-        return pruner.Next(database);
-      }));
+      SUMITO_ASSIGN_OR_RETURN(
+          const PrunedRows rows,
+          control_.Reading<PrunedRows>([&](Database& database) { return pruner.Next(database); }));
       if (rows.empty()) return absl::OkStatus();
       if (!dry_run_) {
         SUMITO_RETURN_IF_ERROR(WriteOnScheduler(

@@ -15,9 +15,9 @@ constexpr std::array<std::string_view, 4> kTableNames = {"games", "moves", "unit
 constexpr std::array<std::string_view, kMaxSeats> kSideColumns = {"black",  "white", "third",
                                                                   "fourth", "fifth", "sixth"};
 // Keys of a step's report.
-constexpr auto kStepFigures = std::to_array<const char*>(
-    {"wins", "losses", "draws", "elo", "elo95", "llr", "verdict", "positions", "loss",
-     "validation_loss", "digest"});
+constexpr auto kStepFigures =
+    std::to_array<const char*>({"wins", "losses", "draws", "elo", "elo95", "llr", "verdict",
+                                "positions", "loss", "validation_loss", "digest"});
 
 std::vector<std::string> ColumnsOf(TableKind kind, int sides) {
   if (kind == TableKind::kMoves) {
@@ -104,8 +104,9 @@ void JobTable::AddGameRow(const StoredUnit& unit, const v1::GameRecord& game,
   rows_.Add(ResultCell(outcome), outcome.plies(), game.opening_plies(),
             TerminationName(outcome.termination()), outcome.reason());
   for_each_side([&](int side) { return ShareOf(outcome, side); });
-  for_each_side(
-      [&](int side) { return side < outcome.material_size() ? Json(outcome.material(side)) : Json(); });
+  for_each_side([&](int side) {
+    return side < outcome.material_size() ? Json(outcome.material(side)) : Json();
+  });
   for_each_side([&](int side) { return EngineOn(unit, outcome, side).identity(); });
   const Rules& rules = *variant_.rules;
   rows_.Add(game.start().empty() ? rules.FormatPosition(rules.DefaultStart()) : game.start(),
@@ -146,8 +147,8 @@ void JobTable::AddUnitRow(const StoredUnit& unit) {
     const auto& engines = unit.job.spec().engines();
     rows_.Add(engines.empty() ? Json() : Json(engines[0].name()), nullptr, 0, nullptr);
   } else {
-    rows_.Add(EngineOn(unit, summary.games(0), 0).name(), EngineOn(unit, summary.games(0), 1).name(),
-              summary.games_size(), points);
+    rows_.Add(EngineOn(unit, summary.games(0), 0).name(),
+              EngineOn(unit, summary.games(0), 1).name(), summary.games_size(), points);
   }
   const v1::Analysis& analysis = summary.analysis();
   rows_.Add(plies, summary.positions(), summary.has_analysis() ? Json(analysis.score()) : Json(),

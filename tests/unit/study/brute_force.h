@@ -58,7 +58,9 @@ class BruteForce {
   // These two are with no move clock.
   int Result(const std::string& board) const { return states_[numbers_.at(board)].result; }
   int Plies(const std::string& board) const { return states_[numbers_.at(board)].plies; }
-  int ResultWithClock(const std::string& board, int clock) { return Clocked(numbers_.at(board), clock); }
+  int ResultWithClock(const std::string& board, int clock) {
+    return Clocked(numbers_.at(board), clock);
+  }
 
  private:
   static constexpr int8_t kUnknown = 2;
@@ -76,7 +78,9 @@ class BruteForce {
     return entry->second;
   }
 
-  static int Distance(int a, int b) { return std::max(std::abs(a / 7 - b / 7), std::abs(a % 7 - b % 7)); }
+  static int Distance(int a, int b) {
+    return std::max(std::abs(a / 7 - b / 7), std::abs(a % 7 - b % 7));
+  }
   static char Other(char side) { return side == 'x' ? 'o' : 'x'; }
 
   // Each with whether it is a clone.

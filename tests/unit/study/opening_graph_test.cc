@@ -8,10 +8,11 @@ namespace sumito {
 namespace {
 
 std::vector<TreeNode> ExploreAll(const Rules& rules, const std::string& fen, uint32_t max_ply) {
-  const auto job = NewTree(TreeSpec(rules.name(), fen, [&](auto& /*spec*/, v1::ExploreSpec& explore) {
-    explore.set_exhaustive(true);
-    explore.set_max_ply(max_ply);
-  }));
+  const auto job =
+      NewTree(TreeSpec(rules.name(), fen, [&](auto& /*spec*/, v1::ExploreSpec& explore) {
+        explore.set_exhaustive(true);
+        explore.set_max_ply(max_ply);
+      }));
   GrowSynthetically(*job);
   return NodesOf(*job);
 }

@@ -75,7 +75,8 @@ TEST(KeyIndex, AgreesWithAMap) {
   }
   for (uint64_t i = 0; i < 20'000; i += 7) {
     const auto found = plain.find(Mix(i));
-    ASSERT_EQ(index.Find(Mix(i)), found != plain.end() ? std::optional(found->second) : std::nullopt);
+    ASSERT_EQ(index.Find(Mix(i)),
+              found != plain.end() ? std::optional(found->second) : std::nullopt);
   }
 }
 

@@ -52,11 +52,13 @@ std::vector<Position> AllThreeByThree(BlockedRule rule) {
   for (int code = 0; code < 2 * 19'683; ++code) {
     std::string fen;
     int rest = code;
-    for (int cell = 0; cell < 9; ++cell, rest /= 3) (fen += "1xo"[rest % 3]) += cell % 9 == 2 || cell == 5 ? "/" : "";
+    for (int cell = 0; cell < 9; ++cell, rest /= 3)
+      (fen += "1xo"[rest % 3]) += cell % 9 == 2 || cell == 5 ? "/" : "";
     Position& position = all.emplace_back(*rules.ParsePosition(fen + (rest == 0 ? " x" : " o")));
     position.blocked_rule = rule;
   }
-  std::ranges::stable_sort(all, {}, [](const Position& p) { return Count(p.pieces[0] | p.pieces[1]); });
+  std::ranges::stable_sort(all, {},
+                           [](const Position& p) { return Count(p.pieces[0] | p.pieces[1]); });
   return all;
 }
 
@@ -89,7 +91,8 @@ Position RandomEndgame(Random& random) {
   position.blocked_rule = static_cast<BlockedRule>(random.Below(3));
   const GameState game = RandomGame(rules, position, random);
   const size_t early = std::min<size_t>(game.moves().size(), 1 + random.Below(8));
-  for (const Move move : game.moves().first(game.moves().size() - early)) rules.Play(position, move);
+  for (const Move move : game.moves().first(game.moves().size() - early))
+    rules.Play(position, move);
   position.clock = random.Below(2) == 0 ? 0 : 90 + random.Below(10);
   return Canonical(rules, position).pieces == position.pieces ? position : RandomEndgame(random);
 }

@@ -8,7 +8,8 @@ namespace {
 // Every move to a fixed depth, with no window and no table.
 class PlainMinimax {
  public:
-  PlainMinimax(const Rules& rules, SharedWeights weights) : rules_(rules), weights_(std::move(weights)) {}
+  PlainMinimax(const Rules& rules, SharedWeights weights)
+      : rules_(rules), weights_(std::move(weights)) {}
 
   // For the mover, in the order of the legal moves.
   std::vector<int> ScoreMoves(const Position& position, int depth) {
@@ -47,7 +48,8 @@ class PlainMinimax {
 
 void CheckRanking(const Rules& rules, const SharedWeights& weights, const Position& position,
                   int depth, Random& random) {
-  SCOPED_TRACE(fmt::format("{} {} at depth {}", rules.name(), rules.FormatPosition(position), depth));
+  SCOPED_TRACE(
+      fmt::format("{} {} at depth {}", rules.name(), rules.FormatPosition(position), depth));
   const MoveList legal = rules.LegalMoves(position);
   const std::vector<int> scores = PlainMinimax(rules, weights).ScoreMoves(position, depth);
   const auto searcher = MakeSearcher(weights, SupportedSimdLevels().back());
@@ -84,12 +86,15 @@ TEST(RankMoves, WithoutPruningAgreesWithMinimaxInEveryTwoPlayerGame) {
          {MaterialWeights(*rules), *LoadWeights(ShippedWeights(*rules), *rules)}) {
       for (size_t trial = 0; trial < 8; ++trial) {
         // The start, the last plies of a game, and any others.
-        const size_t index = trial == 0 ? 0
+        const size_t index = trial == 0  ? 0
                              : trial < 4 ? positions.size() - 2 * trial
                                          : random.Below(positions.size());
         const int moves = rules->LegalMoves(positions[index]).size();
         if (moves == 0) continue;
-        const int depth = moves <= 4 && !rules->info().ejects ? 5 : moves <= 16 ? 4 : moves <= 48 ? 3 : 2;
+        const int depth = moves <= 4 && !rules->info().ejects ? 5
+                          : moves <= 16                       ? 4
+                          : moves <= 48                       ? 3
+                                                              : 2;
         CheckRanking(*rules, weights, positions[index], depth, random);
       }
     }
