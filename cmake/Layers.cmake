@@ -15,8 +15,11 @@ function(sumito_add_layer name)
     DEPENDS ${sources} ${headers} "${check}"
     COMMENT "Checking the includes of coordinator/${name}"
     VERBATIM)
+  # A target of its own, or each layer's sources would wait for the libraries below them.
+  add_custom_target(sumito_${name}_includes DEPENDS "${checked}")
 
-  add_library(sumito_${name} STATIC ${sources} "${checked}")
+  add_library(sumito_${name} STATIC ${sources})
+  add_dependencies(sumito_${name} sumito_${name}_includes)
   set_target_properties(sumito_${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
   sumito_set_warnings(sumito_${name})
   list(TRANSFORM layer_USES PREPEND sumito_)

@@ -71,7 +71,7 @@ absl::Status WriteTable(Session& session, uint64_t job, const std::string& table
   request.set_table(table);
   request.set_format(chosen);
   SUMITO_ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(path));
-  SUMITO_RETURN_IF_ERROR(session.ReadWith(
+  SUMITO_RETURN_IF_ERROR(session.CallWith(
       [&](const std::shared_ptr<grpc::Channel>& channel, grpc::ClientContext& context) {
         const auto stream = v1::Store::NewStub(channel)->ExportTable(&context, request);
         for (v1::TablePiece piece; stream->Read(&piece);) file.Write(piece.text());

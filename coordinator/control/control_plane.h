@@ -79,6 +79,15 @@ class ControlPlane {
     return result;
   }
 
+  // Runs `change` on the scheduler's thread.
+  template <typename T>
+  absl::StatusOr<T> Changing(absl::FunctionRef<absl::StatusOr<T>(Scheduler&)> change) {
+    absl::StatusOr<T> result = absl::UnknownError("");
+    SUMITO_RETURN_IF_ERROR(
+        OnScheduler([&](Scheduler& scheduler) { return (result = change(scheduler)).status(); }));
+    return result;
+  }
+
   // From now on no job can start. Call on the scheduler's thread.
   void Close() { closed_ = true; }
 
@@ -99,14 +108,6 @@ class ControlPlane {
   // Waits until `stored` says so, or the store fails.
   absl::Status AwaitStored(absl::FunctionRef<bool(Scheduler&)> stored);
   absl::Status OnScheduler(absl::FunctionRef<absl::Status(Scheduler&)> change);
-  // Runs `change` on the scheduler's thread.
-  template <typename T>
-  absl::StatusOr<T> Changing(absl::FunctionRef<absl::StatusOr<T>(Scheduler&)> change) {
-    absl::StatusOr<T> result = absl::UnknownError("");
-    SUMITO_RETURN_IF_ERROR(
-        OnScheduler([&](Scheduler& scheduler) { return (result = change(scheduler)).status(); }));
-    return result;
-  }
 
   DataDirectory directory_;
   Uploads& uploads_;

@@ -2,6 +2,7 @@
 
 #include "coordinator/service/calls.h"
 #include "coordinator/service/reflection.h"
+#include "coordinator/service/store_service.h"
 #include "coordinator/service/streams.h"
 #include "coordinator/service/study_service.h"
 #include "coordinator/service/worker_stream.h"
@@ -16,14 +17,6 @@ using grpc::CallbackServerContext;
 
 // For each service, to read what its streams send.
 constexpr size_t kStreamThreads = 8;
-
-StillAllowed Allowing(const ControlPlane& control, const CallbackServerContext& context,
-                      Access access) {
-  return [&control, &context, access] {
-    if (context.IsCancelled()) return absl::CancelledError("the caller has gone");
-    return control.authorizer().Check(AuthorizationOf(context), access).status();
-  };
-}
 
 class ClusterService final : public v1::Cluster::CallbackService {
  public:
@@ -62,7 +55,7 @@ class ControlService final : public ControlBase {
 #define SUMITO_FORWARD(Method, Request, Reply, access)                                      \
   grpc::Status Method(ServerContext* context, const v1::Request* request, v1::Reply* reply) \
       override {                                                                            \
-    return Answer(*context, Access::access, *reply,                                         \
+    return Answer(control_, *context, Access::access, *reply,                               \
                   [&](const v1::Token&) { return control_.Method(*request); });             \
   }
   SUMITO_FORWARD(SetAlias, AliasRequest, Nothing, kSubmit)
@@ -83,7 +76,7 @@ class ControlService final : public ControlBase {
 #define SUMITO_FORWARD_WITH_CALLER(Method, Request, Reply)                                     \
   grpc::Status Method(ServerContext* context, const v1::Request* request, v1::Reply* reply)    \
       override {                                                                               \
-    return Answer(*context, Access::kSubmit, *reply,                                           \
+    return Answer(control_, *context, Access::kSubmit, *reply,                                 \
                   [&](const v1::Token& caller) { return control_.Method(*request, caller); }); \
   }
   SUMITO_FORWARD_WITH_CALLER(Submit, SubmitRequest, JobStatus)
@@ -115,16 +108,6 @@ class ControlService final : public ControlBase {
   }
 
  private:
-  template <typename Reply, typename Handler>
-  grpc::Status Answer(const ServerContext& context, Access access, Reply& reply, Handler handle) {
-    const absl::StatusOr<v1::Token> caller =
-        control_.authorizer().Check(AuthorizationOf(context), access);
-    absl::StatusOr<Reply> result = caller.ok() ? handle(*caller) : caller.status();
-    if (!result.ok()) return ToGrpc(result.status());
-    reply = *std::move(result);
-    return grpc::Status::OK;
-  }
-
   ControlPlane& control_;
   ThreadPool pool_{kStreamThreads};
 };
@@ -134,6 +117,7 @@ class ControlService final : public ControlBase {
 std::vector<std::unique_ptr<grpc::Service>> MakeServices(ControlPlane& control) {
   std::vector<std::unique_ptr<grpc::Service>> services;
   services.push_back(std::make_unique<ClusterService>(control));
+  services.push_back(MakeStoreService(control));
   services.push_back(MakeStudyService(control));
   services.push_back(std::make_unique<ControlService>(control));
   services.push_back(MakeReflectionService(control.authorizer()));

@@ -18,33 +18,23 @@ class StudyService final : public StudyBase {
   grpc::ServerWriteReactor<v1::UnitSummaries>* ExportAnalyses(
       grpc::CallbackServerContext* context, const v1::JobRequest* request) override {
     return new PieceWriter<v1::UnitSummaries>(
-        pool_, [this, context] { return MayRead(*context); },
+        pool_, Allowing(control_, *context, Access::kRead),
         [this, request] { return sumito::ExportAnalyses(control_, *request); });
   }
 
   grpc::Status ListTrees(grpc::ServerContext* context, const v1::Nothing* /*request*/,
                          v1::Report* reply) override {
-    return Answer(*context, *reply, [&] { return ReportTrees(control_); });
+    return Answer(control_, *context, Access::kRead, *reply,
+                  [&](const v1::Token&) { return ReportTrees(control_); });
   }
 
   grpc::Status ReviewTree(grpc::ServerContext* context, const v1::ReviewRequest* request,
                           v1::Report* reply) override {
-    return Answer(*context, *reply, [&] { return ReportTreeReview(control_, *request); });
+    return Answer(control_, *context, Access::kRead, *reply,
+                  [&](const v1::Token&) { return ReportTreeReview(control_, *request); });
   }
 
  private:
-  absl::Status MayRead(const grpc::ServerContextBase& context) const {
-    return control_.authorizer().Check(AuthorizationOf(context), Access::kRead).status();
-  }
-
-  grpc::Status Answer(const grpc::ServerContext& context, v1::Report& reply,
-                      absl::FunctionRef<absl::StatusOr<v1::Report>()> make) const {
-    if (const absl::Status allowed = MayRead(context); !allowed.ok()) return ToGrpc(allowed);
-    absl::StatusOr<v1::Report> report = make();
-    if (report.ok()) reply = std::move(*report);
-    return ToGrpc(report.status());
-  }
-
   ControlPlane& control_;
   ThreadPool pool_{1};
 };

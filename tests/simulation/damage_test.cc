@@ -138,8 +138,9 @@ class DamagedStore : public testing::Test {
     };
     questions_["whole tree"] = [](Database& database) -> absl::StatusOr<std::string> {
       SUMITO_ASSIGN_OR_RETURN(const StoredTree tree, StoredTree::Open(database, "tree"));
-      return std::string(AsBytes<TreeNode>(tree.Nodes())) +
-             std::to_string(TreeNames(database).size());
+      std::string all = std::to_string(TreeNames(database).size());
+      tree.ForEachNode([&](const TreeNode& node) { all += AsBytes<TreeNode>({&node, 1}); });
+      return all;
     };
     questions_["engines"] = [](Database& database) {
       std::string all;

@@ -14,7 +14,7 @@ constexpr auto kRewrittenTags = std::to_array<std::string_view>(
      "position", "result", "round", "setup", "site", "variant", "white", "winner", "winningsides"});
 
 // Where the moves do not end the game, the record's result stands.
-Winners RecordedWinners(const GameText& text, const GameState& played) {
+Winners WinnersOfAnySides(const GameText& text, const GameState& played) {
   const int sides = played.rules().info().sides;
   Winners winners = played.rules().Judge(played.position());
   if (winners != 0) return winners;
@@ -36,7 +36,7 @@ PgnDetails DetailsOf(const GameText& text, const GameState& played) {
                         .date = tag("Date"),
                         .round = tag("Round"),
                         .players = {tag("Black"), tag("White")},
-                        .winners = RecordedWinners(text, played),
+                        .winners = WinnersOfAnySides(text, played),
                         .site = tag("Site")};
   // The first player is written as Black, and tags such as WhiteElo follow their players.
   const bool swapped = WhiteMovesFirst(text);

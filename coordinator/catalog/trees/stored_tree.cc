@@ -1,5 +1,7 @@
 #include "coordinator/catalog/trees/stored_tree.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <functional>

@@ -1,5 +1,7 @@
 #include "coordinator/jobs/analyse/analyse_job.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "coordinator/jobs/analyse/lines.h"

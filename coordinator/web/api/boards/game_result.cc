@@ -1,5 +1,7 @@
 #include "coordinator/web/api/boards/game_result.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <vector>

@@ -1,5 +1,7 @@
 #include "coordinator/web/api/engines/engines_api.h"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <ranges>
 #include <set>
