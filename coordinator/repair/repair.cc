@@ -110,6 +110,7 @@ class Repairer {
       case RowKind::kCheckpointPart:
         DropRow(database_, {RowKind::kCheckpoint, damage.job});
         break;
+      case RowKind::kAlias:
       case RowKind::kEngine:
       case RowKind::kToken:
       case RowKind::kSetting:

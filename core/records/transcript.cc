@@ -121,10 +121,15 @@ absl::StatusOr<GameState> ReplayTextOf(const Rules& rules, const GameText& game,
 
 Winners RecordedWinners(const GameText& game, const GameState& played) {
   if (played.ending() == Ending::kRules) return played.winners();
-  for (Winners winners = 1; winners <= AllSides(2); ++winners) {
-    if (game.Result() == ResultText(winners)) return winners;
+  Winners winners = 0;
+  for (const std::string_view letter : Words(game.Tag("WinningSides"))) {
+    const int side = Lower(letter[0]) - 'a';
+    if (side >= 0 && side < played.rules().info().sides) winners |= 1 << side;
   }
-  return 0;
+  for (Winners claimed = 1; winners == 0 && claimed <= AllSides(2); ++claimed) {
+    if (game.Result() == ResultText(claimed)) winners = claimed;
+  }
+  return winners;
 }
 
 std::array<std::string, 2> RecordedPlayers(const GameText& game) {

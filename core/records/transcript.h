@@ -42,7 +42,7 @@ absl::StatusOr<GameState> ReplayText(const GameText& game, const RecordDefaults&
 absl::StatusOr<GameState> ReplayTextOf(const Rules& rules, const GameText& game,
                                        RecordDefaults defaults);
 
-// These two are for two-player games. How the moves end the game or else, what the record says.
+// How the moves end the game or else, what the record says.
 Winners RecordedWinners(const GameText& game, const GameState& played);
 // The first player's name and the second's, or "?". A Winner tag is trusted before the colours.
 std::array<std::string, 2> RecordedPlayers(const GameText& game);

@@ -45,7 +45,8 @@ inline std::string BuildHash(const v1::Source& source) {
 // For EngineRequest.ancestors.
 inline uint64_t CommitNumber(std::string_view hash) {
   uint64_t number = 0;
-  std::from_chars(hash.data(), hash.data() + std::min<size_t>(hash.size(), 16), number, 16);
+  const std::string_view digits = hash.substr(0, 16);
+  std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
   return number;
 }
 

@@ -13,21 +13,6 @@ constexpr auto kRewrittenTags = std::to_array<std::string_view>(
     {"black", "blocked", "date", "event", "fen", "finalfen", "firstplayer", "notation", "plycount",
      "position", "result", "round", "setup", "site", "variant", "white", "winner", "winningsides"});
 
-// Where the moves do not end the game, the record's result stands.
-Winners WinnersOfAnySides(const GameText& text, const GameState& played) {
-  const int sides = played.rules().info().sides;
-  Winners winners = played.rules().Judge(played.position());
-  if (winners != 0) return winners;
-  for (const std::string_view letter : Words(text.Tag("WinningSides"))) {
-    const int side = Lower(letter[0]) - 'a';
-    if (side >= 0 && side < sides) winners |= 1 << side;
-  }
-  for (Winners claimed = 1; winners == 0 && claimed <= AllSides(2); ++claimed) {
-    if (ResultText(claimed) == text.Result()) winners = claimed;
-  }
-  return winners;
-}
-
 PgnDetails DetailsOf(const GameText& text, const GameState& played) {
   const auto tag = [&](std::string_view name) {
     return std::string(text.Tag(name).empty() ? "?" : text.Tag(name));
@@ -36,7 +21,7 @@ PgnDetails DetailsOf(const GameText& text, const GameState& played) {
                         .date = tag("Date"),
                         .round = tag("Round"),
                         .players = {tag("Black"), tag("White")},
-                        .winners = WinnersOfAnySides(text, played),
+                        .winners = RecordedWinners(text, played),
                         .site = tag("Site")};
   // The first player is written as Black, and tags such as WhiteElo follow their players.
   const bool swapped = WhiteMovesFirst(text);
