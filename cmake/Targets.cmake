@@ -25,15 +25,16 @@ function(sumito_set_warnings target)
 endfunction()
 
 # Marks files that hwy/foreach_target.h compiles once for each SIMD level. Unoptimised vector
-# code is too slow to test, and flattened it takes the sanitizers too long to compile.
+# code is too slow to test, and flattened it takes the sanitizers too long to compile. Left to pair scalars
+# into vectors, the compiler reads back whole what it stored in halves, which stalls the search.
 function(sumito_compile_for_each_level)
   set(fast "$<CONFIG:Release,RelWithDebInfo>")
   # Any target that a later Highway adds stays off until it is listed here.
-  set(tested "HWY_SCALAR|HWY_AVX2|HWY_AVX3_DL|HWY_NEON")
+  set(tested "HWY_SCALAR|HWY_AVX2|HWY_AVX3|HWY_AVX3_DL|HWY_NEON")
   set_source_files_properties(${ARGN} PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON
     INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/core/simd/overrides"
-    COMPILE_OPTIONS "$<IF:${fast},-O2,-Og>;$<$<NOT:${fast}>:-Dflatten=unused>;-fno-strict-aliasing"
+    COMPILE_OPTIONS "$<IF:${fast},-O2,-Og>;$<$<NOT:${fast}>:-Dflatten=unused>;-fno-strict-aliasing;-fno-tree-slp-vectorize"
     COMPILE_DEFINITIONS
       "NDEBUG;HWY_WANT_AVX3_DL;HWY_COMPILE_ALL_ATTAINABLE;HWY_BROKEN_EMU128=1;HWY_DISABLED_TARGETS=(~(${tested}))")
   # A search runs on one thread, and instrumenting it is slow.

@@ -162,9 +162,15 @@ class AlphaBeta final : public Searcher {
   }
 
   HWY_NOINLINE HWY_FLATTEN void Generate(const Node& node, MovePicker& picker) const {
-    ScoreMoves<G>(node, options_, picker);
+    if constexpr (ScoresByCell<G>) {
+      ScoreMovesByCell<G>(node, picker);
+    } else {
+      ScoreMoves<G>(node, options_, picker);
+    }
     picker.Close(/*pass_if_empty=*/true);
   }
+
+  static Move HistorySlot(Move move) { return ScoresByCell<G> ? SlotByCell(move) : move; }
 
   static int ScoreOf(Verdict verdict, int ply) {
     if (verdict == Verdict::kDraw) return 0;
@@ -216,27 +222,34 @@ class AlphaBeta final : public Searcher {
     int best = Evaluate(node, f.ply);
     if (best >= f.beta || full_width_) return best;
     MovePicker picker(f.keys, history_.At(f.ply));
-    ScorePushes<G>(node, picker);
-    picker.Close(/*pass_if_empty=*/false);
-    const bool any_push = -f.depth < options_.push_plies;
-    for (Move move = picker.Next(); move != kNoMove && best < f.beta; move = picker.Next()) {
-      if (!any_push && !G::Ejects(move)) continue;
+    ScorePushes<G, ScoresByCell<G>>(node, picker,
+                                    /*only_ejections=*/-f.depth >= options_.push_plies);
+    for (Move move = picker.NextOfFew(); move != kNoMove && best < f.beta;
+         move = picker.NextOfFew()) {
       const Frame child = f.Child(f.depth - 1, std::max(f.alpha, best), f.beta, picker.end());
       best = std::max(best, -Visit<false>(G::Play(node, move), child));
     }
     return best;
   }
 
+  // Most nodes end here, so this part is inlined.
   template <bool Pv>
-  HWY_NOINLINE HWY_FLATTEN int Expand(const Node& node, Frame f) {
-    const uint64_t hash = G::Hash(node);
+  HWY_INLINE int Expand(const Node& node, const Frame& f) {
     // Evaluating first hides the wait for the table's memory, and often makes it needless.
-    if (f.excluded == kNoMove) evaluations_[f.ply] = Evaluate(node, f.ply);
-    int estimate = evaluations_[f.ply];
-    const bool prunable = !Pv && f.excluded == kNoMove && !IsDecisive(f.beta);
-    if (prunable && f.depth <= options_.rfp_early_depth &&
+    const int estimate = evaluations_[f.ply] = Evaluate(node, f.ply);
+    if (!Pv && !IsDecisive(f.beta) && f.depth <= options_.rfp_early_depth &&
         ReverseFutilityCutsOff(node, f, estimate))
       return std::max(f.beta, (estimate + f.beta) / 2);
+    return ExpandEvaluated<Pv>(node, f);
+  }
+
+  template <bool Pv>
+  HWY_NOINLINE HWY_FLATTEN int ExpandEvaluated(const Node& node, const Frame& given) {
+    // Passed by value, it would be stored in parts and read back whole, which stalls.
+    Frame f = given;
+    const uint64_t hash = G::Hash(node);
+    int estimate = evaluations_[f.ply];
+    const bool prunable = !Pv && f.excluded == kNoMove && !IsDecisive(f.beta);
     const bool tabled = f.excluded == kNoMove && (Pv || f.depth >= options_.table_depth);
     const TableEntry entry = tabled ? table_.Probe(hash) : TableEntry();
     const int stored = entry.Score(f.ply);
@@ -275,7 +288,9 @@ class AlphaBeta final : public Searcher {
     Frame child = f.Child(std::max(0, f.depth - options_.null_reduction - f.depth / 4), f.alpha,
                           f.beta, f.keys);
     child.after_null = true;
-    return -Visit<false>(G::Play(node, kPass), child) >= f.beta;
+    const Node passed = G::Play(node, kPass);
+    if (child.depth > 0) table_.Prefetch(G::Hash(passed));
+    return -Visit<false>(passed, child) >= f.beta;
   }
 
   // Whether every other move is clearly worse than the table's.
@@ -286,7 +301,8 @@ class AlphaBeta final : public Searcher {
       return false;
     }
     const int bar = entry.stored_score - options_.singular_margin * f.depth;
-    return Expand<false>(node, {(f.depth - 1) / 2, f.ply, bar - 1, bar, f.keys, entry.move}) < bar;
+    return ExpandEvaluated<false>(
+               node, {(f.depth - 1) / 2, f.ply, bar - 1, bar, f.keys, entry.move}) < bar;
   }
 
   // Whether to skip this move and the rest. That never starts at a push.
@@ -320,6 +336,7 @@ class AlphaBeta final : public Searcher {
     const auto next = [&]() HWY_ATTR {
       if (!generated) Generate(node, picker);
       const Move move = picker.Next();
+      if constexpr (requires { G::Prefetch(move); }) G::Prefetch(picker.upcoming());
       if (!std::exchange(generated, true)) top_score = picker.score();
       return move != kNoMove && (move == first || move == f.excluded) ? picker.Next() : move;
     };
@@ -331,7 +348,7 @@ class AlphaBeta final : public Searcher {
     for (Move move = first != kNoMove ? first : next(); move != kNoMove; move = next()) {
       if (Pv && f.ply == 0 && !root_moves_.empty() && !MayPlayAtRoot(move)) continue;
       const MoveStanding standing = {tried, generated ? top_score - picker.score() : 0,
-                                     history_.At(f.ply)[move]};
+                                     history_.At(f.ply)[HistorySlot(move)]};
       if (best >= -kMaxEvaluation && ShouldPruneRest(f, move, standing, estimate)) break;
       const Node child = G::Play(node, move);
       if (f.depth > options_.table_depth) table_.Prefetch(G::Hash(child));
@@ -370,8 +387,9 @@ class AlphaBeta final : public Searcher {
 
   HWY_INLINE void UpdateHistory(const Frame& f, Move move, std::span<const Move> failed) {
     const int bonus = std::min(options_.history_bonus * f.depth, MoveHistory::kLimit / 2);
-    history_.Add(f.ply, move, bonus, options_.history_limit);
-    for (const Move other : failed) history_.Add(f.ply, other, -bonus, options_.history_limit);
+    history_.Add(f.ply, HistorySlot(move), bonus, options_.history_limit);
+    for (const Move other : failed)
+      history_.Add(f.ply, HistorySlot(other), -bonus, options_.history_limit);
   }
 
   MoveHistory history_;

@@ -7,6 +7,7 @@
 #define SUMITO_CORE_SIMD_LANES_INL_H_
 #endif
 
+#include <array>
 #include <cstdint>
 
 #include "core/board/boards.h"
@@ -72,6 +73,28 @@ HWY_INLINE Boards GrowLanes(Boards cells) {
   }
 }
 
+// For every cell at once, how many of `sets` hold it: `digits` gets a set for each binary digit.
+template <size_t N>
+HWY_INLINE void AddUpSets(const std::array<Boards, N>& sets, Boards* digits) {
+  *digits = sets[0];
+  if constexpr (N > 1) {
+    std::array<Boards, N / 2> carries;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < carries.size(); ++i) {
+      const Boards a = sets[2 * i + 1];
+      const Boards b = 2 * i + 2 < N ? sets[2 * i + 2] : Splat(0);
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+      constexpr int kMajority = 0xe8;
+      carries[i].raw = _mm512_ternarylogic_epi64(a.raw, b.raw, digits->raw, kMajority);
+#else
+      carries[i] = hn::OrAnd(a & b, a ^ b, *digits);
+#endif
+      *digits = hn::Xor3(a, b, *digits);
+    }
+    AddUpSets(carries, digits + 1);
+  }
+}
+
 // Counts the cells of up to 31 sets in each lane. Without a vector popcount it is cheaper to
 // count in bytes and add those up once at the end.
 class LaneCounter {
@@ -87,6 +110,9 @@ class LaneCounter {
   }
   HWY_INLINE Boards Total() const { return hn::SumsOf8(hn::BitCast(ByteTag(), sum_)); }
 #endif
+
+  // Counts every set so far a second time.
+  HWY_INLINE void Double() { sum_ += sum_; }
 
  private:
   using ByteTag = hn::Repartition<uint8_t, BoardTag>;

@@ -10,7 +10,8 @@
 namespace sumito {
 
 std::string_view SimdName(SimdLevel level) {
-  constexpr std::array<std::string_view, 4> kNames = {"scalar", "avx2", "avx512", "neon"};
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"scalar", "avx2", "avx512", "neon", "avx512bw"});
   return kNames[static_cast<size_t>(level)];
 }
 
@@ -19,6 +20,8 @@ std::vector<SimdLevel> X86Levels(const std::function<bool(std::string_view)>& ha
   std::vector<SimdLevel> levels = {SimdLevel::kScalar};
   if (std::ranges::all_of(std::array{SUMITO_AVX2_FEATURES(SUMITO_LISTED)}, has))
     levels.push_back(SimdLevel::kAvx2);
+  if (std::ranges::all_of(std::array{SUMITO_AVX512BW_FEATURES(SUMITO_LISTED)}, has))
+    levels.push_back(SimdLevel::kAvx512Bw);
   if (std::ranges::all_of(std::array{SUMITO_AVX512_FEATURES(SUMITO_LISTED)}, has))
     levels.push_back(SimdLevel::kAvx512);
   return levels;

@@ -9,7 +9,8 @@
 
 namespace sumito {
 
-enum class SimdLevel : uint8_t { kScalar, kAvx2, kAvx512, kNeon };
+// kAvx512Bw is the AVX-512 of Skylake and Cascade Lake, and lies between kAvx2 and kAvx512.
+enum class SimdLevel : uint8_t { kScalar, kAvx2, kAvx512, kNeon, kAvx512Bw };
 
 std::string_view SimdName(SimdLevel level);
 

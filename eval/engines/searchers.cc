@@ -23,10 +23,10 @@ std::unique_ptr<Searcher> NewSearcher(std::type_identity<G> /*game*/,
 template <typename G>
 std::vector<int> EvaluateEach(std::type_identity<G> /*game*/, const SharedWeights& weights,
                               std::span<const View> views) {
-  Evaluator<G> evaluator(weights);
+  const auto evaluator = std::make_unique<Evaluator<G>>(weights);
   std::vector<int> scores(views.size());
   for (size_t i = 0; i < views.size(); ++i)
-    scores[i] = evaluator.Evaluate(views[i], static_cast<int>(i % kMaxPly));
+    scores[i] = evaluator->Evaluate(views[i], static_cast<int>(i % kMaxPly));
   return scores;
 }
 
@@ -39,7 +39,12 @@ namespace sumito {
 
 std::unique_ptr<Searcher> MakeSearcher(const SharedWeights& weights, SimdLevel level) {
   return WithGame(*weights->rules, [&]<typename G>(std::type_identity<G> game) {
-    return SUMITO_AT_LEVEL(level, NewSearcher<G>)(game, weights);
+    // On the hexagon, what the search gains from AVX-512 comes from the later byte instructions.
+    if constexpr (G::Board::kHexagonal) {
+      return SUMITO_AT_MAIN_LEVEL(level, NewSearcher<G>)(game, weights);
+    } else {
+      return SUMITO_AT_LEVEL(level, NewSearcher<G>)(game, weights);
+    }
   });
 }
 

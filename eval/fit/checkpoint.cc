@@ -10,7 +10,7 @@ namespace sumito {
 namespace {
 
 // The version rises whenever a fit's arithmetic or the layout of its state changes.
-constexpr FileFormat kCheckpointFormat = {"SUMITOCP", 1, "checkpoint"};
+constexpr FileFormat kCheckpointFormat = {"SUMITOCP", 2, "checkpoint"};
 
 }  // namespace
 

@@ -83,46 +83,23 @@ size_t BiasAt(const NetworkNumbers& network, size_t stage) {
   return logit;
 }
 
-[[gnu::flatten]] NetworkError FindNetworkError(const NetworkNumbers& network,
-                                               const NetworkExample& example, float* units,
-                                               float* slopes) {
-  const float error = 1 / (1 + expf(-Forward(network, example, units))) - example.target;
-  const float* outputs = network.values + OutputsAt(network, example.stage);
-  ForEachUnitGroup(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
-    const Units unit = Units::Map(units + first);
-    // The slope is zero where the unit is clipped at 1, as it is at 0.
-    Units::Map(slopes + first) = 2 * error * (unit - unit.floor()) * Units::Map(outputs + first);
-  });
-  return {error, static_cast<uint32_t>(example.stage)};
-}
-
-[[gnu::flatten]] void AddToOutputs(const NetworkNumbers& network, NetworkError error,
-                                   const float* units, float* gradient) {
-  gradient[BiasAt(network, error.stage)] += error.error;
-  float* outputs = gradient + OutputsAt(network, error.stage);
-  ForEachUnitGroup(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
-    Units::Map(outputs + first) += error.error * Units::Map(units + first).square();
-  });
-}
-
-[[gnu::flatten]] void AddToRows(const NetworkNumbers& network, const uint16_t* rows, size_t count,
-                                const float* slopes, float* gradient) {
-  const size_t hidden = network.hidden;
-  ForEachUnitGroup(hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
-    const Units slope = Units::Map(slopes + first);
-    for (size_t i = 0; i < count; ++i) Units::Map(gradient + rows[i] * hidden + first) += slope;
-  });
-}
-
-float NetworkPass(const NetworkNumbers& network, const NetworkExample& example, float* gradient) {
+[[gnu::flatten]] float NetworkPass(const NetworkNumbers& network, const NetworkExample& example,
+                                   float* gradient) {
   Eigen::Array<float, kMaxHiddenUnits, 1> units;
-  if (gradient != nullptr) {
-    Eigen::Array<float, kMaxHiddenUnits, 1> slopes;
-    const NetworkError error = FindNetworkError(network, example, units.data(), slopes.data());
-    AddToOutputs(network, error, units.data(), gradient);
-    AddToRows(network, example.rows, example.row_count, slopes.data(), gradient);
-  }
-  return Forward(network, example, units.data());
+  const float logit = Forward(network, example, units.data());
+  if (gradient == nullptr) return logit;
+  const float error = 1 / (1 + expf(-logit)) - example.target;
+  gradient[BiasAt(network, example.stage)] += error;
+  ForEachUnitGroup(network.hidden, [&]<typename Units>(std::type_identity<Units>, size_t first) {
+    const size_t outputs = OutputsAt(network, example.stage) + first;
+    const Units unit = Units::Map(units.data() + first);
+    Units::Map(gradient + outputs) += error * unit.square();
+    // The slope is zero where the unit is clipped at 1, as it is at 0.
+    const Units slope = 2 * error * (unit - unit.floor()) * Units::Map(network.values + outputs);
+    for (size_t i = 0; i < example.row_count; ++i)
+      Units::Map(gradient + example.rows[i] * network.hidden + first) += slope;
+  });
+  return logit;
 }
 
 void Merge(float* from, float* to, size_t count) {
@@ -159,7 +136,6 @@ void Adam(const AdamStep& step, float* values, float* gradient, float* mean, flo
 
 }  // namespace
 
-constinit const FitKernels SUMITO_FIT_KERNELS = {LinearPass,       NetworkPass,  Merge,    Adam,
-                                                 FindNetworkError, AddToOutputs, AddToRows};
+constinit const FitKernels SUMITO_FIT_KERNELS = {LinearPass, NetworkPass, Merge, Adam};
 
 }  // namespace sumito

@@ -31,12 +31,6 @@ struct NetworkExample {
   float target;
 };
 
-// A network's prediction less its target.
-struct NetworkError {
-  float error;
-  uint32_t stage;
-};
-
 struct AdamStep {
   float rate;
   float gradient_scale;
@@ -61,15 +55,6 @@ struct FitKernels {
   // Updates `values` and their two moments, and zeroes `gradient`.
   void (*adam)(const AdamStep& step, float* values, float* gradient, float* mean, float* square,
                size_t count);
-
-  // network_pass in three parts, which different threads may run. The first writes each hidden
-  // unit's value, and the loss's slope at its input. The others add to `gradient`.
-  NetworkError (*network_error)(const NetworkNumbers& network, const NetworkExample& example,
-                                float* units, float* slopes);
-  void (*add_to_outputs)(const NetworkNumbers& network, NetworkError error, const float* units,
-                         float* gradient);
-  void (*add_to_rows)(const NetworkNumbers& network, const uint16_t* rows, size_t count,
-                      const float* slopes, float* gradient);
 };
 
 extern const FitKernels kBaselineFitKernels;
@@ -78,7 +63,7 @@ extern const FitKernels kAvx512FitKernels;
 
 inline const FitKernels& FitKernelsFor([[maybe_unused]] SimdLevel level) {
 #if defined(__x86_64__)
-  if (level == SimdLevel::kAvx512) return kAvx512FitKernels;
+  if (level == SimdLevel::kAvx512 || level == SimdLevel::kAvx512Bw) return kAvx512FitKernels;
   if (level == SimdLevel::kAvx2) return kAvx2FitKernels;
 #endif
   return kBaselineFitKernels;

@@ -29,53 +29,42 @@ class SquareInputs {
         tiles_(weights.tiles.data()),
         hidden_(weights.hidden_units) {}
 
+  static constexpr size_t kRanks = Board::kSize - 1;
+  using Rows = std::array<uint64_t, kRanks>;
+
   HWY_INLINE const int16_t* Sum(const View& view, int /*ply*/) {
-    std::array<uint64_t, kSide> ranks = RowsByRank(view);
-    // Bytes are quicker to read back from memory than to shift out of registers.
-    asm volatile("" : "+m"(ranks));
+    Rows rows;
+    FindRows(view, rows);
     const size_t hidden = hidden_;
-    const size_t tile_size = Tiles::kRowsPerTile * hidden;
     ForEachStretch(hidden, [&](auto width, size_t first) HWY_ATTR {
       HiddenUnits<width> units(numbers_ + Tiles::TallyRow(view) * hidden + first);
-      for (size_t rank = 0; rank < kSide; ++rank) {
-        const auto* rows = reinterpret_cast<const uint8_t*>(&ranks[rank]);
-        const int16_t* tile = tiles_ + first + 8 * tile_size * rank;
-#pragma GCC unroll 8
-        for (int file = 0; file < kSide; ++file, tile += tile_size)
-          units.Add(tile + rows[file] * hidden);
-      }
+      for (size_t rank = 0; rank < kRanks; ++rank) AddRank(rows, rank, hidden, first, units);
       units.Store(&sums_[first]);
     });
     return sums_.data();
   }
 
+  static HWY_INLINE void FindRows(const View& view, Rows& rows) {
+    rows = TileRowsByRank<kRanks>(view);
+    // Bytes are quicker to read back from memory than to shift out of registers.
+    asm volatile("" : "+m"(rows));
+  }
+
+  // Adds a rank's tiles to the units from `first` on, of `hidden` in all.
+  template <size_t Width>
+  HWY_INLINE void AddRank(const Rows& rows, size_t rank, size_t hidden, size_t first,
+                          HiddenUnits<Width>& units) const {
+    const auto* row = reinterpret_cast<const uint8_t*>(&rows[rank]);
+    const size_t tile_size = Tiles::kRowsPerTile * hidden;
+    const int16_t* tile = tiles_ + first + 8 * tile_size * rank;
+#pragma GCC unroll 8
+    for (size_t file = 0; file < kRanks; ++file, tile += tile_size)
+      units.Add(tile + row[file] * hidden);
+  }
+
  private:
   using Tiles = NetworkTiles<true>;
-  static constexpr int kSide = Board::kSize - 1;
-  // For the cells of a rank: in each byte, the bits of that cell and of the next.
-  static constexpr std::array<uint64_t, 256> kPairs = [] {
-    std::array<uint64_t, 256> pairs{};
-    for (uint64_t cells = 0; cells < pairs.size(); ++cells) {
-      for (int file = 0; file < 8; ++file) pairs[cells] |= (cells >> file & 3) << 8 * file;
-    }
-    return pairs;
-  }();
-
-  // NetworkTiles' scattered row within each tile, one in each byte.
-  static HWY_INLINE std::array<uint64_t, kSide> RowsByRank(const View& view) {
-    static_assert(std::endian::native == std::endian::little);
-    const auto pairs = [&](int rank) {
-      return kPairs[(view.own | view.blocked) >> 8 * rank & 255] |
-             kPairs[(view.other | view.blocked) >> 8 * rank & 255] << 2;
-    };
-    std::array<uint64_t, kSide> ranks{};
-#pragma GCC unroll 8
-    for (int rank = 0; rank < kSide; ++rank) {
-      const uint64_t tiles = 0x0706050403020100 + rank * uint64_t{0x0808080808080808};
-      ranks[rank] = (pairs(rank) | pairs(rank + 1) << 4) ^ tiles;
-    }
-    return ranks;
-  }
+  static_assert(std::endian::native == std::endian::little);
 
   alignas(64) std::array<int16_t, kMaxHiddenUnits> sums_{};
   const int16_t* numbers_;

@@ -58,6 +58,32 @@ struct NetworkTiles {
   }
 };
 
+// For the cells of a rank: in each byte, the bits of that cell and of the next.
+inline constexpr std::array<uint64_t, 256> kCellPairs = [] {
+  std::array<uint64_t, 256> pairs{};
+  for (uint64_t cells = 0; cells < pairs.size(); ++cells) {
+    for (int file = 0; file < 8; ++file) pairs[cells] |= (cells >> file & 3) << 8 * file;
+  }
+  return pairs;
+}();
+
+// On a square board, the scattered row within each tile: a word for each rank, a byte for each
+// file.
+template <size_t Ranks>
+[[gnu::always_inline]] constexpr std::array<uint64_t, Ranks> TileRowsByRank(const View& view) {
+  const auto pairs = [&](size_t rank) {
+    return kCellPairs[(view.own | view.blocked) >> 8 * rank & 255] |
+           kCellPairs[(view.other | view.blocked) >> 8 * rank & 255] << 2;
+  };
+  std::array<uint64_t, Ranks> ranks{};
+#pragma GCC unroll 8
+  for (size_t rank = 0; rank < Ranks; ++rank) {
+    const uint64_t tiles = 0x0706050403020100 + rank * uint64_t{0x0808080808080808};
+    ranks[rank] = (pairs(rank) | pairs(rank + 1) << 4) ^ tiles;
+  }
+  return ranks;
+}
+
 // The first row of each of a game's tactical inputs, counted from the first of all; then the total.
 template <typename G>
 inline constexpr auto kTacticRows = [] {

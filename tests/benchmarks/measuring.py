@@ -45,7 +45,7 @@ def fetch(url: str | urllib.request.Request) -> str:
 
 
 def simd_levels() -> list[str]:
-    levels = ["scalar", "avx2", "avx512"]
+    levels = ["scalar", "avx2", "avx512bw", "avx512"]
     best = report("perft", "--depth", 1)["simd"]
     return levels[:levels.index(best) + 1] if best in levels else ["scalar", best]
 

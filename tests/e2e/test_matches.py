@@ -15,7 +15,8 @@ SELFPLAY = ("selfplay", "default", "--games", 120, "--nodes", 300)
 
 def simd_levels(sumito):
     best = sumito.json("perft", "--depth", 1)["simd"]
-    return {"avx512": ["scalar", "avx2", "avx512"], "avx2": ["scalar", "avx2"]}.get(best, [best])
+    levels = ["scalar", "avx2", "avx512bw", "avx512"]
+    return levels[:levels.index(best) + 1] if best in levels else [best]
 
 
 @pytest.mark.parametrize("job", [MATCH, SELFPLAY])

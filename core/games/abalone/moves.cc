@@ -30,7 +30,7 @@ constexpr int16_t MeritOf(const Effect& e) {
 
 }  // namespace
 
-constexpr std::array<Effect, size_t{kMoveRows} * kCells> kEffects = [] {
+alignas(64) constexpr std::array<Effect, size_t{kMoveRows} * kCells> kEffects = [] {
   std::array<Effect, size_t{kMoveRows} * kCells> effects{};
   for (int row = 0; row < kRows; ++row) {
     ForEachPoint<HexBoard>([&](Point anchor) {
@@ -41,9 +41,18 @@ constexpr std::array<Effect, size_t{kMoveRows} * kCells> kEffects = [] {
   return effects;
 }();
 
-constexpr std::array<int16_t, size_t{kMoveRows} * kCells> kMerits = [] {
+alignas(64) constexpr std::array<int16_t, size_t{kMoveRows} * kCells> kMerits = [] {
   std::array<int16_t, size_t{kMoveRows} * kCells> merits{};
   for (size_t move = 0; move < merits.size(); ++move) merits[move] = MeritOf(kEffects[move]);
+  return merits;
+}();
+
+alignas(64) constexpr std::array<int16_t, size_t{kCells} * kCells> kMeritsByCell = [] {
+  std::array<int16_t, size_t{kCells} * kCells> merits{};
+  for (int row = 0; row < kRows; ++row) {
+    for (int cell = 0; cell < kCells; ++cell)
+      merits[kCells * cell + row] = kMerits[MakeMove(row, cell)];
+  }
   return merits;
 }();
 

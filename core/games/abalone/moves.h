@@ -58,6 +58,8 @@ struct Effect {
 extern const std::array<Effect, size_t{kMoveRows} * kCells> kEffects;
 // By move code: how promising the move is, knowing nothing of the other marbles.
 extern const std::array<int16_t, size_t{kMoveRows} * kCells> kMerits;
+// The same, by 64 * cell + row.
+extern const std::array<int16_t, size_t{kCells} * kCells> kMeritsByCell;
 
 // The marbles as one seat sees them.
 struct Marbles {
@@ -118,7 +120,11 @@ inline void Generate(const Marbles& marbles, MoveList& moves) {
 bool HasMoveWhenHemmedIn(const Marbles& marbles);
 
 inline bool HasMove(const Marbles& m) {
-  return (Grow<HexBoard>(m.own) & ~(m.friends | m.enemies)) != 0 || HasMoveWhenHemmedIn(m);
+  const Bitboard taken = m.friends | m.enemies;
+  // One direction nearly always settles it.
+  if ((Behind<0>(m.own) & ~taken) != 0) [[likely]]
+    return true;
+  return (Grow<HexBoard>(m.own) & ~taken) != 0 || HasMoveWhenHemmedIn(m);
 }
 
 // Takes any code; a pass is not legal here.

@@ -9,18 +9,19 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <span>
 #include <type_traits>
-#include <utility>
 
 #include "core/games/abalone/abalone.h"
+#include "core/games/abalone/rows-inl.h"
+#include "core/games/abalone/slices-inl.h"
 #include "core/games/abalone/team_abalone.h"
 #include "core/simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sumito::HWY_NAMESPACE {
 
-// Counts the moves of the positions given to it, a vector of them at a time. Where `Passes`, a seat
+// Counts the moves of the positions given to it, a batch of them at a time. Where `Passes`, a seat
 // may have partners and has a pass when it has nothing else.
 template <bool Passes>
 class AbaloneMoveCounter {
@@ -29,146 +30,79 @@ class AbaloneMoveCounter {
     if (Passes) own_[queued_] = marbles.own;
     friends_[queued_] = marbles.friends;
     enemies_[queued_] = marbles.enemies;
-    if (++queued_ == kQueueSize) CountQueued();
+    if (++queued_ == kBatch) CountQueued();
   }
 
-  // Adds the position after each move of a two-player game, unless the move wins.
-  HWY_INLINE void AddChildren(const Abalone::Node& node) {
-    if (queued_ + kMaxMoves > kQueueSize) CountQueued();
-    size_t queued = queued_;
-    const abalone::Marbles marbles = {node.own, node.own, node.other};
-    abalone::ForEachPushRow(marbles, Children<true>{*this, node, queued});
-    abalone::ForEachQuietRow(marbles, Children<false>{*this, node, queued});
-    queued_ = queued;
+  // Adds the position after each move, unless it wins, from each of some two-player positions. They
+  // are `node` with each of `others` for the opponent's marbles. The mover's marbles are the
+  // same in all, so its quiet moves are generated once.
+  HWY_INLINE void AddChildren(const Abalone::Node& node, const Bitboard* others, size_t count) {
+    const bool last_marble = node.own_ejected + 1 == abalone::kEjectionsToWin;
+    Bitboard always_taken = kAllCells<HexBoard>;
+    for (const Bitboard other : std::span(others, count)) {
+      always_taken &= other;
+      ForEachPush({node.own, node.own, other}, /*only_ejections=*/false, [&](Move move) HWY_ATTR {
+        const abalone::Effect& e = abalone::kEffects[move];
+        if (!last_marble || !e.Ejects())
+          Add({0, other ^ e.pushed ^ e.pushed_after, node.own ^ e.group ^ e.group_after});
+      });
+    }
+    MoveList moves;
+    abalone::ForEachQuietRow({node.own, node.own, always_taken},
+                             [&](int row, Bitboard cells) { moves.AddRow(row, cells); });
+    for (const Move move : moves) {
+      const abalone::Effect& e = abalone::kEffects[move];
+      const size_t added = CopyThoseWithout(e.group_after, others, count, &friends_[queued_]);
+      for (size_t i = 0; i < count; i += kBoardLanes)
+        hn::StoreU(Splat(node.own ^ e.group ^ e.group_after), BoardTag(), &enemies_[queued_ + i]);
+      queued_ += added;
+      if (queued_ >= kBatch) CountQueued();
+    }
   }
 
   uint64_t Finish() {
-    const size_t padding = -queued_ % kBoardLanes;
+    const size_t padding = -queued_ % kBatch;
     for (size_t i = 0; i < padding; ++i) Add({});
-    CountQueued();
     return moves_ - (Passes ? padding : 0);
   }
 
  private:
-  static constexpr size_t kQueueSize = 512 + kMaxMoves;
+  static constexpr size_t kBatch = AbaloneSlices<Passes>::kPositions;
+  static constexpr size_t kQueueSize = kBatch + kMaxMoves + kBoardLanes;
 
-  // Queues the positions after the rows that the move generator visits.
-  template <bool Pushes>
-  struct Children {
-    AbaloneMoveCounter& counter;
-    const Abalone::Node node;
-    size_t& queued;
-
-    void operator()(int row, Bitboard cells) const {
-#if HWY_TARGET == HWY_AVX3_DL
-      if constexpr (!Pushes) return AddInLanes(kQuietChanges[row], cells);
-#endif
-      const bool last_marble = Pushes && node.own_ejected + 1 == abalone::kEjectionsToWin;
-      for (const int cell : Cells(cells)) {
-        const abalone::Effect& e = abalone::kEffects[MakeMove(row, cell)];
-        if (last_marble && e.Ejects()) continue;
-        counter.friends_[queued] = Pushes ? node.other ^ e.pushed ^ e.pushed_after : node.other;
-        counter.enemies_[queued++] = node.own ^ e.group ^ e.group_after;
-      }
+  // Copies the sets that have none of `cells`, and returns how many. It may write a vector past
+  // them.
+  static HWY_INLINE size_t CopyThoseWithout(Bitboard cells, const Bitboard* sets, size_t count,
+                                            Bitboard* out) {
+    size_t copied = 0;
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+    // GCC copies the whole table of Highway's Compress() at each call.
+    for (size_t i = 0; i < count; i += kBoardLanes) {
+      const auto present = hn::FirstN(BoardTag(), std::min(count - i, kBoardLanes));
+      const Boards some = hn::MaskedLoad(present, BoardTag(), sets + i);
+      const auto kept = hn::And(present, IsEmpty(some & Splat(cells)));
+      _mm512_storeu_si512(out + copied, _mm512_maskz_compress_epi64(kept.raw, some.raw));
+      copied += hn::CountTrue(BoardTag(), kept);
     }
-
-#if HWY_TARGET == HWY_AVX3_DL
-    // A row's moves differ only by a rotation. Rows seldom fill a vector, so the loop is predicted.
-    HWY_INLINE void AddInLanes(Bitboard change, Bitboard cells) const {
-      const BoardTag tag;
-      __m512i listed =
-          _mm512_maskz_compress_epi8(cells, hn::Iota(hn::ScalableTag<uint8_t>(), 0).raw);
-      size_t at = queued;
-      queued += Count(cells);
-      do {
-        const __m512i cell = _mm512_cvtepu8_epi64(_mm512_castsi512_si128(listed));
-        const Boards moved{_mm512_shldv_epi64(Splat(change).raw,
-                                              Splat(change << (64 - HexBoard::kWrap)).raw, cell)};
-        hn::StoreU(Splat(node.other), tag, &counter.friends_[at]);
-        hn::StoreU(Splat(node.own) ^ (moved & Splat(kAllCells<HexBoard>)), tag,
-                   &counter.enemies_[at]);
-        listed = _mm512_alignr_epi64(listed, listed, 1);
-        at += kBoardLanes;
-      } while (at < queued);
+#else
+#pragma GCC unroll 4
+    for (const Bitboard set : std::span(sets, count)) {
+      out[copied] = set;
+      copied += (set & cells) == 0 ? 1 : 0;
     }
 #endif
-  };
-
-  // By row: the cells that a move from cell 0 empties or fills, if it pushes nothing.
-  static constexpr std::array<Bitboard, abalone::kRows> kQuietChanges = [] {
-    std::array<Bitboard, abalone::kRows> changes{};
-    for (int row = 0; row < abalone::kRows; ++row) {
-      const int direction = abalone::DirectionOf(MakeMove(row, 0));
-      const abalone::Kind kind = abalone::KindOf(MakeMove(row, 0));
-      for (int i = 0; i < abalone::kGroupSize[kind]; ++i) {
-        const Point from = abalone::AxisOf(direction, kind) * i;
-        changes[row] ^=
-            Bit(HexBoard::Offset(from)) ^ Bit(HexBoard::Offset(from + abalone::StepOf(direction)));
-      }
-    }
-    return changes;
-  }();
-
-  template <int Direction>
-  static HWY_INLINE Boards Behind(Boards cells) {
-    return PullLanes<HexBoard, abalone::StepOf(Direction)>(cells);
+    return copied;
   }
 
-  template <int Axis>
-  static HWY_INLINE void CountSideways(Boards own, Boards free, LaneCounter& counter) {
-    Boards pairs = free & Behind<Axis>(free);
-    Boards triples = free & Behind<Axis>(pairs);
-    if constexpr (Passes) {
-      const Boards with_own = own | Behind<Axis>(own);
-      pairs &= with_own;
-      triples &= own | Behind<Axis>(with_own);
-    }
-    counter.Add(pairs);
-    counter.Add(triples);
-  }
-
-  // A marble is the rear of at most one move along the line, so one set holds them all.
-  template <int D>
-  static HWY_INLINE void CountDirection(Boards own, Boards friends, Boards enemies,
-                                        LaneCounter& counter) {
-    const Boards room = Behind<D>(hn::AndNot(friends | enemies, Splat(kAllCells<HexBoard>)));
-    const Boards free = friends & room;
-    const Boards one = enemies & (room | Splat(~kCanStep<HexBoard, abalone::StepOf(D)>));
-    const Boards against_one = friends & Behind<D>(one);
-    const Boards against_two = friends & Behind<D>(enemies & Behind<D>(one));
-    const Boards two = friends & Behind<D>(free | against_one);
-    const Boards three = Behind<D>(two | (friends & Behind<D>(against_two)));
-    counter.Add(own & hn::Or3(free, two, three));
-    CountSideways<D + 1>(own, free, counter);
-    CountSideways<D + abalone::kDirections - 1>(own, free, counter);
-  }
-
-  template <int... D>
-  static HWY_INLINE Boards CountMoves(Boards own, Boards friends, Boards enemies,
-                                      std::integer_sequence<int, D...> /*directions*/) {
-    LaneCounter counter;
-    (CountDirection<D>(own, friends, enemies, counter), ...);
-    return counter.Total();
-  }
-
+  // Counts whole batches from the end of the queue.
   HWY_NOINLINE void CountQueued() {
-    const BoardTag tag;
-    Boards total = hn::Zero(tag);
-    const size_t kept = queued_ % kBoardLanes;  // Too few to fill a vector.
-    const size_t end = queued_ - kept;
-    for (size_t i = 0; i < end; i += kBoardLanes) {
-      const Boards friends = hn::Load(tag, &friends_[i]);
-      const Boards moves = CountMoves(Passes ? hn::Load(tag, &own_[i]) : friends, friends,
-                                      hn::Load(tag, &enemies_[i]),
-                                      std::make_integer_sequence<int, abalone::kDirections>());
-      total += Passes ? hn::IfThenElse(IsEmpty(moves), Splat(1), moves) : moves;
+    while (queued_ >= kBatch) {
+      queued_ -= kBatch;
+      moves_ += slices_.CountMoves(&own_[queued_], &friends_[queued_], &enemies_[queued_]);
     }
-    moves_ += hn::GetLane(hn::SumOfLanes(tag, total));
-    for (auto* queue : {&own_, &friends_, &enemies_})
-      std::memmove(queue->data(), queue->data() + end, kept * sizeof(Bitboard));
-    queued_ = kept;
   }
 
+  AbaloneSlices<Passes> slices_;
   HWY_ALIGN_MAX std::array<Bitboard, kQueueSize> own_{};
   HWY_ALIGN_MAX std::array<Bitboard, kQueueSize> friends_{};
   HWY_ALIGN_MAX std::array<Bitboard, kQueueSize> enemies_{};
@@ -182,10 +116,25 @@ HWY_FLATTEN inline void Descend(const Abalone::Node& node, int depth,
   if (std::max(node.own_ejected, node.other_ejected) >= abalone::kEjectionsToWin) return;
   const abalone::Marbles marbles = {node.own, node.own, node.other};
   if (depth == 1) return counter.Add(marbles);
-  if (depth == 2) return counter.AddChildren(node);
-  MoveList moves;
-  abalone::Generate(marbles, moves);
-  for (const Move move : moves) Descend(Abalone::Play(node, move), depth - 1, counter);
+  std::array<Bitboard, kMaxMoves> others;  // Only the first `count` are read.
+  size_t count = 0;
+  Abalone::Node parent = node;
+  if (depth == 2) {
+    others[count++] = node.other;
+  } else {
+    MoveList moves;
+    abalone::Generate(marbles, moves);
+    for (const Move move : moves) {
+      const Abalone::Node child = Abalone::Play(node, move);
+      if (depth > 3 || Abalone::Pushes(move)) {
+        Descend(child, depth - 1, counter);
+      } else {
+        parent = child;
+        others[count++] = child.other;
+      }
+    }
+  }
+  if (count > 0) counter.AddChildren(parent, others.data(), count);
 }
 
 template <int Seats>

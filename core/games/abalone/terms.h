@@ -22,6 +22,8 @@ class AbaloneTerms {
   static constexpr int kWindows = 64;
 
   static bool Ejects(Move move) { return abalone::kEffects[move].Ejects(); }
+  // The search may soon play `move`.
+  static void Prefetch(Move move) { __builtin_prefetch(&abalone::kEffects[move]); }
   static bool Pushes(Move move) { return abalone::KindOf(move) >= abalone::kTwoPushOne; }
 
   static int MaterialScore(const View& view) {

@@ -17,6 +17,7 @@
 #include "core/search/move_picker-inl.h"
 #include "core/search/options.h"
 #include "core/simd/lanes-inl.h"
+#include "core/simd/square_field-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sumito::HWY_NAMESPACE {
@@ -33,7 +34,7 @@ struct TargetMerits {
   // `enclosed` cells have no empty neighbour, and `closing` cells have at most one.
   HWY_INLINE TargetMerits(const typename G::Node& node, const SearchOptions& options,
                           Bitboard targets, Bitboard enclosed, Bitboard closing) {
-#if HWY_TARGET == HWY_AVX3_DL
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
     if constexpr (!Board::kHexagonal) {
       ScoreEveryCell(node, options, enclosed, closing);
       return;
@@ -66,72 +67,28 @@ struct TargetMerits {
     return ring;
   }();
 
-#if HWY_TARGET == HWY_AVX3_DL
-  // A number for each cell of a square board, with a rank in each 128 bits.
-  struct Field {
-    __m512i low;
-    __m512i high;
-
-    HWY_INLINE Field With(Bitboard cells, int value) const {
-      const __m512i values = _mm512_set1_epi16(static_cast<int16_t>(value));
-      return {_mm512_mask_add_epi16(low, static_cast<__mmask32>(cells), low, values),
-              _mm512_mask_add_epi16(high, static_cast<__mmask32>(cells >> 32), high, values)};
-    }
-
-    HWY_INLINE Field Plus(const Field& other) const {
-      return {_mm512_add_epi16(low, other.low), _mm512_add_epi16(high, other.high)};
-    }
-
-    // The numbers N cells to the left and to the right, added.
-    template <int N>
-    HWY_INLINE Field Beside() const {
-      return Field{_mm512_bslli_epi128(low, 2 * N), _mm512_bslli_epi128(high, 2 * N)}.Plus(
-          {_mm512_bsrli_epi128(low, 2 * N), _mm512_bsrli_epi128(high, 2 * N)});
-    }
-
-    // The same, above and below.
-    template <int N>
-    HWY_INLINE Field Across() const {
-      const __m512i zero = _mm512_setzero_si512();
-      return Field{_mm512_alignr_epi64(high, low, 2 * N), _mm512_alignr_epi64(zero, high, 2 * N)}
-          .Plus({_mm512_alignr_epi64(low, zero, 8 - 2 * N),
-                 _mm512_alignr_epi64(high, low, 8 - 2 * N)});
-    }
-
-    HWY_INLINE Field SumOf3x3() const {
-      const Field runs = Plus(Beside<1>());
-      return runs.Plus(runs.template Across<1>());
-    }
-
-    HWY_INLINE Field SumOf5x5() const {
-      const Field runs = Plus(Beside<1>()).Plus(Beside<2>());
-      return runs.Plus(runs.template Across<1>()).Plus(runs.template Across<2>());
-    }
-  };
-
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
   HWY_INLINE void ScoreEveryCell(const typename G::Node& node, const SearchOptions& options,
                                  Bitboard enclosed, Bitboard closing) {
     // The ring is the 5x5 square less the 3x3 one.
-    const Field sum = Field{}
-                          .With(node.other, options.order_capture + options.order_crowd)
-                          .With(node.other & kRim, options.order_rim)
-                          .With(node.other & closing, options.order_seal)
-                          .With(node.own & closing, options.order_shield)
-                          .SumOf3x3()
-                          .Plus(Field{}.With(node.other, -options.order_crowd).SumOf5x5())
-                          .With(Grow<Board>(node.other), options.order_contact)
-                          .With(enclosed, options.order_fill);
-    const __m512i most = _mm512_set1_epi16(kMaxMerit);
-    const Field clone = {_mm512_min_epi16(sum.low, most), _mm512_min_epi16(sum.high, most)};
-    const Field jump = Field{}
-                           .With(node.other, -options.order_jump_capture)
-                           .With(node.own, -options.order_jump_own)
-                           .SumOf3x3()
-                           .Plus(clone);
-    _mm512_store_si512(clones.data(), clone.low);
-    _mm512_store_si512(clones.data() + 32, clone.high);
-    _mm512_store_si512(jumps.data(), jump.low);
-    _mm512_store_si512(jumps.data() + 32, jump.high);
+    const SquareField sum =
+        SquareField()
+            .With(node.other, options.order_capture + options.order_crowd)
+            .With(node.other & kRim, options.order_rim)
+            .With(node.other & closing, options.order_seal)
+            .With(node.own & closing, options.order_shield)
+            .SumOf3x3()
+            .Plus(SquareField().With(node.other, -options.order_crowd).SumOf5x5())
+            .With(Grow<Board>(node.other), options.order_contact)
+            .With(enclosed, options.order_fill);
+    const SquareField clone = sum.AtMost(kMaxMerit);
+    const SquareField jump = SquareField()
+                                 .With(node.other, -options.order_jump_capture)
+                                 .With(node.own, -options.order_jump_own)
+                                 .SumOf3x3()
+                                 .Plus(clone);
+    clone.Store(clones.data());
+    jump.Store(jumps.data());
   }
 #endif
 };
@@ -148,8 +105,12 @@ HWY_INLINE void ScoreMoves(const typename G::Node& node, const SearchOptions& op
   const NeighbourCounts gaps = CountNeighbours<Board>(node.empty);
   const Bitboard enclosed = ~gaps.AtLeast(1);
   const TargetMerits<G> merits(node, options, targets, enclosed, ~gaps.AtLeast(2));
-  picker.AddRow(kCloneRow, Grow<Board>(node.own) & targets, merits.clones.data(),
-                options.order_clone);
+  const Bitboard clones = Grow<Board>(node.own) & targets;
+  if constexpr (Board::kHexagonal) {
+    picker.AddRow(kCloneRow, clones, merits.clones.data(), options.order_clone);
+  } else {
+    picker.AddRanks<Board::kSize>(kCloneRow, clones, 0, merits.clones.data(), options.order_clone);
+  }
   const Bitboard reached = Reach<Geometry>(node.other);
   const Bitboard safe = node.own & ~Grow<Board>(reached & node.empty);
   for (const int source : Cells(node.own & Reach<Geometry>(targets))) {
@@ -158,7 +119,13 @@ HWY_INLINE void ScoreMoves(const typename G::Node& node, const SearchOptions& op
                       options.order_hole * Count(near & node.own) -
                       options.order_expose * Count(near & safe) * Count(reached & Bit(source)) -
                       options.order_inner * Count(enclosed & Bit(source));
-    picker.AddRow(source, G::kFar[source] & targets, merits.jumps.data(), bonus);
+    const Bitboard jumps = G::kFar[source] & targets;
+    if constexpr (Board::kHexagonal) {
+      picker.AddRow(source, jumps, merits.jumps.data(), bonus);
+    } else {
+      picker.AddRanks<5>(source, jumps, std::clamp(source / 8 - 2, 0, 3), merits.jumps.data(),
+                         bonus);
+    }
   }
 }
 

@@ -9,16 +9,18 @@
 
 #include <array>
 #include <type_traits>
-#include <utility>
 
 #include "core/games/cloning/cloning.h"
+#include "core/games/cloning/landings-inl.h"
 #include "core/simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sumito::HWY_NAMESPACE {
 
-// Positions two plies from the end wait in a queue, and then each takes a lane, in which
-// its children are made one after another and their moves counted.
+// Positions two plies from the end wait in a queue, and then each takes a lane. Neighbours in the
+// queue are siblings, with nearly the same moves, so all lanes play the same move at once. A
+// child's moves are counted from its empty cells and from a map of where its stones can land, which
+// is drawn again whenever a move converts any.
 template <typename G>
 class CloningPerft {
  public:
@@ -43,13 +45,19 @@ class CloningPerft {
       return;
     }
     if (G::Judge(node) != Verdict::kOngoing) return;
+    const Bitboard targets = Reach<Geometry>(node.own) & node.empty;
+    if (depth == 3 && node.clock + 2 < kClockLimit && targets != 0) {
+      // By target, so that the positions in a vector differ in only a small part of the board.
+      for (const int target : Cells(targets)) {
+        if ((G::kNear[target] & node.own) != 0) Enqueue(G::Play(node, MakeMove(kCloneRow, target)));
+        for (const int source : Cells(G::kFar[target] & node.own))
+          Enqueue(G::Play(node, MakeMove(source, target)));
+      }
+      return;
+    }
     MoveList moves;
     G::Generate(node, moves);
-    if (depth == 3 && node.clock + 2 < kClockLimit) {
-      for (const Move move : moves) Enqueue(G::Play(node, move));
-    } else {
-      for (const Move move : moves) Descend(G::Play(node, move), depth - 1);
-    }
+    for (const Move move : moves) Descend(G::Play(node, move), depth - 1);
   }
 
   HWY_INLINE void Enqueue(const Node& node) {
@@ -70,121 +78,105 @@ class CloningPerft {
     }
   }
 
-  HWY_NOINLINE void CountQueued() {
+  HWY_NOINLINE HWY_FLATTEN void CountQueued() {
     for (; queued_ % kBoardLanes != 0; ++queued_) own_[queued_] = other_[queued_] = 0;
-    for (size_t i = 0; i < queued_; i += kBoardLanes) {
-      const Boards own = hn::Load(BoardTag(), &own_[i]);
-      const Boards other = hn::Load(BoardTag(), &other_[i]);
-      if (JumpsByStone few; few.SetStones(other)) {
-        CountGrandchildren(own, other, few);
+    for (size_t first = 0; first < queued_; first += kBoardLanes) {
+      if (MapperByStone<Geometry> few; few.SetStones(hn::Load(BoardTag(), &other_[first]))) {
+        CountGrandchildren(first, few);
       } else {
-        CountGrandchildren(own, other, JumpsByDirection());
+        CountGrandchildren(first, MapperByDirection<Geometry>());
       }
     }
     queued_ = 0;
   }
 
-  // The cells a jump away from `cells`, given `near` = GrowLanes(cells), and perhaps some of
-  // `near`.
-  static HWY_INLINE Boards FarLanes(Boards cells, Boards near) {
-    if constexpr (Geometry::kJumpsWholeRing) return GrowLanes<Board>(near);
-    return PullAnyLanes<Board, Geometry::kJumps>(cells);
-  }
-
-  // The jumps by `Step`. On a square board the shifts by row and by column are shared among steps.
-  template <Point Step>
-  static HWY_INLINE Boards JumpsBy(Boards own, Boards empty) {
-    if constexpr (Board::kHexagonal) return PullLanes<Board, Step>(own) & empty;
-    return PullLanes<Board, Point{0, Step.column}>(own) &
-           ShiftLanes<Board, Point{Step.row, 0}>(empty);
-  }
-
-  // The cells that a jump from `cell`, one in each lane, could land on.
-  static HWY_INLINE Boards JumpTargets(Boards cell) {
-    const Boards near = GrowLanes<Board>(cell);
-    return hn::AndNot(near, FarLanes(cell, near));
-  }
-
-  // Counts jumps a direction at a time, at the same cost for any number of stones.
-  struct JumpsByDirection {
-    HWY_INLINE void Count(Boards own, Boards empty, LaneCounter& counter) const {
-      Count(own, empty, counter, std::make_index_sequence<Geometry::kJumps.size()>());
-    }
-
-    template <size_t... I>
-    static HWY_INLINE void Count(Boards own, Boards empty, LaneCounter& counter,
-                                 std::index_sequence<I...> /*jumps*/) {
-      (counter.Add(JumpsBy<Geometry::kJumps[I]>(own, empty)), ...);
-    }
+  // The positions of one vector.
+  struct Parents {
+    Boards own;
+    Boards other;
+    Boards empty;
+    Boards clones;
+    Bitboard sources;  // The cells that are the mover's in any lane.
   };
 
-  // Counts jumps a stone at a time, for any subset of a few stones.
-  class JumpsByStone {
-   public:
-    // Returns false if going by direction would be cheaper.
-    HWY_INLINE bool SetStones(Boards stones) {
-      for (size_ = 0; !hn::AllTrue(BoardTag(), IsEmpty(stones)); ++size_) {
-        if (size_ == kCapacity) return false;
-        stones_[size_] = LowestCell(stones);
-        targets_[size_] = JumpTargets(stones_[size_]);
-        stones ^= stones_[size_];
-      }
-      return true;
-    }
+  // The empty cells after a move, in the lanes whose `targets` allow it. `source` is 0 for a clone.
+  static HWY_INLINE Boards EmptyAfter(Boards empty, Boards targets, Bitboard source, int target) {
+    const Boards cell = Splat(Bit(target));
+    return hn::IfThenElseZero(hn::TestBit(targets, cell), (empty | Splat(source)) ^ cell);
+  }
 
-    HWY_INLINE void Count(Boards own, Boards empty, LaneCounter& counter) const {
-      for (size_t i = 0; i < size_; ++i)
-        counter.Add(hn::IfThenElseZero(hn::TestBit(own, stones_[i]), targets_[i] & empty));
-    }
+  static HWY_INLINE Boards TargetsOfJump(const Parents& parents, int source) {
+    return hn::IfThenElseZero(hn::TestBit(parents.own, Splat(Bit(source))), parents.empty);
+  }
 
-   private:
-    static constexpr size_t kCapacity = Geometry::kJumps.size() * 3 / 4;
-
-    std::array<Boards, kCapacity> stones_;
-    std::array<Boards, kCapacity> targets_;
-    size_t size_ = 0;
-  };
-
-  // Makes the move to each of `targets` in turn, and counts the replies. `empty` has the cell that
-  // a jump leaves.
-  template <typename Jumps>
-  HWY_INLINE Boards CountReplies(Boards targets, Boards other, Boards empty, const Jumps& jumps) {
-    const BoardTag tag;
-    Boards total = hn::Zero(tag);
-    for (auto idle = IsEmpty(targets); !hn::AllTrue(tag, idle); idle = IsEmpty(targets)) {
-      const Boards target = LowestCell(targets);
-      targets ^= target;
-      const Boards replier = hn::AndNot(GrowLanes<Board>(target), other);
-      const Boards left = empty ^ target;
-      LaneCounter counter;
-      counter.Add(GrowLanes<Board>(replier) & left);
-      jumps.Count(replier, left, counter);
-      const Boards replies = counter.Total();
-      total += hn::IfThenZeroElse(idle, replies);
-      if (const auto stuck = hn::AndNot(idle, IsEmpty(replies));
-          HWY_UNLIKELY(!hn::AllFalse(tag, stuck))) {
-        CountSlowly(replier, hn::Xor3(Splat(playable_), replier, left), stuck, 1);
-      }
+  // The replies to the moves to `targets`, which convert nothing.
+  template <size_t Sets>
+  static HWY_INLINE Boards CountAfterQuietMoves(const Parents& parents,
+                                                const Landings<Sets>& landings, Bitboard targets) {
+    Boards total = Splat(0);
+    for (const int target : Cells(Grow<Board>(parents.sources) & targets))
+      total += landings.CountMoves(EmptyAfter(parents.empty, parents.clones, 0, target));
+    for (const int source : Cells(parents.sources)) {
+      const Boards open = TargetsOfJump(parents, source);
+      for (const int target : Cells(G::kFar[source] & targets))
+        total += landings.CountMoves(EmptyAfter(parents.empty, open, Bit(source), target));
     }
     return total;
   }
 
-  // Neighbours in the queue are siblings, with nearly the same stones to move, so the lanes stay
-  // in step.
-  template <typename Jumps>
-  HWY_INLINE void CountGrandchildren(Boards own, Boards other, const Jumps& jumps) {
+  // The replies to the moves to `target`, which may convert stones.
+  template <typename Mapper>
+  HWY_INLINE Boards CountAfterMovesTo(const Parents& parents, const Mapper& mapper, int target) {
+    const Boards replier = hn::AndNot(Splat(G::kNear[target]), parents.other);
+    const auto landings = mapper.Map(replier);
+    // Only where the replier has nowhere else to land can it be left without a move.
+    const Boards cell = Splat(Bit(target));
+    const bool cramped =
+        !hn::AllFalse(BoardTag(), IsEmpty(hn::AndNot(cell, parents.empty) & landings.Any()));
+    const auto count = [&](Boards targets, Bitboard source) HWY_ATTR {
+      const Boards empty = EmptyAfter(parents.empty, targets, source, target);
+      const Boards replies = landings.CountMoves(empty);
+      if (HWY_UNLIKELY(cramped)) {
+        CountSlowly(replier, hn::Xor3(Splat(playable_), replier, empty),
+                    hn::And(hn::TestBit(targets, cell), IsEmpty(replies)), 1);
+      }
+      return replies;
+    };
+    Boards total = (G::kNear[target] & parents.sources) != 0 ? count(parents.clones, 0) : Splat(0);
+    for (const int source : Cells(G::kFar[target] & parents.sources))
+      total += count(TargetsOfJump(parents, source), Bit(source));
+    return total;
+  }
+
+  // For the vector of positions from `first` on.
+  template <typename Mapper>
+  HWY_INLINE void CountGrandchildren(size_t first, const Mapper& mapper) {
     const BoardTag tag;
+    Boards own = hn::Load(tag, &own_[first]);
+    const Boards other = hn::Load(tag, &other_[first]);
     const Boards empty = hn::Xor3(Splat(playable_), own, other);
-    const Boards clones = GrowLanes<Board>(own) & empty;
-    Boards sources = own & FarLanes(empty, GrowLanes<Board>(empty));
-    if (const auto stuck = IsEmpty(clones | sources); !hn::AllFalse(tag, stuck))
-      CountSlowly(own, other, stuck, 2);
-    Boards total = CountReplies(clones, other, empty, jumps);
-    while (!hn::AllTrue(tag, IsEmpty(sources))) {
-      const Boards source = LowestCell(sources);
-      sources ^= source;
-      total += CountReplies(JumpTargets(source) & empty, other, empty | source, jumps);
+    const auto landings = mapper.Map(other);
+    // With two cells to land on, the replier still has a move after any quiet one.
+    const Boards room = landings.Any() & empty;
+    const Boards near = GrowLanes<Board>(own);
+    const Boards reach = near | FarLanes<Geometry>(own, near);
+    const auto rare = hn::Or(IsEmpty(room ^ LowestCell(room)), IsEmpty(reach & empty));
+    if (!hn::AllFalse(tag, rare)) CountSlowly(own, other, rare, 2);
+    own = hn::IfThenZeroElse(rare, own);
+
+    Parents parents = {own, other, empty, hn::IfThenZeroElse(rare, near & empty), 0};
+    Bitboard repliers = 0;
+    Bitboard taken = playable_;
+    for (size_t i = first; i < first + kBoardLanes; ++i) {
+      parents.sources |= own_[i];
+      repliers |= other_[i];
+      taken &= own_[i] | other_[i];
     }
+    const Bitboard targets = Reach<Geometry>(parents.sources) & playable_ & ~taken;
+    const Bitboard contact = Grow<Board>(repliers);
+    Boards total = CountAfterQuietMoves(parents, landings, targets & ~contact);
+    for (const int target : Cells(targets & contact))
+      total += CountAfterMovesTo(parents, mapper, target);
     nodes_ += hn::GetLane(hn::SumOfLanes(tag, total));
   }
 

@@ -1,6 +1,8 @@
 #include "eval/fit/network/network_model.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 #include "core/games/game_types.h"
 #include "core/search/searcher.h"
@@ -14,8 +16,21 @@ NetworkExample DescribeIn(const View& view, NetworkModel::Rows& rows) {
   using Tiles = NetworkTiles<!G::Board::kHexagonal>;
   size_t count = 0;
   rows[count++] = static_cast<uint16_t>(Tiles::TallyRow(view));
-  for (const int tile : Cells(Tiles::All(kAllCells<typename G::Board>)))
-    rows[count++] = static_cast<uint16_t>(Tiles::Scattered(Tiles::Row(view, tile)));
+  if constexpr (G::Board::kHexagonal) {
+    for (const int tile : Cells(kAllCells<HexBoard>))
+      rows[count++] = static_cast<uint16_t>(Tiles::Row(view, tile));
+  } else {
+    constexpr size_t kSide = G::Board::kSize - 1;
+    const auto bytes = std::bit_cast<std::array<uint8_t, 8 * kSide>>(TileRowsByRank<kSide>(view));
+    // A whole rank of eight is one vector. What lies past the board is written over.
+#pragma GCC unroll 8
+    for (size_t rank = 0; rank < kSide; ++rank, count += kSide) {
+      for (size_t file = 0; file < 8; ++file) {
+        const size_t tile = 8 * rank + file;
+        rows[count + file] = static_cast<uint16_t>(tile * Tiles::kRowsPerTile + bytes[tile]);
+      }
+    }
+  }
   if constexpr (HasTactics<G>) {
     static_assert(G::kTacticSizes.size() <= kMaxTactics);
     const auto tactics = G::Tactics(view);

@@ -1,6 +1,7 @@
 #include "eval/fit/network/network_trainer.h"
 
 #include <algorithm>
+#include <array>
 #include <barrier>
 #include <cmath>
 #include <numbers>
@@ -39,7 +40,7 @@ Bitboard NetworkTrainer::SymmetryTable::operator()(Bitboard cells) const {
 NetworkTrainer::NetworkTrainer(const FitContext& context, NetworkModel& model, uint64_t positions,
                                std::vector<uint8_t> only_rows)
     : context_(context),
-      kernels_(FitKernelsFor(context.level)),
+      kernels_(SliceKernelsFor(context.level)),
       model_(model),
       only_rows_(std::move(only_rows)),
       inputs_(CountInputs(model)),
@@ -52,19 +53,22 @@ NetworkTrainer::NetworkTrainer(const FitContext& context, NetworkModel& model, u
       mean_(model.shape().size()),
       square_(model.shape().size()),
       learnt_(model.shape().rows),
-      gradient_(model.shape().size()),
+      rounded_(model.shape().outputs_at()),
+      row_gradient_(rounded_.size()),
+      output_gradient_(model.shape().size() - rounded_.size()),
       used_(threads_, std::vector<uint8_t>(model.shape().rows)),
       rows_(chunk_size_),
-      errors_(chunk_size_),
-      units_(chunk_size_ * model.shape().hidden),
-      slopes_(units_.size()) {
+      lessons_(chunk_size_),
+      sums_(chunk_size_ * model.shape().hidden),
+      slopes_(sums_.size()) {
   for (const Symmetry& symmetry : context.rules->grid().symmetries())
     symmetries_.emplace_back(symmetry);
 }
 
 uint64_t NetworkTrainer::Memory(const NetworkShape& shape) {
-  return sizeof(float) * (3 * shape.size() + 2 * kMaxBatch * shape.hidden) +
-         kMaxBatch * sizeof(NetworkModel::Rows);
+  return (3 * sizeof(float) + sizeof(int16_t)) * shape.size() +
+         kMaxBatch * (sizeof(NetworkModel::Rows) + sizeof(Lesson) +
+                      (sizeof(float) + sizeof(int16_t)) * shape.hidden);
 }
 
 FitState NetworkTrainer::State() {
@@ -79,14 +83,20 @@ FitState NetworkTrainer::State() {
 void NetworkTrainer::Learn(std::span<const Sample> samples) {
   std::vector<uint8_t> turns(samples.size());
   for (uint8_t& turn : turns) turn = static_cast<uint8_t>(random_.Below(symmetries_.size()));
+  const NetworkShape& shape = model_.shape();
+  for (size_t row = 0; row < shape.rows; ++row)
+    kernels_.round_row(model_.values() + row * shape.hidden, row, Slices(rounded_));
   std::barrier barrier(static_cast<std::ptrdiff_t>(threads_));
   InParallel(threads_, [&](size_t thread) {
     for (size_t batch = 0; batch < samples.size(); batch += batch_size_) {
       const size_t end = std::min(batch + batch_size_, samples.size());
       for (size_t first = batch; first < end; first += chunk_size_) {
         const size_t count = std::min(chunk_size_, end - first);
-        for (size_t i = count * thread / threads_; i < count * (thread + 1) / threads_; ++i)
-          FindError(samples[first + i], symmetries_[turns[first + i]], i);
+        const size_t from = count * thread / threads_;
+        const size_t to = count * (thread + 1) / threads_;
+        for (size_t i = from; i < to; ++i)
+          Describe(samples[first + i], symmetries_[turns[first + i]], i);
+        FindErrors(from, to);
         barrier.arrive_and_wait();
         AddGradients(thread, count);
         if (first + count == end) Step(thread, seen_ + static_cast<double>(batch));
@@ -98,14 +108,20 @@ void NetworkTrainer::Learn(std::span<const Sample> samples) {
   context_.progress(seen_ / total_);
 }
 
-void NetworkTrainer::FindError(const Sample& sample, const SymmetryTable& turn, size_t slot) {
+void NetworkTrainer::Describe(const Sample& sample, const SymmetryTable& turn, size_t slot) {
   const View view = {turn(sample.own), turn(sample.other),
                      sample.blocked != 0 ? turn(sample.blocked) : 0, sample.own_ejected,
                      sample.other_ejected};
-  NetworkExample example = model_.Describe(view, rows_[slot]);
-  example.target = sample.Target(static_cast<float>(context_.settings.score_weight()));
-  const size_t at = slot * model_.shape().hidden;
-  errors_[slot] = kernels_.network_error(model_.numbers(), example, &units_[at], &slopes_[at]);
+  lessons_[slot] = {.target = sample.Target(static_cast<float>(context_.settings.score_weight())),
+                    .stage = static_cast<uint32_t>(model_.Describe(view, rows_[slot]).stage)};
+}
+
+void NetworkTrainer::FindErrors(size_t first, size_t end) {
+  if (first == end) return;
+  kernels_.sum_rows({rows_[first].data(), rows_[first].size(), inputs_, first, end - first},
+                    Slices(rounded_), Slices(sums_));
+  kernels_.find_errors(first, end, model_.values() + model_.shape().outputs_at(), Slices(sums_),
+                       lessons_.data(), Slices(slopes_));
 }
 
 void NetworkTrainer::AddGradients(size_t thread, size_t count) {
@@ -115,14 +131,14 @@ void NetworkTrainer::AddGradients(size_t thread, size_t count) {
   };
   const size_t begin = first_input(thread);
   const size_t inputs = first_input(thread + 1) - begin;
-  const NetworkNumbers network = model_.numbers();
+  if (thread == 0 && only_rows_.empty())
+    kernels_.add_to_outputs(count, Slices(sums_), lessons_.data(), output_gradient_.data());
+  kernels_.add_to_rows({rows_[0].data() + begin, rows_[0].size(), inputs, 0, count},
+                       Slices(slopes_), Slices(row_gradient_));
   uint8_t* used = used_[thread].data();
-  for (size_t slot = 0; slot < count; ++slot) {
-    const uint16_t* rows = rows_[slot].data() + begin;
-    const size_t at = slot * network.hidden;
-    if (thread == 0) kernels_.add_to_outputs(network, errors_[slot], &units_[at], gradient_.data());
-    kernels_.add_to_rows(network, rows, inputs, &slopes_[at], gradient_.data());
-    for (size_t i = 0; i < inputs; ++i) used[rows[i]] = 1;
+  for (const NetworkModel::Rows& rows : std::span(rows_).first(count)) {
+#pragma GCC unroll 8
+    for (const uint16_t row : std::span(rows).subspan(begin, inputs)) used[row] = 1;
   }
 }
 
@@ -134,23 +150,26 @@ void NetworkTrainer::Step(size_t thread, double seen) {
   const AdamStep step = {static_cast<float>(rate), 1 / static_cast<float>(batch_size_),
                          static_cast<float>(rate * context_.settings.regularization()),
                          NetworkModel::kWeightLimit};
-  const auto update = [&](size_t at, size_t count, bool changes) {
-    if (changes) {
-      kernels_.adam(step, model_.values() + at, &gradient_[at], &mean_[at], &square_[at], count);
-    } else {
-      std::fill_n(&gradient_[at], count, 0.0F);
-    }
+  const auto update = [&](size_t at, std::span<float> gradient) {
+    FitKernelsFor(context_.level)
+        .adam(step, model_.values() + at, gradient.data(), &mean_[at], &square_[at],
+              gradient.size());
   };
   const NetworkShape& shape = model_.shape();
+  const Sliced<float> gradients = Slices(row_gradient_);
+  const Sliced<int16_t> rounded = Slices(rounded_);
+  alignas(64) std::array<float, kMaxHiddenUnits> gradient{};
   std::vector<uint8_t>& used = used_[thread];
   for (size_t row = 0; row < shape.rows; ++row) {
     if (used[row] == 0) continue;
-    update(row * shape.hidden, shape.hidden, only_rows_.empty() || only_rows_[row] != 0);
     used[row] = 0;
     if (learnt_[row] == 0) learnt_[row] = 1;  // Other threads share the cache line.
+    kernels_.take_row(gradients, row, gradient.data());
+    if (!only_rows_.empty() && only_rows_[row] == 0) continue;
+    update(row * shape.hidden, std::span(gradient).first(shape.hidden));
+    kernels_.round_row(model_.values() + row * shape.hidden, row, rounded);
   }
-  if (thread == 0)
-    update(shape.outputs_at(), shape.size() - shape.outputs_at(), only_rows_.empty());
+  if (thread == 0 && only_rows_.empty()) update(shape.outputs_at(), output_gradient_);
 }
 
 }  // namespace sumito

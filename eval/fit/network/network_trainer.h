@@ -8,6 +8,7 @@
 
 #include "core/memory/aligned.h"
 #include "eval/fit/network/network_model.h"
+#include "eval/fit/network/slice_kernels.h"
 
 namespace sumito {
 
@@ -15,6 +16,9 @@ namespace sumito {
 // own. So the threads first share out a batch's positions, to find their errors, and then the
 // inputs, to add those errors to the rows. Each row's gradient is summed by one thread in the order
 // of the positions, and the result is the same on any number of threads.
+//
+// Errors are found with the rows rounded as the search has them, which halves the bytes to read.
+// The steps change the model's floats, in which small ones add up.
 class NetworkTrainer {
  public:
   // For `context.settings.epochs()` passes over `positions`. Changes only the rows that `only_rows`
@@ -43,15 +47,22 @@ class NetworkTrainer {
     std::array<Bitboard, size_t{8} * 256> images_{};
   };
 
-  // The first phase, for the chunk's `slot`th position.
-  void FindError(const Sample& sample, const SymmetryTable& turn, size_t slot);
+  // Sets a position of the chunk.
+  void Describe(const Sample& sample, const SymmetryTable& turn, size_t slot);
+  // The first phase, for some of the chunk's positions.
+  void FindErrors(size_t first, size_t end);
   // The second, for this thread's inputs and the chunk's first `count` positions.
   void AddGradients(size_t thread, size_t count);
   // Updates the rows that this thread has added to.
   void Step(size_t thread, double seen);
 
+  template <typename T>
+  Sliced<T> Slices(AlignedVector<T>& numbers) const {
+    return {numbers.data(), numbers.size() / model_.shape().hidden, model_.shape().hidden};
+  }
+
   const FitContext& context_;
-  const FitKernels& kernels_;
+  const SliceKernels& kernels_;
   NetworkModel& model_;
   std::vector<uint8_t> only_rows_;
   std::vector<SymmetryTable> symmetries_;
@@ -67,13 +78,16 @@ class NetworkTrainer {
   AlignedVector<float> square_;
   std::vector<uint8_t> learnt_;
 
-  AlignedVector<float> gradient_;           // Zero between batches.
+  AlignedVector<int16_t> rounded_;  // The model's rows, sliced.
+  // Both are zero between batches. The rows' is sliced.
+  AlignedVector<float> row_gradient_;
+  AlignedVector<float> output_gradient_;
   std::vector<std::vector<uint8_t>> used_;  // By thread and row, in this batch.
 
-  // For each position of a chunk.
+  // For each position of a chunk. The sums and slopes are sliced.
   std::vector<NetworkModel::Rows> rows_;
-  std::vector<NetworkError> errors_;
-  AlignedVector<float> units_;
+  std::vector<Lesson> lessons_;
+  AlignedVector<int16_t> sums_;
   AlignedVector<float> slopes_;
 };
 

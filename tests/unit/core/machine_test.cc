@@ -29,7 +29,9 @@ TEST(SimdLevels, NeedEveryFeatureThatTheirKernelsMayUse) {
     return X86Levels([&](std::string_view feature) { return feature != missing; }).back();
   };
   EXPECT_EQ(best_without("avxvnni"), SimdLevel::kAvx512);
-  for (const char* feature : {"avx512bw", "avx512vbmi", "avx512vpopcntdq", "vaes", "vpclmulqdq"})
+  for (const char* feature : {"avx512vbmi", "avx512vnni", "avx512vpopcntdq", "vaes", "vpclmulqdq"})
+    EXPECT_EQ(best_without(feature), SimdLevel::kAvx512Bw) << feature;
+  for (const char* feature : {"avx512f", "avx512cd", "avx512vl", "avx512dq", "avx512bw"})
     EXPECT_EQ(best_without(feature), SimdLevel::kAvx2) << feature;
   for (const char* feature : {"avx2", "bmi", "bmi2", "fma", "f16c", "popcnt", "pclmul"})
     EXPECT_EQ(best_without(feature), SimdLevel::kScalar) << feature;

@@ -1,7 +1,9 @@
 #include <set>
 
+#include "core/search/table.h"
 #include "eval/engines/bench.h"
 #include "eval/engines/searchers.h"
+#include "eval/models/score_cache.h"
 #include "tests/unit/support.h"
 
 namespace sumito {
@@ -31,6 +33,68 @@ TEST(Search, ShippedWeightsPlayAlikeAtEveryLevel) {
           << rules->name();
     }
   }
+}
+
+// The signature is of `material`. These pin the models' inputs and arithmetic too.
+TEST(Search, ShippedWeightsSearchTheNodesOfTheirRevision) {
+  for (const auto& [game, nodes] : {std::pair{"ataxx", 17966},
+                                    {"ataxx8", 25335},
+                                    {"dominate", 9700},
+                                    {"hexxagon", 14614},
+                                    {"abalone", 30601},
+                                    {"abalone3", 42937},
+                                    {"abalone4", 15868},
+                                    {"abalone5", 65572},
+                                    {"abalone6", 38933}}) {
+    const Rules& rules = GameNamed(game);
+    const SharedWeights weights = *LoadWeights(ShippedWeights(rules), rules);
+    EXPECT_EQ(RunBench(weights, SupportedSimdLevels().back(), 4, 40).nodes, nodes) << game;
+  }
+}
+
+TEST(Search, CarriesNothingOverFromAnotherGame) {
+  for (const char* game : {"ataxx", "abalone"}) {
+    const Rules& rules = GameNamed(game);
+    const SharedWeights weights = *LoadWeights(ShippedWeights(rules), rules);
+    const auto used = MakeSearcher(weights, SupportedSimdLevels().back());
+    for (const uint64_t nodes : {3000, 3000, 300, 9000}) {
+      const auto result_of = [&](Searcher& searcher) {
+        searcher.NewGame(DefaultSearchOptions(rules), {.nodes = nodes});
+        const SearchResult result =
+            searcher.Search(GameState(rules, rules.DefaultStart()), {.nodes = nodes}, {});
+        return std::tuple(result.move, result.score, result.depth, result.nodes);
+      };
+      EXPECT_EQ(result_of(*used), result_of(*MakeSearcher(weights, SupportedSimdLevels().back())));
+    }
+  }
+}
+
+TEST(TranspositionTable, ForgetsItsEntriesWhenReset) {
+  TranspositionTable table;
+  table.Reset(0, {.nodes = 1000});
+  table.Store(77, MakeMove(1, 2), 50, 9, 0, kLowerBound);
+  EXPECT_EQ(table.Probe(77).move, MakeMove(1, 2));
+  table.Reset(0, {.nodes = 1000});
+  EXPECT_EQ(table.Probe(77).move, kNoMove);
+  table.Store(77, kNoMove, 20, 1, 0, kUpperBound);
+  EXPECT_EQ(table.Probe(77).Score(0), 20);
+  EXPECT_EQ(table.Probe(77).move, kNoMove);
+}
+
+TEST(ScoreCache, GivesEachViewItsOwnScore) {
+  const auto cache = std::make_unique<ScoreCache>();
+  Random random(3);
+  int evaluated = 0;
+  for (int i = 0; i < 50'000; ++i) {
+    const View view = {random.Below(32), random.Below(32) << 5, random.Below(2) << 10,
+                       static_cast<uint8_t>(random.Below(7)),
+                       static_cast<uint8_t>(random.Below(2))};
+    // Some are too large for an entry.
+    const auto score = static_cast<int>((view.own | view.other | view.blocked) +
+                                        2048 * view.other_ejected + 4096 * 2 * view.own_ejected);
+    ASSERT_EQ(cache->Get(view, [&] { return ++evaluated, score; }), score);
+  }
+  EXPECT_LT(evaluated, 49'000);
 }
 
 // Ordering scores have 16 bits, and each level works them out in its own way.

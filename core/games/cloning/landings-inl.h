@@ -1,0 +1,126 @@
+// Where the stones of a cloning game can land, for a position in each lane.
+// Compiled once for each SIMD level; see core/simd/dispatch.h.
+#if defined(SUMITO_CORE_GAMES_CLONING_LANDINGS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef SUMITO_CORE_GAMES_CLONING_LANDINGS_INL_H_
+#undef SUMITO_CORE_GAMES_CLONING_LANDINGS_INL_H_
+#else
+#define SUMITO_CORE_GAMES_CLONING_LANDINGS_INL_H_
+#endif
+
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "core/simd/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sumito::HWY_NAMESPACE {
+
+// For each cell, how many moves would land there if it were empty. The moves come in `Sets` sets of
+// targets.
+template <size_t Sets>
+class Landings {
+ public:
+  HWY_INLINE explicit Landings(const std::array<Boards, Sets>& targets) {
+    AddUpSets(targets, digits_.data());
+  }
+
+  // The cells on which any move would land.
+  HWY_INLINE Boards Any() const {
+    Boards cells = Splat(0);
+#pragma GCC unroll 8
+    for (const Boards& digit : digits_) cells |= digit;
+    return cells;
+  }
+
+  HWY_INLINE Boards CountMoves(Boards empty) const {
+    LaneCounter counter;
+#pragma GCC unroll 8
+    for (size_t i = 1; i <= digits_.size(); ++i) {
+      counter.Double();
+      counter.Add(digits_[digits_.size() - i] & empty);
+    }
+    return counter.Total();
+  }
+
+ private:
+  std::array<Boards, std::bit_width(Sets)> digits_;
+};
+
+// The cells a jump away from `cells`, given `near` = GrowLanes(cells), and perhaps some of `near`.
+template <typename Geometry>
+HWY_INLINE Boards FarLanes(Boards cells, Boards near) {
+  using Board = typename Geometry::Board;
+  if constexpr (Geometry::kJumpsWholeRing) return GrowLanes<Board>(near);
+  return PullAnyLanes<Board, Geometry::kJumps>(cells);
+}
+
+// Maps jumps a direction at a time, at the same cost for any number of stones.
+template <typename Geometry>
+class MapperByDirection {
+  using Board = typename Geometry::Board;
+  static constexpr size_t kJumps = Geometry::kJumps.size();
+
+ public:
+  static HWY_INLINE Landings<kJumps + 1> Map(Boards stones) {
+    return Map(stones, std::make_index_sequence<kJumps>());
+  }
+
+ private:
+  template <size_t... I>
+  static HWY_INLINE Landings<kJumps + 1> Map(Boards stones, std::index_sequence<I...> /*jumps*/) {
+    return Landings<kJumps + 1>(
+        {GrowLanes<Board>(stones), JumpsBy<Geometry::kJumps[I]>(stones)...});
+  }
+
+  // On a square board the shifts by column are shared among steps.
+  template <Point Step>
+  static HWY_INLINE Boards JumpsBy(Boards stones) {
+    if constexpr (Board::kHexagonal) return PullLanes<Board, Step>(stones);
+    return ShiftLanes<Board, Point{Step.row, 0}>(PullLanes<Board, Point{0, Step.column}>(stones));
+  }
+};
+
+// Maps jumps a stone at a time, for any subset of a few stones.
+template <typename Geometry>
+class MapperByStone {
+  using Board = typename Geometry::Board;
+  // With the clones, their counts fit three digits.
+  static constexpr size_t kCapacity = 6;
+
+ public:
+  // Returns false if going by direction would be cheaper.
+  HWY_INLINE bool SetStones(Boards stones) {
+    if (Geometry::kJumps.size() <= kCapacity) return false;
+#pragma GCC unroll 8
+    for (Boards& stone : stones_) {
+      stone = LowestCell(stones);
+      stones ^= stone;
+    }
+    if (!hn::AllTrue(BoardTag(), IsEmpty(stones))) return false;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kCapacity; ++i) {
+      const Boards near = GrowLanes<Board>(stones_[i]);
+      targets_[i] = hn::AndNot(near, FarLanes<Geometry>(stones_[i], near));
+    }
+    return true;
+  }
+
+  HWY_INLINE Landings<kCapacity + 1> Map(Boards stones) const {
+    std::array<Boards, kCapacity + 1> sets;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kCapacity; ++i)
+      sets[i] = hn::IfThenElseZero(hn::TestBit(stones, stones_[i]), targets_[i]);
+    sets[kCapacity] = GrowLanes<Board>(stones);
+    return Landings<kCapacity + 1>(sets);
+  }
+
+ private:
+  std::array<Boards, kCapacity> stones_;
+  std::array<Boards, kCapacity> targets_;
+};
+
+}  // namespace sumito::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

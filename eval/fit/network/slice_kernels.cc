@@ -1,0 +1,193 @@
+#include "eval/fit/network/slice_kernels.h"
+
+#include <cmath>
+
+#include "core/board/boards.h"
+
+namespace sumito {
+namespace {
+
+#if defined(__AVX512BW__)
+constexpr size_t kVectorBytes = 64;
+#elif defined(__AVX2__)
+constexpr size_t kVectorBytes = 32;
+#else
+constexpr size_t kVectorBytes = 16;
+#endif
+
+// As many inputs as have their usual rows of one slice in the first-level cache together.
+constexpr size_t kInputsSummedTogether = 13;
+constexpr size_t kInputsAddedTogether = 7;
+
+// One item's numbers in a slice, held in registers.
+template <typename T>
+class Units {
+ public:
+  static Units Load(const T* numbers) {
+    Units units;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kVectors; ++i)
+      units.vectors_[i] = reinterpret_cast<const Vector*>(numbers)[i];
+    return units;
+  }
+
+  void Store(T* numbers) const {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kVectors; ++i) reinterpret_cast<Vector*>(numbers)[i] = vectors_[i];
+  }
+
+  Units operator+(const Units& other) const {
+    Units sum;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kVectors; ++i) sum.vectors_[i] = vectors_[i] + other.vectors_[i];
+    return sum;
+  }
+
+ private:
+  // NOLINTNEXTLINE(modernize-use-using): GCC drops these attributes from a dependent alias.
+  typedef T Vector __attribute__((vector_size(kVectorBytes), may_alias));
+  static constexpr size_t kVectors = kSliceUnits * sizeof(T) / kVectorBytes;
+
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): and from a template argument.
+  Vector vectors_[kVectors] = {};
+};
+
+// Calls visit<N>(first input) for groups of at most `Most` inputs, as even in size as can be.
+template <size_t Most, typename Visit>
+void ForEachGroup(size_t inputs, Visit visit) {
+  const size_t groups = (inputs + Most - 1) / Most;
+  for (size_t group = 0; group < groups; ++group) {
+    const size_t first = inputs * group / groups;
+    const size_t size = inputs * (group + 1) / groups - first;
+    Unroll<Most>([&](auto i) {
+      if (size == i + 1) visit.template operator()<i + 1>(first);
+    });
+  }
+}
+
+[[gnu::flatten]] void SumRows(const PickedRows& picked, Sliced<int16_t> rows,
+                              Sliced<int16_t> sums) {
+  using Sums = Units<uint16_t>;   // They wrap, as in play.
+  const PickedRows run = picked;  // A copy, which the stores below cannot change.
+  for (size_t unit = 0; unit < rows.hidden; unit += kSliceUnits) {
+    const auto* slice = reinterpret_cast<const uint16_t*>(rows.At(0, unit));
+    ForEachGroup<kInputsSummedTogether>(run.inputs, [&]<size_t N>(size_t input) {
+      auto* out = reinterpret_cast<uint16_t*>(sums.At(run.first, unit));
+      const uint16_t* row = run.rows + input;
+      for (size_t p = 0; p < run.positions; ++p, row += run.stride, out += kSliceUnits) {
+        Sums sum = input == 0 ? Sums() : Sums::Load(out);
+#pragma GCC unroll 16
+        for (size_t i = 0; i < N; ++i) sum = sum + Sums::Load(slice + row[i] * kSliceUnits);
+        sum.Store(out);
+      }
+    });
+  }
+}
+
+[[gnu::flatten]] void AddToRows(const PickedRows& picked, Sliced<float> slopes,
+                                Sliced<float> gradient) {
+  const PickedRows run = picked;
+  for (size_t unit = 0; unit < gradient.hidden; unit += kSliceUnits) {
+    float* slice = gradient.At(0, unit);
+    ForEachGroup<kInputsAddedTogether>(run.inputs, [&]<size_t N>(size_t input) {
+      const float* in = slopes.At(run.first, unit);
+      const uint16_t* row = run.rows + input;
+      for (size_t p = 0; p < run.positions; ++p, row += run.stride, in += kSliceUnits) {
+        const auto slope = Units<float>::Load(in);
+#pragma GCC unroll 16
+        for (size_t i = 0; i < N; ++i) {
+          float* at = slice + row[i] * kSliceUnits;
+          (Units<float>::Load(at) + slope).Store(at);
+        }
+      }
+    });
+  }
+}
+
+// A hidden unit before it is squared, from 0 to kHiddenOne.
+[[gnu::always_inline]] inline float Clipped(int16_t sum) {
+  const int16_t floored = sum > 0 ? sum : int16_t{0};
+  return floored < kHiddenOne ? floored : int16_t{kHiddenOne};
+}
+
+constexpr float kPerSquare = 1.0F / (kHiddenOne * kHiddenOne);
+
+// In three loops, so that the processor overlaps the positions' long chains of arithmetic.
+void FindErrors(size_t first, size_t end, const float* outputs, Sliced<int16_t> sums,
+                Lesson* lessons, Sliced<float> slopes) {
+  const size_t hidden = sums.hidden;
+  for (size_t p = first; p < end; ++p) {
+    Units<float> total;
+    for (size_t unit = 0; unit < hidden; unit += kSliceUnits) {
+      const int16_t* sum = sums.At(p, unit);
+      const float* weights = outputs + lessons[p].stage * hidden + unit;
+      alignas(64) float terms[kSliceUnits];  // NOLINT(modernize-avoid-c-arrays)
+#pragma omp simd
+      for (size_t i = 0; i < kSliceUnits; ++i)
+        terms[i] = Clipped(sum[i]) * Clipped(sum[i]) * weights[i];
+      total = total + Units<float>::Load(terms);
+    }
+    alignas(64) float terms[kSliceUnits];  // NOLINT(modernize-avoid-c-arrays)
+    total.Store(terms);
+    Unroll<5>([&](auto step) {
+      constexpr size_t kHalf = kSliceUnits >> (step + 1);
+#pragma omp simd
+      for (size_t i = 0; i < kHalf; ++i) terms[i] += terms[kHalf + i];
+    });
+    lessons[p].error = terms[0] * kPerSquare + outputs[kNetworkStages * hidden + lessons[p].stage];
+  }
+  for (size_t p = first; p < end; ++p)
+    lessons[p].error = 1 / (1 + expf(-lessons[p].error)) - lessons[p].target;
+  for (size_t unit = 0; unit < hidden; unit += kSliceUnits) {
+    for (size_t p = first; p < end; ++p) {
+      const int16_t* sum = sums.At(p, unit);
+      const float* weights = outputs + lessons[p].stage * hidden + unit;
+      const float scale = lessons[p].error * (2.0F / kHiddenOne);
+      float* slope = slopes.At(p, unit);
+#pragma omp simd
+      for (size_t i = 0; i < kSliceUnits; ++i) {
+        const int16_t inside = static_cast<uint16_t>(sum[i]) < kHiddenOne ? sum[i] : int16_t{0};
+        slope[i] = scale * static_cast<float>(inside) * weights[i];
+      }
+    }
+  }
+}
+
+void AddToOutputs(size_t positions, Sliced<int16_t> sums, const Lesson* lessons, float* gradient) {
+  for (size_t p = 0; p < positions; ++p) {
+    const Lesson lesson = lessons[p];
+    gradient[kNetworkStages * sums.hidden + lesson.stage] += lesson.error;
+    for (size_t unit = 0; unit < sums.hidden; unit += kSliceUnits) {
+      const int16_t* sum = sums.At(p, unit);
+      float* out = gradient + lesson.stage * sums.hidden + unit;
+#pragma omp simd
+      for (size_t i = 0; i < kSliceUnits; ++i)
+        out[i] += lesson.error * kPerSquare * Clipped(sum[i]) * Clipped(sum[i]);
+    }
+  }
+}
+
+[[gnu::flatten]] void TakeRow(Sliced<float> from, size_t row, float* values) {
+  for (size_t unit = 0; unit < from.hidden; unit += kSliceUnits) {
+    Units<float>::Load(from.At(row, unit)).Store(values + unit);
+    Units<float>().Store(from.At(row, unit));
+  }
+}
+
+void RoundRow(const float* values, size_t row, Sliced<int16_t> to) {
+  for (size_t unit = 0; unit < to.hidden; unit += kSliceUnits) {
+    int16_t* out = to.At(row, unit);
+#pragma omp simd
+    for (size_t i = 0; i < kSliceUnits; ++i) {
+      const float value = values[unit + i] * kHiddenOne;
+      out[i] = static_cast<int16_t>(static_cast<int32_t>(value + copysignf(0.5F, value)));
+    }
+  }
+}
+
+}  // namespace
+
+constinit const SliceKernels SUMITO_SLICE_KERNELS = {SumRows,      FindErrors, AddToRows,
+                                                     AddToOutputs, TakeRow,    RoundRow};
+
+}  // namespace sumito

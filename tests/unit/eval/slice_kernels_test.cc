@@ -1,0 +1,73 @@
+#include "eval/fit/network/slice_kernels.h"
+
+#include <cmath>
+
+#include "core/memory/aligned.h"
+#include "eval/fit/network/network_model.h"
+#include "tests/unit/support.h"
+
+namespace sumito {
+namespace {
+
+struct Batch {
+  std::vector<NetworkModel::Rows> rows;
+  std::vector<Lesson> lessons;
+  size_t inputs = 0;
+};
+
+// In the model's own order.
+std::vector<float> SlicedGradient(const SliceKernels& kernels, NetworkModel& model, Batch batch) {
+  const NetworkShape& shape = model.shape();
+  const size_t count = batch.rows.size();
+  AlignedVector<int16_t> rounded(shape.outputs_at());
+  AlignedVector<float> row_gradient(shape.outputs_at());
+  AlignedVector<int16_t> sums(count * shape.hidden);
+  AlignedVector<float> slopes(count * shape.hidden);
+  const auto sliced = [&]<typename T>(AlignedVector<T>& numbers) {
+    return Sliced<T>{numbers.data(), numbers.size() / shape.hidden, shape.hidden};
+  };
+  for (size_t row = 0; row < shape.rows; ++row)
+    kernels.round_row(model.values() + row * shape.hidden, row, sliced(rounded));
+  const PickedRows picked = {batch.rows[0].data(), batch.rows[0].size(), batch.inputs, 0, count};
+  kernels.sum_rows(picked, sliced(rounded), sliced(sums));
+  kernels.find_errors(0, count, model.values() + shape.outputs_at(), sliced(sums),
+                      batch.lessons.data(), sliced(slopes));
+  kernels.add_to_rows(picked, sliced(slopes), sliced(row_gradient));
+  AlignedVector<float> gradient(shape.size());
+  kernels.add_to_outputs(count, sliced(sums), batch.lessons.data(), &gradient[shape.outputs_at()]);
+  for (size_t row = 0; row < shape.rows; ++row)
+    kernels.take_row(sliced(row_gradient), row, &gradient[row * shape.hidden]);
+  EXPECT_EQ(std::ranges::count(row_gradient, 0.0F), row_gradient.size());
+  return {gradient.begin(), gradient.end()};
+}
+
+TEST(SliceKernels, GiveTheGradientOfOnePositionAtATime) {
+  for (const auto& [game, hidden] : {std::pair{"ataxx", 64}, {"abalone", 96}}) {
+    const Rules& rules = GameNamed(game);
+    NetworkModel model(rules, hidden, 5);
+    // Even steps: rounding changes nothing, and no sum is exactly 1, where the slope breaks.
+    for (float& value : std::span(model.values(), model.shape().outputs_at()))
+      value = 4 * std::round(value * kHiddenOne / 2) / kHiddenOne;
+    Batch batch;
+    Random random(6);
+    std::vector<float> expected(model.shape().size());
+    for (const Position& position : RandomPositions(rules, 1)) {
+      NetworkExample example = model.Describe(rules.Look(position), batch.rows.emplace_back());
+      example.target = static_cast<float>(random.Uniform());
+      batch.inputs = example.row_count;
+      batch.lessons.push_back({example.target, 0, static_cast<uint32_t>(example.stage)});
+      kBaselineFitKernels.network_pass(model.numbers(), example, expected.data());
+    }
+    ASSERT_GT(std::ranges::max(expected), 1) << game;
+    for (const SimdLevel level : SupportedSimdLevels()) {
+      const std::vector<float> gradient = SlicedGradient(SliceKernelsFor(level), model, batch);
+      float worst = 0;
+      for (size_t i = 0; i < gradient.size(); ++i)
+        worst = std::max(worst, std::abs(gradient[i] - expected[i]));
+      EXPECT_LT(worst, 2e-3) << game << " " << SimdName(level);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace sumito
