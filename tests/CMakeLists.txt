@@ -10,7 +10,7 @@ set_target_properties(concurrency_test PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(concurrency_test PRIVATE sumito_coordinator sumito_worker GTest::gmock_main)
 add_test(NAME concurrency COMMAND concurrency_test)
 
-foreach(tool bare_loop faulty_worker newton_against_adam sleeping_engine swarm)
+foreach(tool bare_loop faulty_worker machine_limits network_inputs newton_against_adam sleeping_engine swarm)
   add_executable(${tool} tools/${tool}.cc)
   set_target_properties(${tool} PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(${tool} PRIVATE sumito_worker)
