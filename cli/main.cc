@@ -9,6 +9,7 @@
 #include "absl/debugging/symbolize.h"
 #include "absl/synchronization/mutex.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/store/store_commands.h"
 #include "cli/output/failure.h"
 #include "cli/output/logging.h"
 
@@ -22,11 +23,12 @@ CommandResult Run(const std::vector<std::string>& arguments, bool& json) {
   for (const std::string& argument : arguments) global.command_line += " " + ShellWord(argument);
   CommandResult result = RunCommandLine(arguments, [&](const Command& root) {
     global.AddAll(root);
-    for (const auto add : {AddTuningCommands, AddChoosingCommands, AddDataCommands,
-                           AddMatchCommands, AddRatingCommands, AddAnalyseCommands,
-                           AddExploreCommands, AddBookCommands, AddEngineCommands, AddJobsCommands,
-                           AddClusterCommands, AddVerifyCommand, AddDashboardCommand,
-                           AddTokenCommands, AddCoreCommands, AddReplayCommand, AddPlayCommand}) {
+    for (const auto add :
+         {AddTuningCommands, AddChoosingCommands, AddDataCommands, AddMatchCommands,
+          AddRatingCommands, AddAnalyseCommands, AddExploreCommands, AddBookCommands,
+          AddEngineCommands, AddJobsCommands, AddClusterCommands, AddPruneCommand, AddVerifyCommand,
+          AddDashboardCommand, AddTokenCommands, AddCoreCommands, AddReplayCommand,
+          AddPlayCommand}) {
       add(root, global);
     }
   });

@@ -9,7 +9,7 @@ add_custom_command(OUTPUT portable/httplib.cc
 file(GLOB spdlog_sources "${sources}/spdlog/src/*.cpp")
 list(FILTER spdlog_sources EXCLUDE REGEX "/(fmt|bundled_fmtlib_format)[.]cpp$")
 
-add_executable(sumito-portable EXCLUDE_FROM_ALL $<TARGET_OBJECTS:sumito> cmake/portable_lookup.cc
+add_executable(sumito-portable EXCLUDE_FROM_ALL $<TARGET_OBJECTS:sumito> cmake/portable_libc.cc
   "${PROJECT_BINARY_DIR}/portable/httplib.cc" "${sources}/fmtlib/src/format.cc"
   "${sources}/fmtlib/src/os.cc" ${spdlog_sources})
 set_target_properties(sumito-portable PROPERTIES UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
@@ -34,6 +34,6 @@ pkg_check_modules(portable REQUIRED grpc++ protobuf absl_failure_signal_handler 
 list(REMOVE_DUPLICATES portable_STATIC_LIBRARIES)
 add_dependencies(sumito-portable sumito)
 set_target_properties(sumito-portable PROPERTIES LINK_DEPENDS "${archives}")
-target_link_options(sumito-portable PRIVATE -static -s)
+target_link_options(sumito-portable PRIVATE -static -s -Wl,--wrap=gnu_get_libc_version)
 target_link_libraries(sumito-portable PRIVATE
   -Wl,--start-group ${archives} ${portable_STATIC_LIBRARIES} csv -Wl,--end-group)

@@ -22,18 +22,11 @@ using Stub = v1::Control::Stub;
 // How long a coordinator that holds the directory may take to start answering, or to leave.
 constexpr std::chrono::seconds kHandover{30};
 
-absl::Status StreamGames(Stub& stub, const std::string& token, uint64_t job,
-                         absl::FunctionRef<absl::Status(const v1::GameRecords&)> take) {
+absl::Status CallOnce(const std::shared_ptr<grpc::Channel>& channel, const std::string& token,
+                      Session::AnyCall call) {
   grpc::ClientContext context;
   PresentToken(token, context);
-  v1::JobRequest request;
-  request.set_id(job);
-  const auto stream = stub.ExportGames(&context, request);
-  absl::Status status;
-  for (v1::GameRecords games; status.ok() && stream->Read(&games);) status = take(games);
-  if (!status.ok()) context.TryCancel();
-  status.Update(FromGrpc(stream->Finish()));
-  return status;
+  return call(channel, context);
 }
 
 }  // namespace
@@ -151,12 +144,20 @@ absl::StatusOr<Reply> Session::Call(Method method, const Request& request) {
   });
 }
 
-absl::Status Session::CallWith(
-    absl::FunctionRef<absl::Status(const std::shared_ptr<grpc::Channel>&, grpc::ClientContext&)>
-        call) {
-  grpc::ClientContext context;
-  PresentToken(join_.token(), context);
-  return call(connection_->channel, context);
+absl::Status Session::CallWith(AnyCall call) {
+  return Retrying([&]() -> absl::StatusOr<bool> {
+           SUMITO_RETURN_IF_ERROR(CallOnce(connection_->channel, join_.token(), call));
+           return true;
+         })
+      .status();
+}
+
+absl::Status Session::ReadWith(AnyCall call) {
+  if (is_remote() || is_own()) return CallOnce(connection_->channel, join_.token(), call);
+  SUMITO_ASSIGN_OR_RETURN(const auto reader,
+                          Coordinator::Start({.kind = CoordinatorOptions::Kind::kReader,
+                                              .data_directory = options_.data}));
+  return CallOnce(reader->InProcessChannel(), reader->join().token(), call);
 }
 
 absl::StatusOr<v1::JobStatus> Session::Submit(const v1::SubmitRequest& request) {
@@ -254,15 +255,17 @@ absl::StatusOr<std::string> Session::Download(const std::string& sha256) {
 
 absl::Status Session::ExportGames(uint64_t job,
                                   absl::FunctionRef<absl::Status(const v1::GameRecords&)> take) {
-  // Another command's coordinator may end at any moment, so the games come straight from the store.
-  if (!is_remote() && !is_own()) {
-    SUMITO_ASSIGN_OR_RETURN(const auto reader,
-                            Coordinator::Start({.kind = CoordinatorOptions::Kind::kReader,
-                                                .data_directory = options_.data}));
-    return StreamGames(*v1::Control::NewStub(reader->InProcessChannel()), reader->join().token(),
-                       job, take);
-  }
-  return StreamGames(*connection_->stub, join_.token(), job, take);
+  v1::JobRequest request;
+  request.set_id(job);
+  return ReadWith([&](const std::shared_ptr<grpc::Channel>& channel, grpc::ClientContext& context) {
+    Stub stub(channel);
+    const auto stream = stub.ExportGames(&context, request);
+    absl::Status status;
+    for (v1::GameRecords games; status.ok() && stream->Read(&games);) status = take(games);
+    if (!status.ok()) context.TryCancel();
+    status.Update(FromGrpc(stream->Finish()));
+    return status;
+  });
 }
 
 absl::Status Session::ExportTree(const v1::TreeExportRequest& request,

@@ -67,10 +67,14 @@ class Session {
   absl::Status ExportTree(const v1::TreeExportRequest& request,
                           absl::FunctionRef<void(std::string_view)> take);
 
-  // A call of another service, whose context has the token.
-  absl::Status CallWith(
-      absl::FunctionRef<absl::Status(const std::shared_ptr<grpc::Channel>&, grpc::ClientContext&)>
-          call);
+  // A call of any service, whose context has the token.
+  using AnyCall =
+      absl::FunctionRef<absl::Status(const std::shared_ptr<grpc::Channel>&, grpc::ClientContext&)>;
+  // It may be made twice.
+  absl::Status CallWith(AnyCall call);
+  // For a long one that only reads, which is made once. Another command's coordinator may end at
+  // any moment, so on this machine the answer comes straight from the store.
+  absl::Status ReadWith(AnyCall call);
 
  private:
   struct Connection;

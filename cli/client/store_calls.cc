@@ -1,6 +1,7 @@
 #include "cli/client/store_calls.h"
 
-#include "cli/parsing/output_files.h"
+#include <filesystem>
+
 #include "core/files/files.h"
 #include "core/text/strings.h"
 #include "sumito/v1/store_service.grpc.pb.h"
@@ -32,10 +33,11 @@ absl::StatusOr<Reply> CallStore(Session& session,
 absl::StatusOr<v1::TableRequest::Format> ChooseTableFormat(const std::string& name,
                                                            const std::string& path) {
   if (name.empty()) {
-    SUMITO_RETURN_IF_ERROR(CheckEnding(path, "a table", {".csv", ".jsonl"}));
-    const std::string lower = Lower(path);
-    return lower.ends_with(".jsonl") || lower.ends_with(".ndjson") ? v1::TableRequest::JSON_LINES
-                                                                   : v1::TableRequest::CSV;
+    const std::string ending = Lower(std::filesystem::path(path).extension().string());
+    if (ending == ".jsonl" || ending == ".ndjson") return v1::TableRequest::JSON_LINES;
+    if (ending == ".csv" || ending.empty()) return v1::TableRequest::CSV;
+    return BadInput("cannot write {}: a table's name ends with .csv or .jsonl, or give --format",
+                    path);
   }
   if (EqualsIgnoreCase(name, "csv")) return v1::TableRequest::CSV;
   if (EqualsIgnoreCase(name, "jsonl")) return v1::TableRequest::JSON_LINES;
@@ -71,9 +73,10 @@ absl::Status WriteTable(Session& session, uint64_t job, const std::string& table
   request.set_table(table);
   request.set_format(chosen);
   SUMITO_ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(path));
-  SUMITO_RETURN_IF_ERROR(session.CallWith(
+  SUMITO_RETURN_IF_ERROR(session.ReadWith(
       [&](const std::shared_ptr<grpc::Channel>& channel, grpc::ClientContext& context) {
-        const auto stream = v1::Store::NewStub(channel)->ExportTable(&context, request);
+        StoreStub stub(channel);
+        const auto stream = stub.ExportTable(&context, request);
         for (v1::TablePiece piece; stream->Read(&piece);) file.Write(piece.text());
         return FromStoreCall(stream->Finish());
       }));

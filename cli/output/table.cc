@@ -16,8 +16,9 @@ void Print(const Document& document) { fmt::print("{}", FormatDocument(document)
 
 void PrintJson(const Json& json) { fmt::print("{}\n", DumpJson(json)); }
 
-absl::Status WriteCsv(const std::string& path, const Json& objects,
+absl::Status WriteCsv(const std::string& path, bool json, const Json& objects,
                       const std::vector<std::string>& columns) {
+  if (path.empty() || (path == "-" && json)) return absl::OkStatus();
   const std::string text = ObjectsAsCsv(objects, columns);
   if (path != "-") return WriteBytes(path, text);
   fmt::print("{}", text);

@@ -15,8 +15,9 @@ namespace sumito {
 void Print(const Table& table);
 void Print(const Document& document);
 void PrintJson(const Json& json);
-// These keys of each object of a list. The path "-" is standard output.
-absl::Status WriteCsv(const std::string& path, const Json& objects,
+// For --csv, if it is given: these keys of each object of a list. The path "-" is standard output,
+// unless --json has that.
+absl::Status WriteCsv(const std::string& path, bool json, const Json& objects,
                       const std::vector<std::string>& columns);
 // To standard error.
 void Note(std::string_view text);

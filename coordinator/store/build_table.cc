@@ -27,6 +27,21 @@ std::vector<std::pair<std::string, v1::Build>> WholeBuilds(Database& database,
   return builds;
 }
 
+// Those whose sources are not among the `used` files. It adds the others' files to these.
+std::vector<std::pair<std::string, v1::Build>> UnusedBuilds(Database& database,
+                                                            std::set<std::string>& used) {
+  const auto is_used = [&](const std::string& part) { return used.contains(part); };
+  std::vector<std::pair<std::string, v1::Build>> unused;
+  for (auto& [key, build] : WholeBuilds(database, "")) {
+    if (std::ranges::all_of(build.parts(), is_used)) {
+      for (const v1::EngineFile& file : build.files()) used.insert(file.sha256());
+    } else {
+      unused.emplace_back(key, std::move(build));
+    }
+  }
+  return unused;
+}
+
 }  // namespace
 
 void SaveBuild(Database& database, const v1::Source& source, const v1::Build& build) {
@@ -53,14 +68,21 @@ void DeleteBuildsBy(Database& database, const std::string& worker) {
 }
 
 void KeepBuildsOf(Database& database, std::set<std::string>& used) {
-  const auto is_used = [&](const std::string& part) { return used.contains(part); };
-  for (const auto& [key, build] : WholeBuilds(database, "")) {
-    if (std::ranges::all_of(build.parts(), is_used)) {
-      for (const v1::EngineFile& file : build.files()) used.insert(file.sha256());
-    } else {
-      DropRow(database, {RowKind::kBuild, key});
+  for (const auto& [key, build] : UnusedBuilds(database, used))
+    DropRow(database, {RowKind::kBuild, key});
+}
+
+BuildTotals MeasureUnusedBuilds(Database& database, std::set<std::string> used) {
+  BuildTotals totals;
+  for (const auto& [key, build] : UnusedBuilds(database, used)) {
+    ++totals.builds;
+    for (const v1::EngineFile& file : build.files()) {
+      if (!used.insert(file.sha256()).second) continue;
+      totals.bytes +=
+          database.Number("SELECT length(bytes) FROM files WHERE sha256 = ?", file.sha256());
     }
   }
+  return totals;
 }
 
 }  // namespace sumito

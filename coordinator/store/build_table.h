@@ -1,6 +1,7 @@
 // What each kind of machine made of each source. It is only a cache.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <set>
 #include <string>
@@ -19,5 +20,13 @@ std::vector<v1::Build> BuildsOf(Database& database, const v1::Source& source);
 void DeleteBuildsBy(Database& database, const std::string& worker);
 // Deletes the builds whose sources are not among the `used` files, and adds the others' files.
 void KeepBuildsOf(Database& database, std::set<std::string>& used);
+
+struct BuildTotals {
+  uint64_t builds = 0;
+  uint64_t bytes = 0;  // Of the files that nothing else needs.
+};
+
+// What KeepBuildsOf() would delete.
+BuildTotals MeasureUnusedBuilds(Database& database, std::set<std::string> used);
 
 }  // namespace sumito

@@ -79,6 +79,7 @@ absl::StatusOr<EngineBench> BenchChecks::Measure(const v1::ExternalEngine& engin
   lock.unlock();
   const MutexLock measuring(entry.mutex);
   if (entry.bench) return *entry.bench;
+  const Descriptor hold = files_.Hold(bare);
   SUMITO_ASSIGN_OR_RETURN(Program program, InstallProgram(bare, files_, policy_));
   SUMITO_ASSIGN_OR_RETURN(const EngineBench bench, RunEngineBench(std::move(program), abort));
   // One that gave nothing may have been killed, and is tried again.

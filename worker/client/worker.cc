@@ -58,9 +58,11 @@ Worker::Worker(WorkerOptions options)
     : options_(std::move(options)),
       hello_(MakeHello(options_)),
       workload_(options_.threads),
-      files_(options_.cache_directory, std::bind_front(&Worker::Fetch, this)),
+      files_(options_.cache_directory, std::bind_front(&Worker::Fetch, this),
+             uint64_t{options_.cache_limit_mb} << 20),
       fits_(options_.fits) {
   fits_.directory = options_.cache_directory + "/fits";
+  fits_.cache = files_.space();
   fits_.download = std::bind_front(&Worker::Download, this);
 }
 
@@ -95,12 +97,15 @@ absl::Status Worker::Run() {
 
 void Worker::RunTasks() {
   PlayerPool players(files_, options_.policy);
-  while (!workload_.finished()) {
+  for (bool trimmed = false; !workload_.finished();) {
     const std::shared_ptr<Workload::Task> task = workload_.Take(std::chrono::seconds(3));
     if (task == nullptr) {
       players.Clear();  // An idle worker holds no engine's memory.
+      // What was in use may have taken the cache past its limit.
+      if (!std::exchange(trimmed, true)) files_.space().Trim();
       continue;
     }
+    trimmed = false;
     v1::BatchResult result = RunTask(*task, players);
     result.set_slots(task->batch.slots());
     if (options_.after_batch) options_.after_batch(task->batch, result);

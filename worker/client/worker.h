@@ -24,12 +24,13 @@ struct WorkerOptions {
   std::string name;
   int threads = 1;
   std::string cache_directory;
+  uint32_t cache_limit_mb = 10240;  // 0 is no limit.
   PlayerPolicy policy;
   // These three are as in Hello.
   uint64_t memory_mb = 0;
   uint32_t fit_threads = 0;
   bool fits_only = false;
-  // Its directory and its download are filled in.
+  // Its directory, its cache and its download are filled in.
   FitRunnerOptions fits;
   // Lets a test play the part of a faulty worker.
   std::function<void(const v1::Batch&, v1::BatchResult&)> after_batch;

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <filesystem>
 #include <thread>
+#include <vector>
 
 #include "core/files/files.h"
 #include "core/process/child_process.h"
@@ -75,7 +76,11 @@ class FitRun {
     if (!IsSha256Hex(shard.hash()))
       return Failure("the fit names the data {}", Quote(shard.hash()));
     shard.set_path(CachePathOf(shard));
-    if (!is_whole()) SUMITO_RETURN_IF_ERROR(Download(shard.hash(), shard.path()));
+    holds_.push_back(options_.cache.Hold(shard.hash()));
+    if (!is_whole()) {
+      SUMITO_RETURN_IF_ERROR(Download(shard.hash(), shard.path()));
+      options_.cache.Trim();
+    }
     fs::last_write_time(shard.path(), fs::file_time_type::clock::now(), ignored_);
     return is_whole() ? absl::OkStatus()
                       : BadInput("the fit's data changed after it was submitted");
@@ -143,6 +148,7 @@ class FitRun {
   absl::FunctionRef<bool()> stop_;
   absl::FunctionRef<void(double, std::string_view)> report_;
   FitFolder folder_;
+  std::vector<Descriptor> holds_;
   double last_share_ = 0;
   std::error_code ignored_;
 };

@@ -9,6 +9,7 @@
 #include "absl/functional/function_ref.h"
 #include "core/status/status.h"
 #include "sumito/v1/worker.pb.h"
+#include "worker/players/cache_space.h"
 
 namespace sumito {
 
@@ -17,6 +18,8 @@ struct FitRunnerOptions {
   std::string program = "/proc/self/exe";
   // Shards stay here until they have been unused for a day. Each fit has a folder in it too.
   std::string directory;
+  // The cache that `directory` is part of, which may remove them sooner.
+  CacheSpace cache;
   // The coordinator is on this machine, so its files can be read where they are.
   bool shares_files = false;
   // Passes on a file in pieces. Unavailable means that the connection is down.

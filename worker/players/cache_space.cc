@@ -65,6 +65,7 @@ void ListEntries(const std::string& folder, std::vector<CacheEntry>& entries) {
 }  // namespace
 
 Descriptor CacheSpace::Hold(const std::string& name) const {
+  if (directory_.empty()) return {};
   std::error_code ignored;
   std::filesystem::create_directories(directory_, ignored);
   return LockEntry(directory_, name, /*to_remove=*/false);

@@ -13,8 +13,10 @@ namespace sumito {
 // Nothing else there is counted or removed. Thread-safe.
 class CacheSpace {
  public:
+  // Holds and removes nothing.
+  CacheSpace() = default;
   // A limit of 0 is none.
-  explicit CacheSpace(std::string directory = "", uint64_t limit_bytes = 0)
+  CacheSpace(std::string directory, uint64_t limit_bytes)
       : directory_(std::move(directory)), limit_bytes_(limit_bytes) {}
 
   const std::string& directory() const { return directory_; }
@@ -28,7 +30,7 @@ class CacheSpace {
 
  private:
   std::string directory_;
-  uint64_t limit_bytes_;
+  uint64_t limit_bytes_ = 0;
 };
 
 }  // namespace sumito

@@ -52,7 +52,7 @@ absl::StatusOr<std::string> FileCache::Install(const v1::ExternalEngine& engine)
   SUMITO_RETURN_IF_ERROR(CheckEngineFiles(engine));
   std::error_code error;
   const fs::path folder = fs::absolute(space_.directory(), error) / FolderNameOf(engine);
-  const Descriptor hold = space_.Hold(folder.filename());
+  const Descriptor hold = Hold(engine);
   const MutexLock lock(mutex_);
   for (const v1::EngineFile& file : engine.files()) {
     const fs::path path = folder / file.path();
@@ -72,8 +72,8 @@ absl::StatusOr<std::string> FileCache::Install(const v1::ExternalEngine& engine)
   return folder.string();
 }
 
-Descriptor FileCache::Hold(const v1::Engine& engine) const {
-  return engine.has_external() ? space_.Hold(FolderNameOf(engine.external())) : Descriptor();
+Descriptor FileCache::Hold(const v1::ExternalEngine& engine) const {
+  return space_.Hold(FolderNameOf(engine));
 }
 
 }  // namespace sumito

@@ -35,7 +35,7 @@ class FileCache {
   absl::StatusOr<std::string> Install(const v1::ExternalEngine& engine);
 
   // Keeps that folder from being removed to make room, until the descriptor closes. Call it first.
-  Descriptor Hold(const v1::Engine& engine) const;
+  Descriptor Hold(const v1::ExternalEngine& engine) const;
 
  private:
   absl::StatusOr<std::string> Fetch(const std::string& sha256) const;

@@ -26,8 +26,10 @@ absl::StatusOr<std::unique_ptr<Player>> MakePlayer(const v1::Engine& engine, con
                                                    FileCache& files, const PlayerPolicy& policy) {
   std::unique_ptr<Player> player;
   if (engine.has_external()) {
+    Descriptor hold = files.Hold(engine.external());
     SUMITO_ASSIGN_OR_RETURN(Program program, InstallProgram(engine.external(), files, policy));
-    player = std::make_unique<UaiPlayer>(engine.name(), engine.external(), std::move(program));
+    player = std::make_unique<UaiPlayer>(engine.name(), engine.external(), std::move(program),
+                                         std::move(hold));
   } else {
     SUMITO_ASSIGN_OR_RETURN(const SharedWeights weights,
                             files.GetWeights(engine.built_in().weights(), rules));

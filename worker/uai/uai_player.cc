@@ -24,8 +24,11 @@ void NoteInfo(const ProtocolLine& line, Reply& reply) {
 
 }  // namespace
 
-UaiPlayer::UaiPlayer(std::string name, v1::ExternalEngine engine, Program program)
-    : name_(std::move(name)), engine_(std::move(engine)), program_(std::move(program)) {
+UaiPlayer::UaiPlayer(std::string name, v1::ExternalEngine engine, Program program, Descriptor hold)
+    : name_(std::move(name)),
+      engine_(std::move(engine)),
+      program_(std::move(program)),
+      hold_(std::move(hold)) {
   program_.farewell = "stop\nquit\n";
 }
 

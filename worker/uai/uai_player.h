@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/files/descriptor.h"
 #include "worker/players/player.h"
 #include "worker/uai/conversation.h"
 #include "worker/uai/protocol.h"
@@ -15,8 +16,8 @@ namespace sumito {
 // change, because some engines take options only before the first `isready`.
 class UaiPlayer final : public Player {
  public:
-  // `program` starts the engine.
-  UaiPlayer(std::string name, v1::ExternalEngine engine, Program program);
+  // `program` starts the engine, and `hold` keeps its files in the cache.
+  UaiPlayer(std::string name, v1::ExternalEngine engine, Program program, Descriptor hold);
 
   absl::StatusOr<Reply> NewGame(const GameSetup& setup) override;
   Reply Choose(const Turn& turn) override;
@@ -38,6 +39,7 @@ class UaiPlayer final : public Player {
   std::string name_;
   v1::ExternalEngine engine_;
   Program program_;
+  Descriptor hold_;
   std::unique_ptr<Conversation> conversation_;
   std::string configuration_;  // What the running process was set up for.
   Dialect dialect_ = Dialect::kUai;

@@ -181,6 +181,9 @@ void AddWorker(const Command& root, GlobalOptions& global) {
       });
   command.Text("--cache DIR", "Where they are kept (default ~/.cache/sumito with --join)",
                state->options.cache_directory);
+  command.Number("--cache-limit MB",
+                 "Past this, what was used longest ago goes; 0 is no limit (default 10240)",
+                 state->options.cache_limit_mb);
   command.Flag("--no-sandbox", "Run builds and submitters' engines unconfined",
                state->sandbox.disabled);
   command.Texts("--sandbox-read PATH", "Let them read this too, such as a compiler's folder",

@@ -2,6 +2,7 @@
 
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/store/store_commands.h"
 #include "cli/inputs/local_engines.h"
 #include "cli/output/table.h"
 #include "cli/output/term_export.h"
@@ -34,6 +35,7 @@ struct EngineCommand {
   v1::AliasRequest alias;
   bool removes_alias = false;
   std::string out;
+  std::string csv;
   uint32_t timeout_ms = 5000;
 
   CommandResult Add() {
@@ -80,7 +82,14 @@ struct EngineCommand {
                  named.parent(), FormatDate(named.created_unix(), "%F %R"),
                  fmt::format("{}", fmt::join(named.aliases(), ", "))});
     }
-    global.json ? PrintJson({{"engines", engines}}) : Print(table);
+    SUMITO_RETURN_IF_ERROR(WriteCsv(csv, global.json, engines,
+                                    {"name", "kind", "game", "identity", "family", "parent", "job",
+                                     "created", "aliases", "options"}));
+    if (global.json) {
+      PrintJson({{"engines", engines}});
+    } else if (csv != "-") {
+      Print(table);
+    }
     return kExitOk;
   }
 
@@ -159,7 +168,7 @@ struct EngineCommand {
 }  // namespace
 
 void AddEngineCommands(const Command& root, GlobalOptions& global) {
-  const Command group = root.Subcommand("engine", "Name, list and check engine versions",
+  const Command group = root.Subcommand("engine", "Name, list, check and move engine versions",
                                         "sumito engine add base ./my-engine,option.Hash=16");
   const std::shared_ptr<EngineCommand> state(new EngineCommand{global});
   const auto finish = [&](const Command& command, const std::function<CommandResult()>& run) {
@@ -172,7 +181,7 @@ void AddEngineCommands(const Command& root, GlobalOptions& global) {
   const Command add =
       group.Subcommand("add", "Keep a snapshot of an engine under a name",
                        "sumito engine add base ./my-engine,option.Hash=16 --file net.bin");
-  add.Text("NAME", "Never given to another engine", *state->request.mutable_name()).Required();
+  add.Text("NAME", "No other engine may have it", *state->request.mutable_name()).Required();
   add.Text("ENGINE",
            "A name, a weights file, a UAI executable or git:REPO@REF, then any ,key=value",
            state->engine)
@@ -197,6 +206,7 @@ void AddEngineCommands(const Command& root, GlobalOptions& global) {
 
   const Command list =
       group.Subcommand("list", "List the registered engines", "sumito engine list");
+  list.Text("--csv FILE", "Write CSV; - is standard output", state->csv);
   global.AddAll(list);
   list.OnRun([state] { return state->List(); });
 
@@ -213,6 +223,8 @@ void AddEngineCommands(const Command& root, GlobalOptions& global) {
   check.Text("ENGINE", "Which", state->engine).Required();
   check.Number("--timeout MS", "How long it may take to answer (default 5000)", state->timeout_ms);
   finish(check, [state] { return state->Check(); });
+
+  AddEngineFileCommands(group, global);
 }
 
 }  // namespace sumito

@@ -1,6 +1,8 @@
 #include "cli/client/job_runner.h"
+#include "cli/client/store_calls.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/operate/explain_command.h"
+#include "cli/commands/store/store_commands.h"
 #include "cli/output/table.h"
 #include "coordinator/report/job_report.h"
 #include "coordinator/report/notification.h"
@@ -15,25 +17,33 @@ struct JobsCommand {
   v1::ListJobsRequest listing;
   int32_t priority = 0;
   bool markdown = false;
+  std::string csv;
+  std::string table_name;
 
   CommandResult List() const {
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
     SUMITO_ASSIGN_OR_RETURN(const v1::JobList list, session->ListJobs(listing));
+    SUMITO_ASSIGN_OR_RETURN(const std::vector<Json> sizes, DescribeSizes(*session, list));
     Json jobs = Json::array();
-    Table table(
-        {">Job", "Kind", "State", "Game", ">Games", ">Time", "By", "What", "Result", "Note"});
+    Table table({">Job", "Kind", "State", "Game", ">Games", ">Time", ">Size", "By", "What",
+                 "Result", "Note"});
     for (const v1::JobStatus& job : list.jobs()) {
-      jobs.push_back(DescribeJob(job));
+      const Json& size = sizes[jobs.size()];
+      jobs.emplace_back(DescribeJob(job)).update(size);
       table.Add({std::to_string(job.id()), job.kind(),
                  StateInWords(job) + (job.suspect() ? ", suspect" : ""),
                  job.spec().conditions().rules().game(), Grouped(job.games()),
-                 FormatSeconds(job.seconds()), SubmitterName(job), SubjectOf(job),
+                 FormatSeconds(job.seconds()), FormatSize(size), SubmitterName(job), SubjectOf(job),
                  job.error().empty() ? job.headline() : job.error().substr(0, 60),
                  job.spec().note()});
     }
+    SUMITO_RETURN_IF_ERROR(WriteCsv(
+        csv, global.json, jobs,
+        {"job", "kind", "state", "game", "engines", "limit", "games", "seconds", "created", "bytes",
+         "pruned", "suspect", "submitter", "title", "note", "headline", "parent", "step"}));
     if (global.json) {
       PrintJson({{"jobs", jobs}});
-    } else {
+    } else if (csv != "-") {
       jobs.empty()
           ? fmt::print("There are no {}.\n", listing.ByteSizeLong() > 0 ? "such jobs" : "jobs yet")
           : Print(table);
@@ -80,12 +90,19 @@ struct JobsCommand {
   }
 
   CommandResult Export() const {
-    if (!runner.outputs.HasFiles())
-      return BadInput("say what to write: --pgn, --out, --html or --log-engines");
+    if (table_name.empty() && !runner.outputs.HasFiles())
+      return BadInput("say what to write: --pgn, --out, --html, --log-engines or --table");
+    JobOutputs outputs = runner.outputs;
+    // With --table, these two are about the table.
+    if (!table_name.empty()) outputs.flags["out"] = outputs.flags["format"] = "";
     SUMITO_ASSIGN_OR_RETURN(const auto session, Session::Open(global, Session::Need::kRead));
     SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, session->GetJob(id));
-    SUMITO_RETURN_IF_ERROR(runner.outputs.Check(job.spec()));
-    SUMITO_RETURN_IF_ERROR(runner.outputs.Write(*session, job));
+    SUMITO_RETURN_IF_ERROR(outputs.Check(job.spec()));
+    if (!table_name.empty()) {
+      SUMITO_RETURN_IF_ERROR(
+          WriteTable(*session, id, table_name, runner.outputs["out"], runner.outputs["format"]));
+    }
+    SUMITO_RETURN_IF_ERROR(outputs.Write(*session, job));
     if (global.json) PrintJson(DescribeJob(job));
     return kExitOk;
   }
@@ -138,6 +155,7 @@ void AddJobsCommands(const Command& root, GlobalOptions& global) {
   list.Positive("--parent ID", "The steps of this job", &jobs->listing,
                 &v1::ListJobsRequest::set_parent);
   AddJobFilters(list, jobs->listing);
+  list.Text("--csv FILE", "Write CSV; - is standard output", jobs->csv);
   global.AddAll(list);
   list.OnRun([jobs] { return jobs->List(); });
 
@@ -163,10 +181,13 @@ void AddJobsCommands(const Command& root, GlobalOptions& global) {
   on_job("delete", "Remove a job and its games, to free space",
          [jobs] { return jobs->Change(v1::ChangeJobRequest::DELETE); });
   const Command exporting = on_job(
-      "export", "Write a job's games, data, weights or report", [jobs] { return jobs->Export(); },
-      " --pgn games.pgn");
+      "export", "Write a job's games, tables, data, weights or report",
+      [jobs] { return jobs->Export(); }, " --pgn games.pgn");
   jobs->runner.outputs.AddGameOptions(exporting);
   jobs->runner.outputs.AddDataOptions(exporting);
+  exporting.Text("--table games|moves|units|steps",
+                 "Make --out this table, as .csv or .jsonl; --format is then csv or jsonl",
+                 jobs->table_name);
   exporting.Text("--html FILE", "Write the job's page of the dashboard, as one file to share",
                  jobs->runner.outputs.flags["html"]);
 }

@@ -58,10 +58,14 @@ struct EngineFileCommand {
                             ReadEngineFile(path, [&](std::string_view bytes) {
                               return session->Upload(bytes).status();
                             }));
+    if (name.empty() && named.engine().name().find_first_of(",/") != std::string::npos) {
+      return BadInput("{}: its engine, {}, was never registered; give it a --name", path,
+                      Quote(named.engine().name()));
+    }
     if (!name.empty()) named.mutable_engine()->set_name(ToUtf8(name));
     const absl::StatusOr<v1::NamedEngine> imported = ImportEngine(*session, named);
     if (absl::IsAlreadyExists(imported.status()))
-      return BadInput("{}: {} with --name", path, MessageOf(imported.status()));
+      return BadInput("{}: {} (--name gives it another)", path, MessageOf(imported.status()));
     SUMITO_RETURN_IF_ERROR(Within(path, imported.status()));
     Report("Imported", *imported);
     return kExitOk;

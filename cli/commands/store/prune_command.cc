@@ -33,6 +33,7 @@ Json DescribePruning(const v1::PruneReport& report, bool dry_run, uint64_t freed
   Json json = {{"dry_run", dry_run},
                {"pruned", Json::array()},
                {"kept", Json::array()},
+               {"builds", report.builds()},
                {"bytes_freed", freed},
                {"bytes_before", report.bytes_before()},
                {"bytes_after", report.bytes_after()}};
@@ -56,13 +57,17 @@ void PrintPruning(const v1::PruneReport& report, bool dry_run, uint64_t freed) {
   if (!report.pruned().empty()) Print(table);
   for (const v1::PruneReport::Job& job : report.kept())
     fmt::print("Job {} keeps its games: {}\n", job.id(), Printable(job.reason()));
-  if (report.pruned().empty()) {
+  if (report.builds() > 0) {
+    fmt::print("Builds of engines that only old jobs used: {}, of {}\n", report.builds(),
+               FormatByteCount(report.build_bytes()));
+  }
+  if (report.pruned().empty() && report.builds() == 0) {
     fmt::print("There is nothing to prune.\n");
   } else if (dry_run) {
-    fmt::print("These games would go, freeing about {} of {}. Nothing has been changed.\n",
+    fmt::print("These would go, freeing about {} of {}. Nothing has been changed.\n",
                FormatByteCount(freed), FormatByteCount(report.bytes_before()));
   } else {
-    fmt::print("These games are gone. The store has shrunk from {} to {}.\n",
+    fmt::print("These are gone. The store has shrunk from {} to {}.\n",
                FormatByteCount(report.bytes_before()), FormatByteCount(report.bytes_after()));
   }
 }
@@ -72,7 +77,7 @@ CommandResult RunPrune(const GlobalOptions& global, const v1::PruneRequest& requ
       const auto session,
       Session::Open(global, request.dry_run() ? Session::Need::kRead : Session::Need::kChange));
   SUMITO_ASSIGN_OR_RETURN(const v1::PruneReport report, Prune(*session, request));
-  uint64_t freed = 0;
+  uint64_t freed = report.build_bytes();
   for (const v1::PruneReport::Job& job : report.pruned()) freed += job.bytes_freed();
   global.json ? PrintJson(DescribePruning(report, request.dry_run(), freed))
               : PrintPruning(report, request.dry_run(), freed);

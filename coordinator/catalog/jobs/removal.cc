@@ -22,21 +22,29 @@ std::vector<uint64_t> UnfinishedJobIds(Database& database) {
   return ids;
 }
 
-void RemoveUnusedFiles(Database& database) {
+std::optional<std::set<std::string>> FilesInUse(
+    Database& database, absl::FunctionRef<bool(const v1::JobStatus&)> counts) {
   std::set<std::string> used;
   for (const v1::NamedEngine& named : AllEngines(database)) {
     for (std::string& sha256 : FilesOf(named.engine())) used.insert(std::move(sha256));
   }
-  // What is damaged may need any of the files.
-  if (database.TakeDamage()) return;
+  if (database.TakeDamage()) return std::nullopt;
   for (const uint64_t id : AllJobIds(database)) {
     const StoredJob job = LoadJobRow(database, id).value_or(StoredJob());
-    if (database.TakeDamage()) return;
+    if (database.TakeDamage()) return std::nullopt;
+    if (!counts(job.status)) continue;
     for (std::string& sha256 : FilesOfJob(job.status)) used.insert(std::move(sha256));
   }
-  KeepBuildsOf(database, used);
+  return used;
+}
+
+void RemoveUnusedFiles(Database& database) {
+  std::optional<std::set<std::string>> used =
+      FilesInUse(database, [](const v1::JobStatus&) { return true; });
+  if (!used) return;
+  KeepBuildsOf(database, *used);
   for (const std::string& sha256 : AllFiles(database)) {
-    if (!used.contains(sha256)) DeleteFile(database, sha256);
+    if (!used->contains(sha256)) DeleteFile(database, sha256);
   }
 }
 

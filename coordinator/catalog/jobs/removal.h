@@ -2,16 +2,23 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "coordinator/store/job_table.h"
 
 namespace sumito {
 
 // The jobs that may yet run, steps included. What they need cannot be removed.
 std::vector<uint64_t> UnfinishedJobIds(Database& database);
+
+// The files of the registered engines, and of the jobs that count. Nothing if one of those is
+// damaged, since it may need any file.
+std::optional<std::set<std::string>> FilesInUse(
+    Database& database, absl::FunctionRef<bool(const v1::JobStatus&)> counts);
 
 // Those that no engine and no job names.
 void RemoveUnusedFiles(Database& database);

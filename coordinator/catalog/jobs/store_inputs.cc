@@ -68,6 +68,8 @@ absl::StatusOr<std::vector<v1::DataShard>> StoreInputs::Shards(const v1::DataSou
 
 absl::Status StoreInputs::AddShardsOfJob(uint64_t id, std::vector<v1::DataShard>& shards) {
   SUMITO_ASSIGN_OR_RETURN(const v1::JobStatus job, ReadJob(database_, id));
+  // Its shards may linger, but a fit that took them could not be resumed.
+  if (IsPruned(database_, id)) return BadInput("the games of job {} have been pruned", id);
   // The data of a job that starts others is that of their self-play.
   for (const v1::JobStatus& step : ListJobs(database_, id, 0, 1'000'000)) {
     if (KindOf(step.spec()).units == JobKind::Units::kGames)

@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <chrono>
 #include <limits>
+#include <optional>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "coordinator/catalog/jobs/removal.h"
 #include "coordinator/catalog/jobs/stored_jobs.h"
 #include "coordinator/jobs/spec.h"
 #include "coordinator/scheduling/scheduler.h"
+#include "coordinator/store/build_table.h"
 #include "coordinator/store/bulk_writes.h"
 #include "coordinator/store/pruning.h"
 #include "core/text/strings.h"
@@ -91,7 +95,31 @@ class Pruner {
     return absl::IsNotFound(status) ? absl::OkStatus() : status;
   }
 
+  // The sources stay with their jobs, so a worker can build them again.
+  absl::Status PruneBuilds(v1::PruneReport& report) {
+    const auto visit = [&](Database& database) {
+      std::optional<std::set<std::string>> used = FilesInUse(
+          database,
+          [&](const v1::JobStatus& job) { return !IsFinished(job.state()) || IsYoung(job); });
+      if (!used) return absl::OkStatus();
+      const BuildTotals totals = MeasureUnusedBuilds(database, *used);
+      report.set_builds(totals.builds);
+      report.set_build_bytes(totals.bytes);
+      if (dry_run_ || totals.builds == 0) return absl::OkStatus();
+      KeepBuildsOf(database, *used);
+      RemoveUnusedFiles(database);
+      return absl::OkStatus();
+    };
+    if (!dry_run_) return WriteOnScheduler(control_, visit);
+    return control_.Reading<bool>([&](Database& database) { return visit(database).ok(); })
+        .status();
+  }
+
  private:
+  bool IsYoung(const v1::JobStatus& job) const {
+    return static_cast<double>(job.created_unix()) + job.seconds() > cutoff_;
+  }
+
   absl::Status PruneFamily(v1::PruneReport::Job& entry) {
     SUMITO_ASSIGN_OR_RETURN(family_,
                             control_.Reading<std::vector<uint64_t>>(
@@ -108,8 +136,7 @@ class Pruner {
     const std::vector<uint64_t> family = FamilyOf(database, entry.id());
     for (const uint64_t id : family) {
       SUMITO_ASSIGN_OR_RETURN(const StoredJob job, LoadJob(database, id));
-      if (static_cast<double>(job.status.created_unix()) + job.status.seconds() > cutoff_)
-        return std::vector<uint64_t>();
+      if (IsYoung(job.status)) return std::vector<uint64_t>();
     }
     SUMITO_RETURN_IF_ERROR(CheckUnneeded(database, family));
     return family;
@@ -192,6 +219,7 @@ absl::StatusOr<v1::PruneReport> Prune(ControlPlane& control, const v1::PruneRequ
   std::ranges::reverse(jobs);
   Pruner pruner(control, request);
   for (const uint64_t id : jobs) SUMITO_RETURN_IF_ERROR(pruner.Visit(id, report));
+  SUMITO_RETURN_IF_ERROR(pruner.PruneBuilds(report));
   if (!request.dry_run()) SUMITO_RETURN_IF_ERROR(ShrinkStore(control));
   SUMITO_ASSIGN_OR_RETURN(const uint64_t after, SizeOfStore(control));
   report.set_bytes_after(after);
