@@ -64,7 +64,7 @@ class Cluster:
         self,
         kind: str,
         *engines: EngineLike,
-        game: str = "ataxx",
+        game: str = "",
         nodes: int | None = None,
         depth: int | None = None,
         movetime: int | None = None,
@@ -81,6 +81,7 @@ class Cluster:
 
         `fields` are those of the kind's own message, such as MatchSpec, and `spec` has any other
         fields of JobSpec. `movetime` is in milliseconds, and `book` is a list of positions.
+        Without `game` it is that of a registered engine, or else Ataxx.
         """
         if isinstance(book, str):
             raise InvalidInput("`book` is a list of positions, such as a file's lines")
@@ -106,7 +107,9 @@ class Cluster:
 
     def upload(self, content: bytes | StrPath) -> str:
         """Sends bytes or a file, and returns the hash by which a spec can name it."""
-        return self._connection.upload(content if isinstance(content, bytes) else read_file(content))
+        return self._connection.upload(
+            content if isinstance(content, bytes) else read_file(content)
+        )
 
     def job(self, number: int) -> Job:
         """Raises NotFound if there is none."""
@@ -117,7 +120,7 @@ class Cluster:
         return list_jobs(self._connection, parent=0)
 
     def as_completed(self, jobs: Iterable[Job], timeout: float | None = None) -> Iterator[Job]:
-        """Gives each job once it is no longer running. Its wait() then returns or raises at once."""
+        """Gives each job once it has stopped running. Its wait() then returns or raises at once."""
         pending = list(jobs)
         start = time.monotonic()
         while pending:

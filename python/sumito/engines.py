@@ -82,6 +82,8 @@ def engine_request(engine: EngineLike, upload: Callable[[bytes], str]) -> Any:
     if not isinstance(engine, Engine):
         engine = _parse(engine) if isinstance(engine, str) else Engine(engine)
     request = MESSAGES["EngineRequest"]()
+    if isinstance(engine.base, str) and engine.base.startswith("git:"):
+        raise InvalidInput(f"register {engine.base} with `sumito engine add`, and use its name")
     if isinstance(engine.base, str) and "/" not in engine.base:
         request.name = engine.base
     else:

@@ -145,7 +145,9 @@ class Job:
             columns = columns or {name: [] for name in piece.columns}
             for row in map(json.loads, piece.text.splitlines()):
                 for name, value in row.items():
-                    columns[name].append(texts.setdefault(value, value) if type(value) is str else value)
+                    columns[name].append(
+                        texts.setdefault(value, value) if type(value) is str else value
+                    )
         return pandas.DataFrame(columns)
 
     def training_data(self) -> TrainingData:

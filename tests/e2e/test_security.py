@@ -23,6 +23,9 @@ ALLOWED = {
                      "GetRatings", "ListWorkers", "ShowTree", "ExportTree",
                      "ServerReflectionInfo"], READERS),
     **dict.fromkeys(["ExportAnalyses", "ListTrees", "ReviewTree"], READERS),
+    **dict.fromkeys(["ExportTable", "ExportSamples", "MeasureJobs"], READERS),
+    **dict.fromkeys(["ConvertGames", "ImportEngine"], {"submitter"}),
+    **dict.fromkeys(["RemoveEngine", "Prune"], set()),
     **dict.fromkeys(["ReadmitWorker", "CreateToken", "RevokeToken", "ListTokens"], set()),
 }
 

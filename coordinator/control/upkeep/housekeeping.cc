@@ -208,7 +208,8 @@ absl::StatusOr<v1::JobSizes> MeasureJobs(const ControlPlane& control, const v1::
 }
 
 absl::StatusOr<v1::PruneReport> Prune(ControlPlane& control, const v1::PruneRequest& request) {
-  if (!(request.older_than_seconds() >= 0)) return BadInput("an age cannot be negative");
+  if (!request.has_older_than_seconds() || !(request.older_than_seconds() >= 0))
+    return BadInput("pruning needs an age, of 0 seconds or more");
   v1::PruneReport report;
   SUMITO_ASSIGN_OR_RETURN(const uint64_t before, SizeOfStore(control));
   report.set_bytes_before(before);
