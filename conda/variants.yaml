@@ -1,3 +1,3 @@
-# The C library of RHEL 8.
+# Starting engines takes _Fork() and closefrom(). For older systems there is scripts/portable.
 c_stdlib: [sysroot]
-c_stdlib_version: ["2.28"]
+c_stdlib_version: ["2.34"]
