@@ -36,7 +36,8 @@ ReflectionResponse Reflect(const ReflectionRequest& request) {
           ? pool.FindFileByName(request.file_by_filename())
           : pool.FindFileContainingSymbol(request.file_containing_symbol());
   if (request.has_list_services()) {
-    for (const char* name : {"sumito.v1.Cluster", "sumito.v1.Control"})
+    for (const char* name :
+         {"sumito.v1.Cluster", "sumito.v1.Control", "sumito.v1.Store", "sumito.v1.Study"})
       response.mutable_list_services_response()->add_service()->set_name(name);
   } else if (file != nullptr) {
     std::set<const FileDescriptor*> added;
