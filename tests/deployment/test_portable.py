@@ -10,7 +10,7 @@ from standing import Cluster
 
 ROOTS = {
     "debian-11": BUILD / "roots/bullseye",
-    "debian-13": BUILD / "roots/trixie",
+    "debian-12": BUILD / "roots/bookworm",
     # The C library of RHEL 8, with no programs.
     "glibc-2.28": BUILD / "roots/glibc-2.28/x86_64-conda-linux-gnu/sysroot",
     "empty": None,

@@ -56,7 +56,7 @@ def provide_what_the_reader_would_have(sumito):
 @pytest.mark.parametrize("page", ["README.md", "docs/testing-engines.md", "docs/tuning.md",
                                   "docs/choosing.md", "docs/exploring.md", "docs/games.md",
                                   "docs/cluster.md", "docs/git-engines.md",
-                                  "docs/explaining.md"])
+                                  "docs/explaining.md", "docs/tables.md", "docs/housekeeping.md"])
 def test_every_command_runs(sumito, page):
     provide_what_the_reader_would_have(sumito)
     commands = [scaled_down(words) for words in commands_in(page)]
