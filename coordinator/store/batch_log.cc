@@ -36,11 +36,6 @@ uint64_t RowHolding(Database& database, uint64_t job, uint64_t unit) {
       job, unit, static_cast<uint64_t>(RowKind::kBatch));
 }
 
-absl::Status GamesWerePruned(uint64_t job) {
-  return Error(absl::StatusCode::kFailedPrecondition,
-               "the games of job {} have been pruned; only its result remains", job);
-}
-
 // Steps through a job's rows and their checksums together, from the one that holds `from_unit`. The
 // first columns are first_unit, summaries and, at least for a pruned row, results. No unit before
 // `needed` may be missing.
@@ -276,6 +271,11 @@ absl::Status ScanGames(Database& database, uint64_t job, uint64_t from_unit, uin
     }
     return games.games_size() > 0 ? visit(games) : absl::OkStatus();
   });
+}
+
+absl::Status GamesWerePruned(uint64_t job) {
+  return Error(absl::StatusCode::kFailedPrecondition,
+               "the games of job {} have been pruned; only its result remains", job);
 }
 
 // A log is pruned from its start.

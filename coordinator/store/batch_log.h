@@ -100,6 +100,7 @@ void ScanBatches(Database& database, uint64_t job, uint64_t from_unit, uint64_t 
 
 // Whether `prune` has dropped any of its games.
 bool IsPruned(Database& database, uint64_t job);
+absl::Status GamesWerePruned(uint64_t job);
 // The first unit of the first row from `from_unit` on that has not been pruned.
 std::optional<uint64_t> FirstRowWithGames(Database& database, uint64_t job, uint64_t from_unit);
 

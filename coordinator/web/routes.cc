@@ -12,6 +12,7 @@
 #include "coordinator/web/api/engines/rated_versions.h"
 #include "coordinator/web/api/games/game_search.h"
 #include "coordinator/web/api/games/games_api.h"
+#include "coordinator/web/api/jobs/annotations.h"
 #include "coordinator/web/api/jobs/cluster_api.h"
 #include "coordinator/web/api/jobs/explanations.h"
 #include "coordinator/web/api/jobs/job_forms.h"
@@ -83,6 +84,9 @@ class Router : public std::enable_shared_from_this<Router> {
     Get(job + "/book", kTextType, [this](const Request& request) {
       return control_.Reading<std::string>(
           [&](Database& database) { return ShowBook(database, NumberInPath(request, 1)); });
+    });
+    Get(job + R"(/annotated\.pgn)", kPgnType, [this](const Request& request) {
+      return ShowAnnotatedGames(control_, NumberInPath(request, 1));
     });
     Get(job + "/builds", kJsonType, [this](const Request& request) {
       return AsText(control_.Reading<Json>(

@@ -46,7 +46,7 @@ interface Job {
   command: string; parent: number; step: string; queued: boolean; report: any;
   document: (string | {headings: string[], rows: string[][]})[];
   priority: number; submitter?: string; note?: string; seed: string; players: Engine[]; openings: string;
-  start: string; book_sha256: string; data: DataSource[]; rerun: string | null; not_repeatable: string;
+  blocked: string; start: string; book_sha256: string; data: DataSource[]; rerun: string | null; not_repeatable: string;
   reproducible: boolean; explains: boolean;
 }
 /** Lays out a kind's report around `result`, which is what its command prints. */
@@ -114,7 +114,9 @@ interface RaceReport {
   best: string; decided: boolean; margin: number; confidence: number; games: number;
   players: (Estimate & {name: string, dropped_after: number | null})[];
 }
-interface ExploreReport { name: string; positions: number; value: number; solved?: string | null }
+interface ExploreReport {
+  name: string; positions: number; value: number; solved: string | null; imported: {games: number} | null;
+}
 interface AnalysedLine { move: string; score: number; depth: number; pv: string[]; mate?: number }
 
 interface Marked { name: string; low: number; high: number; marked: boolean }
@@ -176,7 +178,10 @@ interface Game extends GameSummary {
   moves: (Move & {score: number | null})[]; limits: string[]; blocked: string;
 }
 
-interface Tree { name: string; job: number; game: string; engine: string; positions: number; root: string }
+interface Tree {
+  name: string; job: number; game: string; engines: string[]; positions: number; games: number; root: string;
+  solved: string | null;
+}
 interface Playouts { games: number; win: {rate: number}; draw: {rate: number}; loss: {rate: number} }
 interface Valued {
   value: number | null; size: number; proof: {outcome: string, text: string} | null; engine: string | null;

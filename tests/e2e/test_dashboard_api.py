@@ -60,6 +60,18 @@ def test_pages_hold_every_job_and_game_once(sumito):
     assert read_pages(base, "games?ending=time+forfeit", "games") == []
 
 
+def test_a_pruned_job_leaves_the_games_of_the_others_to_be_found(sumito):
+    sumito.run("selfplay", "greedy", "--games", 4)
+    sumito.run("match", "greedy", "random", "--games", 4, "--blocked", "fill")
+    sumito.run("prune", "--older-than", "0s", "--yes")
+    sumito.run("match", "greedy", "random", "--games", 2)
+    base = sumito.coordinator().dashboard
+    assert [game["job"] for game in read_pages(base, "games?limit=9", "games")] == [3, 3]
+    assert ask(base, "games/count")[1]["count"] == 2
+    for path in ("games?job=2", "jobs/2/games/1"):
+        assert "have been pruned" in ask(base, path)[1]["error"]
+
+
 def test_steps_of_abalone_moves_lead_to_the_next_position(sumito):
     base = sumito.coordinator("--workers", 1).dashboard
     sumito.run("match", "material", "random", "--game", "abalone", "--layout", "belgian-daisy",
@@ -98,6 +110,9 @@ def test_bad_requests_say_what_is_wrong(sumito):
             ("games/count?job=9", None, 404, "no job 9"), ("jobs/1/book", None, 404, "no book"),
             ("position?moves=f2+f2", None, 400, "ply 2"),
             ("position?cells=0", None, 400, "49 characters"),
+            ("jobs", {"kind": "annotate", "games": "\n1. g2 d4 *"}, 400, "games, line 2"),
+            ("jobs", {"kind": "annotate", "games": ""}, 400, "no move to annotate"),
+            ("jobs/1/annotated.pgn", None, 400, "annotates no games"),
             ("tree/deepen", {"name": "x"}, 404, "unknown tree"),
             ("jobs", {**MATCH, "a": "./engine"}, 404, "unknown engine"),
             ("jobs", {**MATCH, "nodes": 5, "depth": 5}, 400, "only one"),

@@ -1,6 +1,5 @@
 #include "cli/commands/study/analysis_outputs.h"
 
-#include <span>
 #include <vector>
 
 #include "cli/commands/study/study_client.h"
@@ -9,7 +8,6 @@
 #include "coordinator/jobs/annotate/annotate.pb.h"
 #include "coordinator/jobs/annotate/annotation.h"
 #include "coordinator/jobs/results/typed.h"
-#include "coordinator/jobs/trees/imported_games.h"
 #include "core/files/files.h"
 
 namespace sumito {
@@ -34,32 +32,16 @@ absl::Status CompleteAnalysis(Session& session, v1::JobStatus& job) {
 bool IsAnnotation(const v1::JobStatus& job) { return Holds<v1::AnnotateSpec>(job.spec().other()); }
 
 absl::Status WriteAnnotated(Session& session, const v1::JobStatus& job, const std::string& path) {
-  if (job.state() != v1::DONE)
-    return BadInput("job {} has not finished, so its games cannot be written yet", job.id());
-  SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(job.spec().conditions().rules()));
-  std::vector<v1::Analysis> analyses;
-  SUMITO_RETURN_IF_ERROR(ForEachAnalysis(session, job.id(), [&](const v1::Analysis& analysis) {
-    analyses.push_back(analysis);
-    return absl::OkStatus();
-  }));
+  const auto read_analyses = [&](std::vector<v1::Analysis>& analyses) {
+    return ForEachAnalysis(session, job.id(), [&](const v1::Analysis& analysis) {
+      analyses.push_back(analysis);
+      return absl::OkStatus();
+    });
+  };
   SUMITO_ASSIGN_OR_RETURN(AtomicFile out, AtomicFile::Create(path));
-  std::span<const v1::Analysis> rest = analyses;
-  const auto asked = Unwrap<v1::AnnotateSpec>(job.spec().other());
-  for (const std::string& sha256 : asked.games()) {
-    SUMITO_ASSIGN_OR_RETURN(const std::string bytes, session.Download(sha256));
-    SUMITO_ASSIGN_OR_RETURN(const v1::ImportedGames file, ParseImportedGames(bytes));
-    for (const v1::ImportedGames::Game& record : file.games()) {
-      if (record.start().empty()) {
-        out.Write(record.text());
-        continue;
-      }
-      SUMITO_ASSIGN_OR_RETURN(const GameState game, ReplayImported(variant, record));
-      if (rest.size() < game.moves().size()) return Failure("job {} lacks some moves", job.id());
-      SUMITO_ASSIGN_OR_RETURN(const std::string text, AnnotateRecord(record, game, rest));
-      out.Write(text);
-      rest = rest.subspan(game.moves().size());
-    }
-  }
+  SUMITO_RETURN_IF_ERROR(WriteAnnotatedGames(
+      job, read_analyses, [&](const std::string& sha256) { return session.Download(sha256); },
+      [&](std::string_view text) { out.Write(text); }));
   return out.Commit();
 }
 

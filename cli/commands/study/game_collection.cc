@@ -92,20 +92,13 @@ absl::Status GameCollection::Add(const GameText& text, const RecordDefaults& def
   options_.rules.set_game(std::string(played.rules().name()));
   v1::ImportedGames::Game& game =
       NewGame(100 + played.moves().size_bytes() + 2 * text.source().size());
-  game.set_start(played.rules().FormatPosition(played.start()));
-  game.mutable_moves()->assign(AsBytes(played.moves()));
-  game.set_winners(RecordedWinners(text, played));
+  ImportMoves(text, played, game);
   // A source that has the same record twice has two games.
   const uint64_t record = FingerprintOfRecord(text, game);
   game.set_identity(Mix(record, repeats_[record]++));
   ++starts_[game.start()];
   ++games_;
-  if (!with_text_) return absl::OkStatus();
-  for (const std::string& player : RecordedPlayers(text)) game.add_players(ToUtf8(player));
-  game.set_text(text.source());
-  game.mutable_offsets()->Add(text.source_offsets().begin(), text.source_offsets().end());
-  game.set_notation(
-      std::string(NotationName(ParseNotation(text.Tag("Notation")).value_or(defaults.notation))));
+  if (with_text_) ImportText(text, defaults.notation, game);
   return absl::OkStatus();
 }
 

@@ -6,6 +6,9 @@
 #include <vector>
 
 #include "coordinator/jobs/analyse/lines.h"
+#include "coordinator/jobs/annotate/annotate.pb.h"
+#include "coordinator/jobs/results/typed.h"
+#include "coordinator/jobs/trees/imported_games.h"
 #include "core/records/move_line.h"
 #include "core/search/searcher.h"
 
@@ -81,6 +84,38 @@ absl::StatusOr<std::string> AnnotateRecord(const v1::ImportedGames::Game& record
   }
   copy_to(text.size());
   return out;
+}
+
+absl::Status WriteAnnotatedGames(
+    const v1::JobStatus& job,
+    absl::FunctionRef<absl::Status(std::vector<v1::Analysis>&)> read_analyses,
+    absl::FunctionRef<absl::StatusOr<std::string>(const std::string& sha256)> read_file,
+    absl::FunctionRef<void(std::string_view)> write) {
+  if (!Holds<v1::AnnotateSpec>(job.spec().other()))
+    return BadInput("job {} annotates no games", job.id());
+  if (job.state() != v1::DONE)
+    return BadInput("job {} has not finished, so its games cannot be written yet", job.id());
+  SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(job.spec().conditions().rules()));
+  std::vector<v1::Analysis> analyses;
+  SUMITO_RETURN_IF_ERROR(read_analyses(analyses));
+  std::span<const v1::Analysis> rest = analyses;
+  const auto asked = Unwrap<v1::AnnotateSpec>(job.spec().other());
+  for (const std::string& sha256 : asked.games()) {
+    SUMITO_ASSIGN_OR_RETURN(const std::string bytes, read_file(sha256));
+    SUMITO_ASSIGN_OR_RETURN(const v1::ImportedGames file, ParseImportedGames(bytes));
+    for (const v1::ImportedGames::Game& record : file.games()) {
+      if (record.start().empty()) {
+        write(record.text());
+        continue;
+      }
+      SUMITO_ASSIGN_OR_RETURN(const GameState game, ReplayImported(variant, record));
+      if (rest.size() < game.moves().size()) return Failure("job {} lacks some moves", job.id());
+      SUMITO_ASSIGN_OR_RETURN(const std::string text, AnnotateRecord(record, game, rest));
+      write(text);
+      rest = rest.subspan(game.moves().size());
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace sumito

@@ -4,9 +4,13 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "coordinator/jobs/trees/trees.pb.h"
 #include "core/rules/game_state.h"
+#include "sumito/v1/job.pb.h"
 #include "sumito/v1/play.pb.h"
 
 namespace sumito {
@@ -29,5 +33,12 @@ MoveJudgement JudgeMove(const v1::Analysis& analysis, Move played);
 absl::StatusOr<std::string> AnnotateRecord(const v1::ImportedGames::Game& record,
                                            const GameState& game,
                                            std::span<const v1::Analysis> analyses);
+
+// Every record of a finished `annotate` job, in order. `read_analyses` gives all of the job's.
+absl::Status WriteAnnotatedGames(
+    const v1::JobStatus& job,
+    absl::FunctionRef<absl::Status(std::vector<v1::Analysis>&)> read_analyses,
+    absl::FunctionRef<absl::StatusOr<std::string>(const std::string& sha256)> read_file,
+    absl::FunctionRef<void(std::string_view)> write);
 
 }  // namespace sumito

@@ -1,8 +1,22 @@
 #include "coordinator/jobs/trees/imported_games.h"
 
 #include "core/records/transcript.h"
+#include "core/text/strings.h"
 
 namespace sumito {
+
+void ImportMoves(const GameText& text, const GameState& played, v1::ImportedGames::Game& game) {
+  game.set_start(played.rules().FormatPosition(played.start()));
+  game.mutable_moves()->assign(AsBytes(played.moves()));
+  game.set_winners(RecordedWinners(text, played));
+}
+
+void ImportText(const GameText& text, Notation usual, v1::ImportedGames::Game& game) {
+  for (const std::string& player : RecordedPlayers(text)) game.add_players(ToUtf8(player));
+  game.set_text(text.source());
+  game.mutable_offsets()->Add(text.source_offsets().begin(), text.source_offsets().end());
+  game.set_notation(std::string(NotationName(ParseNotation(text.Tag("Notation")).value_or(usual))));
+}
 
 absl::StatusOr<v1::ImportedGames> ParseImportedGames(const std::string& bytes) {
   v1::ImportedGames games;

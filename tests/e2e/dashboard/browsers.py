@@ -120,6 +120,13 @@ class Page:
         """For each chart, the points of its first series."""
         return [chart[0]["data"] for chart in self.series()]
 
+    def download(self, button, path):
+        """Returns the text that the button saves there."""
+        self.driver.execute_cdp_cmd("Browser.setDownloadBehavior",
+                                    {"behavior": "allow", "downloadPath": str(path.parent)})
+        self.click(button)
+        return wait_until(lambda: path.exists() and path.read_text(), "the download")
+
     def enter_token(self, token):
         self.find("#token").click()
         self.find("dialog input").send_keys(token, Keys.ENTER)

@@ -5,7 +5,7 @@ import sys
 import pytest
 from browsers import DESKTOP, Page, start_chromium
 from harness import ROOT, Sumito
-from samples import ENGINES, JOBS, QUICK
+from samples import ENGINES, JOBS, PGN, QUICK
 
 
 @pytest.fixture(scope="session")
@@ -37,6 +37,7 @@ def site(tmp_path_factory):
         script = (ROOT / "tests/e2e/fake_engine.py").read_text()
         sumito.write("engine/fake", f"#!{sys.executable}\n{script}").chmod(0o755)
         sumito.write("parameters", "aspiration,120,10,400,20,0.02\n")
+        sumito.write("games.pgn", PGN)
         sumito.write("book.txt", "".join(
             f"x5o/7/7/{left}x{6 - left}/{right}o{6 - right}/7/o5x x 0 1\n"
             for left in range(1, 6) for right in range(1, 6)))

@@ -4,6 +4,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 TITLE = "</script><b>bold</b>"
 LONG_NAME = "an_engine_with_a_name_that_goes_on_" + "and_on_" * 9 + "to_its_end"
 QUICK = ("--nodes", 100)
+PGN = '[Black "Ann"]\n[White "Bo"]\n\n1. g2 a2 2. g1e1 a3 *\n'
 
 ENGINES = {"v1": "material", "v2": "v1,nodes=1", "first": "v1", MARKUP: "greedy",
            LONG_NAME: "v1,lmp_base=2"}
@@ -24,6 +25,7 @@ JOBS = {
     "race": ("material", "greedy", "random", "--margin", 100),
     "explore": ("material", "--positions", 60, "--playouts", 2, "--name", "t"),
     "analyse": ("material", "--line", "f2", "--multipv", 3),
+    "annotate": ("games.pgn", "--engine", "material", "--out", "annotated.pgn"),
     "layouts": ("material", "--games", 2),
     "book compare": ("v2", "greedy", "book.txt", "random", "--games", 20),
 }

@@ -5,7 +5,7 @@ import shlex
 import urllib.parse
 
 from harness import wait_until
-from samples import JOBS
+from samples import JOBS, PGN
 
 ENDLESS = ("match", "greedy", "random", "--games", 10 ** 12, "--detach")
 PAIR = {"a": "v2", "b": "greedy"}
@@ -22,6 +22,7 @@ FORMS = {
     "fit": {"data": "5", "model": "features"},
     "explore": {"engines": "material", "positions": 5},
     "analyse": {"engines": "material", "line": "f2 a2", "multipv": 2},
+    "annotate": {"engines": "material", "games": PGN},
     "layouts": {"engines": "v2", "games": 2},
     "book compare": {**PAIR, "books": "default random", "games": 4},
 }

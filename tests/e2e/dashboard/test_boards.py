@@ -41,6 +41,15 @@ def test_a_tree_shows_real_games_proofs_and_the_end_of_a_game(page, site):
     page.open(site.url + "openings/played")
     assert page.column("Real games") == [str(move["played"]["games"]) for move in played] != []
 
+    page.sign_in(site)
+    page.fill(engine="material,nodes=9", positions=20)
+    page.click("Deepen this line")
+    page.shows("Explore the tree")
+    site.run("jobs", "watch", page.driver.current_url.rpartition("/")[2])
+    page.open(site.url + "openings")
+    assert ["played", "ataxx", "material,nodes=9", "20", str(site.jobs["sprt"]["games"])] in [
+        row[:5] for row in page.rows()]
+
     site.run("explore", "material", "--fen", NEARLY_WON, "--name", "won", "--positions", 30, *QUICK)
     page.open(site.url + "openings/won")
     assert page.column("Proof")[0] == "wins in 1"
@@ -70,9 +79,9 @@ def test_a_position_is_pasted_or_set_up_and_played_on(page, site):
     page.click_cell("c1")
     page.click_cell("e1")
     page.shows("1… c1e1", within=".moves")
-    page.fill(moves="a3 d4")
+    page.fill(moves="2. a3, d4")
     page.click("Play")
-    page.shows("Ply 4", within="#notice")
+    page.shows("Ply 4 of the line", within="#notice")
     page.run("document.activeElement.blur()")
     page.press(Keys.HOME, Keys.RIGHT)
     wait_until(lambda: page.driver.current_url.endswith("moves=a2"), "the address")
@@ -110,4 +119,4 @@ def test_the_board_gives_the_best_lines_and_deepens_a_trees_line(page, site):
     page.shows("Explore the tree")
     site.run("jobs", "watch", page.driver.current_url.rpartition("/")[2])
     deepened = site.json("book", "show", "deep", *line)
-    assert deepened["size"] >= 40 and deepened["engine"] == "material, nodes=100"
+    assert deepened["size"] >= 40 and deepened["engine"] == "material,nodes=100"

@@ -145,12 +145,8 @@ def test_replay_draws_blocked_cells_and_downloads_pgn(page, site, tmp_path):
     page.open(f"{site.url}games/{job}/2?ply=3")
     page.shows("Ply 3 of")
     assert page.count(".board .blocked") == 3
-    page.driver.execute_cdp_cmd("Browser.setDownloadBehavior",
-                                {"behavior": "allow", "downloadPath": str(tmp_path)})
-    page.click("Download PGN")
-    saved = tmp_path / f"sumito-{job}-2.pgn"
-    wait_until(lambda: saved.exists() and saved.read_text(), "the download")
-    assert (site.folder / "both.pgn").read_text().endswith(saved.read_text())
+    saved = page.download("Download PGN", tmp_path / f"sumito-{job}-2.pgn")
+    assert (site.folder / "both.pgn").read_text().endswith(saved)
 
 
 def test_the_board_and_its_buttons_stay_on_a_small_screen(page, site):

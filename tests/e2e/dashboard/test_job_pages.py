@@ -44,7 +44,8 @@ def outcome_of(report):
 
 def test_every_kind_of_job_is_among_the_samples(page, site):
     page.open(site.url + "submit")
-    assert set(page.texts("[name=kind] option")) == set(JOBS)
+    kinds = site.run("jobs", "list", "--kind", "none", status=2).stderr.rpartition("they are ")[2]
+    assert set(page.texts("[name=kind] option")) == set(JOBS) == set(kinds.strip().split(", "))
 
 
 @pytest.mark.parametrize("kind", JOBS)
@@ -122,12 +123,20 @@ def test_the_limit_and_the_book_are_those_that_were_used(page, site, tmp_path):
 
     job = open_job(page, site, "match")["job"]
     page.shows("the book", within=".facts")
-    page.driver.execute_cdp_cmd("Browser.setDownloadBehavior",
-                                {"behavior": "allow", "downloadPath": str(tmp_path)})
-    page.click("Download the book")
-    saved = tmp_path / f"sumito-{job}-book.txt"
-    wait_until(lambda: saved.exists() and saved.read_text(), "the download")
-    assert saved.read_text() == (site.folder / "book.txt").read_text()
+    saved = page.download("Download the book", tmp_path / f"sumito-{job}-book.txt")
+    assert saved == (site.folder / "book.txt").read_text()
+
+
+def test_a_jobs_games_are_annotated_as_the_command_annotates_them(page, site, tmp_path):
+    source = site.json("match", "greedy", "random", "--games", 2, "--blocked", "fill")["job"]
+    page.open(f"{site.url}submit?kind=annotate&engines=material&amount=30&games={source}")
+    page.sign_in(site)
+    page.click("Submit")
+    page.shows("Blunders", within="th")
+    job = page.driver.current_url.rpartition("/")[2]
+    saved = page.download("Download the annotated games", tmp_path / f"sumito-{job}-annotated.pgn")
+    site.run(*shlex.split(page.texts(".facts code")[-1])[1:])
+    assert saved == (site.folder / "annotated.pgn").read_text() and "??" in saved
 
 
 def test_an_inconclusive_bisect_names_nobody(page, site):

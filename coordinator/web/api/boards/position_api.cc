@@ -2,6 +2,7 @@
 
 #include "coordinator/web/api/boards/drawing.h"
 #include "coordinator/web/api/boards/game_result.h"
+#include "core/records/move_line.h"
 #include "eval/records/records.h"
 
 namespace sumito {
@@ -55,16 +56,12 @@ absl::StatusOr<Json> ShowPosition(const Parameters& parameters) {
   SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(rule_set));
   const Rules& rules = *variant.rules;
   SUMITO_ASSIGN_OR_RETURN(const Position start, StartOfBoard(variant, parameters));
-  GameState state(rules, start, /*max_plies=*/0);
+  SUMITO_ASSIGN_OR_RETURN(const GameState state, PlayLine(rules, start, parameters.Text("moves")));
   Json line = Json::array();
-  const std::string moves = parameters.Text("moves");
-  for (const std::string_view text : Words(moves)) {
-    const std::string where = fmt::format("ply {}", line.size() + 1);
-    if (state.over()) return BadInput("{}: the game is over before {}", where, Quote(text));
-    SUMITO_ASSIGN_OR_RETURN(const Move move,
-                            Within(where, rules.ParseMove(state.position(), text)));
-    line.push_back(DescribeMove(rules, state.position(), move));
-    state.Play(move);
+  Position position = start;
+  for (const Move move : state.moves()) {
+    line.push_back(DescribeMove(rules, position, move));
+    rules.Play(position, move);
   }
   Json legal = Json::array();
   for (const Move move : state.over() ? MoveList() : rules.LegalMoves(state.position()))

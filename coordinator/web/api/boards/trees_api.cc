@@ -2,9 +2,11 @@
 
 #include "coordinator/catalog/jobs/stored_jobs.h"
 #include "coordinator/catalog/trees/stored_tree.h"
+#include "coordinator/catalog/trees/tree_list.h"
 #include "coordinator/store/tree_table.h"
 #include "coordinator/web/api/boards/drawing.h"
 #include "coordinator/web/api/boards/game_result.h"
+#include "coordinator/web/api/jobs/form_parts.h"
 #include "coordinator/web/api/listing.h"
 #include "eval/engines/built_in.h"
 #include "eval/records/limits.h"
@@ -35,18 +37,14 @@ v1::EngineRequest RequestFor(const v1::Engine& engine) {
 }  // namespace
 
 absl::StatusOr<Json> ListTrees(Database& database, const Parameters& parameters) {
-  const std::vector<std::string> names = TreeNames(database);
-  SUMITO_ASSIGN_OR_RETURN(const PageRange page, PageRange::Of(parameters, names.size()));
+  SUMITO_ASSIGN_OR_RETURN(const v1::TreeList list, ListStoredTrees(database));
+  SUMITO_ASSIGN_OR_RETURN(const PageRange page, PageRange::Of(parameters, list.trees_size()));
   Json trees = Json::array();
   for (size_t i = page.first; i < page.end; ++i) {
-    const std::string& name = names[names.size() - 1 - i];
-    SUMITO_ASSIGN_OR_RETURN(const StoredJob job, LoadJob(database, FindTree(database, name)));
-    trees.push_back({{"name", name},
-                     {"job", job.status.id()},
-                     {"game", job.status.spec().conditions().rules().game()},
-                     {"engine", job.status.spec().engines(0).name()},
-                     {"positions", job.status.units()},
-                     {"root", job.status.spec().openings().start()}});
+    const v1::TreeList::Tree& tree = list.trees(static_cast<int>(page.total - 1 - i));
+    SUMITO_ASSIGN_OR_RETURN(const StoredJob job, LoadJob(database, tree.job()));
+    trees.emplace_back(ToJson(tree))
+        .update({{"engine", job.status.spec().engines(0).name()}, {"root", tree.fen()}});
   }
   return page.With("trees", std::move(trees));
 }
@@ -82,7 +80,11 @@ absl::StatusOr<v1::SubmitRequest> ReadDeepening(Database& database, const Parame
   SUMITO_ASSIGN_OR_RETURN(const uint64_t positions, form.Number<uint64_t>("positions", 1000));
   const v1::JobSpec& tree = job.status.spec();
   v1::SubmitRequest request;
-  *request.add_engines() = RequestFor(tree.engines(0));
+  std::string engine(Trim(form.Text("engine")));
+  // A tree that holds only imported games has no engine of its own yet.
+  if (engine.empty() && job.status.units() == 0) engine = "default";
+  SUMITO_ASSIGN_OR_RETURN(*request.add_engines(),
+                          engine.empty() ? RequestFor(tree.engines(0)) : ReadEngineText(engine));
   request.set_request_id(form.Text("request_id"));
   v1::JobSpec& spec = *request.mutable_spec();
   *spec.mutable_conditions() = tree.conditions();
@@ -91,8 +93,10 @@ absl::StatusOr<v1::SubmitRequest> ReadDeepening(Database& database, const Parame
   spec.mutable_explore()->set_name(name);
   spec.mutable_explore()->set_line(form.Text("line"));
   spec.mutable_explore()->set_positions(positions);
-  spec.set_command(fmt::format("sumito explore {} --name {} --line {} --positions {}",
-                               ShellWord(tree.engines(0).name()), ShellWord(name),
+  const std::string limit = DescribeLimit(tree.conditions().limit());
+  spec.set_command(fmt::format("sumito explore {} --{} --name {} --line {} --positions {}",
+                               ShellWord(engine.empty() ? tree.engines(0).name() : engine),
+                               fmt::join(Split(limit, '='), " "), ShellWord(name),
                                ShellWord(form.Text("line")), positions));
   return request;
 }

@@ -12,7 +12,7 @@ namespace sumito {
 absl::StatusOr<Json> ListTrees(Database& database, const Parameters& parameters);
 absl::StatusOr<Json> ShowTreePosition(Database& database, const Parameters& parameters);
 
-// A job that spends `positions` under `line` of the tree `name`, with the tree's own engine.
+// A job that spends `positions` under `line` of the tree `name`, with `engine` or the tree's own.
 absl::StatusOr<v1::SubmitRequest> ReadDeepening(Database& database, const Parameters& form);
 
 }  // namespace sumito

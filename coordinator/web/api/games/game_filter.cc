@@ -5,6 +5,7 @@
 
 #include "coordinator/catalog/jobs/stored_jobs.h"
 #include "coordinator/catalog/lineage.h"
+#include "coordinator/store/batch_log.h"
 #include "coordinator/store/catalog_tables.h"
 #include "coordinator/web/api/listing.h"
 #include "eval/records/records.h"
@@ -62,6 +63,7 @@ absl::StatusOr<GameFilter> GameFilter::Of(Database& database, const IndexedJobs&
   GameFilter filter;
   SUMITO_ASSIGN_OR_RETURN(filter.job_, parameters.Number<uint64_t>("job", 0));
   if (filter.job_ != 0) SUMITO_RETURN_IF_ERROR(LoadJob(database, filter.job_).status());
+  if (IsPruned(database, filter.job_)) return GamesWerePruned(filter.job_);
   filter.pool_ = parameters.Text("pool");
   filter.engine_ =
       filter.FindPlayer(database, jobs, parameters.Text("engine"), parameters.Text("identity"));

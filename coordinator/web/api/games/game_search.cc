@@ -102,6 +102,7 @@ class GameSearch {
 
   // A running job's stored count is only a checkpoint.
   uint64_t StoredGames(const IndexedJob& job) const {
+    if (IsPruned(database_, job.id)) return 0;
     return job.games_in_unit *
            (job.state == v1::RUNNING ? FirstMissingUnit(database_, job.id, job.units) : job.units);
   }
@@ -116,6 +117,7 @@ class GameSearch {
   // Visits the wanted games from `first` up to `end`, until `visit` returns false.
   void Scan(const IndexedJob& job, uint64_t first, uint64_t end, bool in_time, Visitor visit) {
     end = std::min(end, StoredGames(job));
+    if (first >= end) return;
     ScanOutcomes(
         database_, job.id, first / job.games_in_unit,
         [&](uint64_t unit, std::span<const BriefOutcome> games) {

@@ -1,10 +1,12 @@
 #include "coordinator/web/api/jobs/form_parts.h"
 
 #include <cmath>
+#include <span>
 
 #include "coordinator/jobs/book_compare/book_compare.pb.h"
 #include "coordinator/jobs/results/typed.h"
 #include "coordinator/jobs/tune/tuned_options.h"
+#include "eval/engines/built_in.h"
 
 namespace sumito {
 namespace {
@@ -24,13 +26,27 @@ TunedOptions AssumedOptions(const v1::Engine& engine, TunedOptions asked) {
   return asked;
 }
 
+}  // namespace
+
 absl::StatusOr<uint64_t> JobInWord(std::string_view field, std::string_view word) {
   const auto id = ParseNumber<uint64_t>(word.substr(word.starts_with("job:") ? 4 : 0));
   if (id) return *id;
   return BadInput("{} has {}, which is not the number of a job", field, Quote(word));
 }
 
-}  // namespace
+absl::StatusOr<v1::EngineRequest> ReadEngineText(std::string_view text) {
+  v1::EngineRequest engine;
+  const std::vector<std::string_view> pieces = Split(text, ',');
+  engine.set_name(std::string(pieces[0]));
+  for (const std::string_view piece : std::span(pieces).subspan(1)) {
+    const size_t equals = piece.find('=');
+    if (equals == std::string_view::npos)
+      return BadInput("{} in {} is not key=value", Quote(piece), Quote(text));
+    AddSetting(*engine.mutable_overrides(), Trim(piece.substr(0, equals)),
+               Trim(piece.substr(equals + 1)));
+  }
+  return engine;
+}
 
 absl::Status AddTunedOptions(ControlPlane& control, const Parameters& form, FormJob& job) {
   TunedOptions options;

@@ -8,8 +8,8 @@
 #include "absl/strings/str_replace.h"
 #include "coordinator/catalog/jobs/repeats.h"
 #include "coordinator/jobs/job_kind.h"
+#include "coordinator/web/api/jobs/annotations.h"
 #include "coordinator/web/api/jobs/form_parts.h"
-#include "eval/engines/built_in.h"
 #include "eval/records/limits.h"
 
 namespace sumito {
@@ -66,8 +66,17 @@ const std::vector<FormKind>& FormKinds() {
        "--from"},
       {"selfplay", "selfplay { games: 1000 }", {{"games"}}, "default"},
       {"fit", "fit {}", {{"model", "settings.model"}, {"name"}}, "material", "--from", AddFitData},
-      {"explore", "explore {}", {{"positions"}, {"playouts"}, {"max_ply"}, {"name"}}, "default"},
+      {"explore",
+       "explore {}",
+       {{"positions"}, {"playouts"}, {"max_ply"}, {"name"}, {"line"}, {"follow_games"}, {"solve"}},
+       "default"},
       {"analyse", "other { type: 'sumito.v1.AnalyseSpec' }", {{"line"}, {"multipv"}}, "default"},
+      {"annotate",
+       "other { type: 'sumito.v1.AnnotateSpec' }",
+       {},
+       "default",
+       "--engine",
+       AddAnnotatedGames},
       {"layouts", "other { type: 'sumito.v1.LayoutsSpec' }", {{"games"}}, "default"},
       {"book compare",
        "other { type: 'sumito.v1.BookCompareSpec' }",
@@ -138,7 +147,7 @@ absl::Status ReadFields(const Parameters& form, const std::vector<FormField>& wa
   return absl::OkStatus();
 }
 
-// From `a` and `b`, or else from the lines of `engines`. Each is a name, and then any ,key=value.
+// From `a` and `b`, or else from the lines of `engines`.
 absl::Status ReadEngines(const Parameters& form, const FormKind& kind, FormJob& job) {
   std::vector<std::string> texts = form.Lines("engines");
   if (texts.empty() && KindOf(job.spec()).min_engines == 2 && KindOf(job.spec()).max_engines == 2) {
@@ -150,16 +159,7 @@ absl::Status ReadEngines(const Parameters& form, const FormKind& kind, FormJob& 
   if (texts.empty() && !kind.usual_engine.empty()) texts.push_back(kind.usual_engine);
   if (texts.empty()) return BadInput("engines must name an engine");
   for (const std::string& text : texts) {
-    v1::EngineRequest& engine = *job.request.add_engines();
-    const std::vector<std::string_view> pieces = Split(text, ',');
-    engine.set_name(std::string(pieces[0]));
-    for (const std::string_view piece : std::span(pieces).subspan(1)) {
-      const size_t equals = piece.find('=');
-      if (equals == std::string_view::npos)
-        return BadInput("{} in {} is not key=value", Quote(piece), Quote(text));
-      AddSetting(*engine.mutable_overrides(), Trim(piece.substr(0, equals)),
-                 Trim(piece.substr(equals + 1)));
-    }
+    SUMITO_ASSIGN_OR_RETURN(*job.request.add_engines(), ReadEngineText(text));
     job.command +=
         (kind.engine_flag.empty() ? " " : " " + kind.engine_flag + " ") + ShellWord(text);
   }

@@ -165,6 +165,7 @@ Json DescribeJobPage(const v1::JobStatus& job, const std::string& data_directory
   page["start"] = spec.openings().book().empty() && spec.openings().starts().empty()
                       ? spec.openings().start()
                       : "";
+  page["blocked"] = spec.conditions().rules().blocked();
   page["book_sha256"] = spec.openings().book();
   page["data"] = DescribeFitData(spec);
   page["players"] = Json::array();

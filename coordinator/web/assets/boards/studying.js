@@ -7,6 +7,7 @@ import {button, choice, engineField, field, fields, form, submitButton} from '..
 import {limitFields} from '../parts/limits.js';
 import {table} from '../parts/tables.js';
 import {link, note} from '../parts/widgets.js';
+import {colourName} from './board.js';
 
 /**
  * @param {Record<string, string>} values
@@ -26,20 +27,22 @@ function valueOf({score: value, mate}) {
 }
 
 /**
- * @param {Job} job An analysis of one position.
- * @param {string} mover
+ * @param {Job} job An analysis.
+ * @param {Position} position
  * @param {(moves: string[]) => unknown} play
  */
-export function bestLines(job, mover, play) {
+export function bestLines(job, {fen, seat}, play) {
   const source = link(`job ${job.job}`, ['jobs', job.job]);
   if (job.state !== 'done') {
     return h('p', {class: job.error ? 'notice bad' : 'note', role: 'status'},
         sentence(job.error || job.waiting || job.state), ', in ', source);
   }
-  /** @type {AnalysedLine[]} */
-  const lines = job.report.positions[0].lines;
+  /** @type {{fen: string, lines: AnalysedLine[]}[]} */
+  const analysed = job.report.positions;
+  const {lines = []} = analysed.find((one) => one.fen === fen) || {};
+  if (lines.length === 0) return note('There is no line for this position in ', source, '.');
   return [
-    table([`>For ${mover}`, '>Depth', 'Line'], lines.map((line) => [
+    table([`>For ${colourName(seat)}`, '>Depth', 'Line'], lines.map((line) => [
       valueOf(line), line.depth,
       h('div', {class: 'line'}, line.pv.map((move, i) => button(move, () => play(line.pv.slice(0, i + 1))))),
     ])),
@@ -57,6 +60,7 @@ export function deepenForm(trees, chosen, line) {
     go(address(['jobs', (await submitOnce('tree/deepen', {...values, line: line().join(' ')})).job]));
   return form(deepen, fields(
       choice('Tree', 'name', trees.map((name) => [name]), chosen),
+      engineField('Engine', {name: 'engine', placeholder: 'the tree\'s'}),
       field('More positions', {name: 'positions', type: 'number', min: 1, value: 1000, required: true}),
       submitButton('Deepen this line')));
 }

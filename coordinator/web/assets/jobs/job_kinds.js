@@ -9,6 +9,9 @@ const real = (name, label, usual) =>
 /** @type {(name: string, label: string, usual: string, more?: Attributes) => FormField} */
 const text = (name, label, usual, more = {}) => ({label, input: {name, placeholder: usual, ...more}});
 
+/** @type {(name: string, label: string) => FormField} */
+const flag = (name, label) => ({label, input: {name, type: 'checkbox'}});
+
 const NEEDED = {required: true};
 const NAME = text('name', 'Name for the result', 'optional');
 const MODEL = {label: 'Model', input: {name: 'model'}, choices: ['', 'features', 'patterns', 'nnue']};
@@ -59,8 +62,7 @@ export const KINDS = {
   'tune': {
     purpose: 'Find the best values of an engine\'s options. A UAI engine\'s each need a range.',
     engines: [one(''), OPTIONS],
-    fields: [whole('games', 'Games', '', NEEDED), NAME,
-      {label: 'Tune every option', input: {name: 'all', type: 'checkbox'}}],
+    fields: [whole('games', 'Games', '', NEEDED), NAME, flag('all', 'Tune every option')],
   },
   'spsa': {
     purpose: 'Tune an engine\'s options by SPSA. A UAI engine\'s each need a range.',
@@ -83,12 +85,19 @@ export const KINDS = {
   },
   'explore': {
     purpose: 'Grow an opening tree.', engines: [one('default')], nodes: '5000',
-    fields: [whole('positions', 'Positions', '', NEEDED), whole('playouts', 'Games from each', 0, {min: 0}),
-      whole('max_ply', 'Deepest ply', 'no limit'), text('name', 'Tree', 'a new one')],
+    fields: [whole('positions', 'Positions', ''), whole('playouts', 'Games from each', 0, {min: 0}),
+      whole('max_ply', 'Deepest ply', 'no limit'), text('name', 'Tree', 'a new one'),
+      text('line', 'Under this line', 'the root'), flag('follow_games', 'Follow real games'),
+      flag('solve', 'Work toward a proof')],
   },
   'analyse': {
     purpose: 'Find the best moves of a position.', engines: [one('default')], nodes: '100000',
     fields: [text('line', 'Moves from the start', 'none'), whole('multipv', 'Lines', 1)],
+  },
+  'annotate': {
+    purpose: 'Mark the mistakes in some games, and add the better moves.', nodes: '50000', fields: [],
+    engines: [one('default'),
+      {label: 'Games: a job\'s number, or PGN', lines: true, input: {name: 'games', required: true}}],
   },
   'layouts': {
     purpose: 'Measure the first player\'s advantage in every layout.', engines: [one('default')],

@@ -86,10 +86,11 @@ export function selfPlayReport(report, job, result) {
 }
 
 /** @type {Drawing<ExploreReport>} */
-export function exploreReport({name, positions, value, solved}, job, result) {
+export function exploreReport({name, positions, value, solved, imported}, job, result) {
   return [
-    tiles([['Tree', name], ['Positions', count(positions)],
-      ['Root value', score(value), solved && `proven: ${solved}`]]),
+    tiles([['Tree', name],
+      ['Positions', count(positions), imported && `${count(imported.games)} real games`],
+      ['Root value', positions > 0 ? score(value) : '–', solved && `proven: ${solved}`]]),
     result,
   ];
 }

@@ -10,7 +10,7 @@ const TONES = {running: 'accent', done: 'good', failed: 'bad', paused: 'warn', i
 const ACTIVITIES = {
   tournament: 'Tournament of ', bisect: 'Bisect of ', selfplay: 'Self-play by ', fit: 'Fit from ',
   train: 'Training from ', spsa: 'Tuning of ', explore: 'Openings by ', tune: 'Tuning of ',
-  race: 'Race of ', analyse: 'Analysis by ', layouts: 'Layouts by ',
+  race: 'Race of ', analyse: 'Analysis by ', annotate: 'Annotation by ', layouts: 'Layouts by ',
 };
 
 /** @param {Job} job */

@@ -5,7 +5,7 @@ import {h, update} from '../../base/dom.js';
 import {collectKeys} from '../../base/keys.js';
 import {load} from '../../base/loading.js';
 import {maySubmit, session} from '../../base/session.js';
-import {drawBoard, standing, colourName} from '../../boards/board.js';
+import {drawBoard, standing} from '../../boards/board.js';
 import {positionEditor} from '../../boards/editor.js';
 import {
   STEP_KEYS, centreMove, moveList, pliesOfKey, revealBoard, stepButtons,
@@ -140,7 +140,7 @@ class AnalysisBoard {
       h('details', {}, h('summary', {}, `${moves.length} legal moves`),
           h('div', {class: 'line'}, moves.map(({move}) => button(move, () => this.play([move]))))),
     ]);
-    update(this.parts.lines, job && bestLines(job, colourName(position.seat), (line) => this.play(line)));
+    update(this.parts.lines, job && bestLines(job, position, (line) => this.play(line)));
     centreMove(this.parts.moves);
     remember(['analysis'],
         {...this.view.query, ...this.start, layout: '', moves: this.played.join(' '), job: job && job.job});

@@ -23,9 +23,11 @@ export function treesPage(view) {
       return card('', empty('No opening trees yet', 'Grow one, and click through it here.',
           'sumito explore --positions 5000 --playouts 4'));
     }
-    return card('', table(['Tree', 'Game', 'Engine', '>Positions', '>Job'],
-        trees.map((/** @type {Tree} */ {name, game, engine, positions, job}) =>
-          [link(name, ['openings', name]), game, engine, count(positions), link(job, ['jobs', job])])),
+    return card('', table(['Tree', 'Game', 'Engines', '>Positions', '>Real games', 'Proven', '>Job'],
+        trees.map((/** @type {Tree} */ {name, game, engines, positions, games, solved, job}) => [
+          link(name, ['openings', name]), game, engines.map((engine) => h('div', {}, engine)),
+          count(positions), games > 0 && count(games), solved, link(job, ['jobs', job]),
+        ])),
     pager(['openings'], view.query, total, PAGE));
   });
 }

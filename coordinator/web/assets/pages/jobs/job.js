@@ -22,7 +22,7 @@ const CHANGES = {
 };
 
 /** @param {Job} job */
-function related({job, kind, engines, games, parent, report, explains, players}) {
+function related({job, kind, blocked, engines, games, parent, report, explains, players}) {
   const engine = report.engine || (kind === 'train' && report.best !== engines[0] && report.best);
   const analysed = kind === 'analyse' && report.positions && report.positions[0];
   return [
@@ -32,7 +32,8 @@ function related({job, kind, engines, games, parent, report, explains, players})
     games > 0 && explains && players.length === 2 &&
         link('Compare the engines', ['compare'], {job}),
     kind === 'explore' && report.name && link('Explore the tree', ['openings', report.name]),
-    analysed && link('Open on the board', ['analysis'], {game: report.game, fen: analysed.fen, job}),
+    analysed &&
+        link('Open on the board', ['analysis'], {game: report.game, blocked, fen: analysed.fen, job}),
     engine && link(`Engine ${engine}`, ['engines', engine]),
   ];
 }
@@ -63,6 +64,8 @@ export function jobPage(view) {
         !CHANGES[job.state] && job.rerun && maySubmit(server) && actionButton('Run again', rerun),
         job.book_sha256 &&
             actionButton('Download the book', () => download(`${path}/book`, `sumito-${job.job}-book.txt`)),
+        job.kind === 'annotate' && job.state === 'done' && actionButton('Download the annotated games',
+            () => download(`${path}/annotated.pgn`, `sumito-${job.job}-annotated.pgn`)),
         related(job));
   }
 
