@@ -63,7 +63,7 @@ def test_pages_hold_every_job_and_game_once(sumito):
 def test_a_pruned_job_leaves_the_games_of_the_others_to_be_found(sumito):
     sumito.run("selfplay", "greedy", "--games", 4)
     sumito.run("match", "greedy", "random", "--games", 4, "--blocked", "fill")
-    sumito.run("prune", "--older-than", "0s", "--yes")
+    sumito.run("prune", "--older-than", 0)
     sumito.run("match", "greedy", "random", "--games", 2)
     base = sumito.coordinator().dashboard
     assert [game["job"] for game in read_pages(base, "games?limit=9", "games")] == [3, 3]
