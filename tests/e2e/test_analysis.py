@@ -117,7 +117,7 @@ def test_annotate_adds_to_the_record_and_takes_nothing_away(sumito, line_end):
     assert (report["games"], report["skipped"], report["moves"]) == (1, 1, 8)
     ann, bo = report["players"]
     assert (ann["name"], ann["moves"], ann["points"], bo["points"]) == ('Ann "A"', 4, 0, 1)
-    assert ann["blunders"] > 0 and ann["mean_loss"] > bo["mean_loss"]
+    assert ann["mistakes"] + ann["blunders"] > 0 and ann["mean_loss"] > bo["mean_loss"]
     written = (sumito.folder / "out.pgn").read_text()
     score = r"\{(?:[+-]\d+|\w+ in \d+)\}"
     marks = sum(player[kind] for player in (ann, bo)

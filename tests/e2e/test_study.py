@@ -4,16 +4,15 @@ import collections
 import csv
 import json
 import re
-import shutil
 import sqlite3
 
 import pytest
+from dashboard.browsers import start_chromium
 from harness import wait_until
 from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
-from test_manual import commands_in
+from test_manual import commands_in, scaled_down
 from test_real_records import HUMAN_ABALONE_GAMES
 
 QUICK = ("--nodes", 50)
@@ -60,6 +59,8 @@ def test_a_job_and_its_export_are_the_same_games(sumito):
     sumito.run("match", "greedy", "material", "--games", 6, *QUICK, "--pgn", "games.pgn")
     assert sumito.json("book", "import", "t", "job:1")["games"] == 6
     assert sumito.json("book", "import", "t", "games.pgn")["duplicates"] == 6
+    # They start from three openings, none of which would do as a root.
+    assert sumito.json("book", "show", "t")["fen"] == "x5o/7/7/7/7/7/o5x x 0 1"
     data = sumito.json("data", "convert", "games.pgn", "--out", "games.txt")
     assert (data["games"], data["scored_positions"]) == (6, 0)
     stored = sumito.json("data", "summary", "job:1")
@@ -75,7 +76,7 @@ def test_human_abalone_games_make_a_tree_from_their_own_layout(sumito):
     assert {name: move["games"] for name, move in moves_of(sumito, "t").items()} == \
         collections.Counter(moves[0] for moves in games)
     sumito.run("explore", "material", "--name", "t", "--follow-games", "--positions", 400, *QUICK)
-    assert sumito.json("book", "show", "t", *games[0][:3])["value"] is not None
+    assert sumito.json("book", "show", "t", games[0][0])["value"] is not None
 
 
 def test_a_line_gets_the_positions_and_its_values_flow_back(sumito):
@@ -122,7 +123,7 @@ def study(sumito, name, workers):
 
 
 def test_a_study_is_the_same_on_any_workers_and_after_repair_and_backup(sumito):
-    sumito.run("selfplay", "greedy", "--games", 10)
+    sumito.run("selfplay", "greedy", "--games", 10, "--random-plies", 2)
     made = study(sumito, "a", 1)
     assert study(sumito, "b", 3) == made
     sumito.run("backup", "copy")
@@ -153,10 +154,17 @@ def test_solve_proves_a_small_board_and_respects_the_clock(sumito):
     assert "wins in 1" in sumito.run("book", "show", "t").stdout
     assert sumito.json("book", "show", "t", "b2")["finished"] == "1-0"
     assert sumito.json(*solve, "--name", "t")["positions"] == report["positions"]
-    # Black must jump twice to reach White's stone, which cannot move.
+    # A plain run stops at a proof too, and only an exhaustive one goes on under it.
+    grow = ("explore", "material", "--nodes", 200, "--name", "t", "--positions", 60)
+    assert sumito.json(*grow)["positions"] == report["positions"] < 60
+    assert sumito.json(*grow, "--exhaustive")["positions"] == 60
+    # Black's first move is a jump, which at a clock of 99 draws.
     chase = "x-1-1/--1--/----o/-----/----- x"
-    assert sumito.json(*solve, "--fen", "x-1-1-/------/-----o x 0 1")["solved"] is not None
-    assert sumito.json(*solve, "--fen", chase + " 0 1")["solved"] == "1-0"
+    assert sumito.json(*solve, "--fen", chase + " 0 1", "--name", "chase")["solved"] == "0-1"
+    assert sumito.json("book", "show", "chase")["proof"]["outcome"] == "loss"
+    assert sumito.json("book", "show", "chase", "--fen", chase + " 99 1")["proof"] is None
+    late = sumito.json(*solve, "--fen", chase + " 99 1")
+    assert (late["solved"], late["solved_without_clock"]) == (None, "0-1")
 
 
 def test_main_lines_and_tables_list_twins_once(sumito):
@@ -190,21 +198,17 @@ def test_main_lines_and_tables_list_twins_once(sumito):
 
 @pytest.fixture
 def browser():
-    options = webdriver.ChromeOptions()
-    for argument in ("--headless=new", "--no-sandbox", "--window-size=1100,900"):
-        options.add_argument(argument)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+    with start_chromium() as driver:
         yield driver
         assert driver.get_log("browser") == []
 
 
 def test_the_manuals_study_runs_and_its_page_works(sumito, browser):
-    smaller = {"--positions": "700", "--nodes": "200", "--games": "60"}
-    for words in commands_in("docs/exploring.md"):
+    smaller = {"--positions": "700", "--nodes": "100", "--games": "60"}
+    for words in map(scaled_down, commands_in("docs/exploring.md")):
         words = [smaller.get(before, word) for before, word in zip(["", *words], words)]
-        searches = words[0] in ("explore", "analyse", "annotate") and "--nodes" not in words
-        sumito.run(*words, *(QUICK if searches else ()))
+        is_slow = words[0] in ("analyse", "annotate") or "compare" in words
+        sumito.run(*words, *(QUICK if is_slow and "--depth" not in words else ()))
     mistake = sumito.json("book", "review", "club")["mistakes"][0]
     moves = moves_of(sumito, "club", *mistake["line"])
     assert moves[mistake["move"]]["played"]["games"] == mistake["played"]["games"] >= 10

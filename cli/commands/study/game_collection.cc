@@ -1,7 +1,5 @@
 #include "cli/commands/study/game_collection.h"
 
-#include <algorithm>
-
 #include "cli/client/job_outputs.h"
 #include "cli/output/table.h"
 #include "coordinator/jobs/trees/imported_games.h"
@@ -111,11 +109,25 @@ v1::ImportedGames::Game& GameCollection::NewGame(size_t bytes) {
   return *files_.back().add_games();
 }
 
+uint64_t GameCollection::GamesFrom(const std::string& fen) const {
+  const auto found = starts_.find(fen);
+  return found != starts_.end() ? found->second : 0;
+}
+
 GameOptions GameCollection::UsualGame() const {
   GameOptions usual = {.rules = options_.rules};
-  const auto commonest =
-      std::ranges::max_element(starts_, {}, [](const auto& start) { return start.second; });
-  if (commonest != starts_.end()) usual.fen = commonest->first;
+  const absl::StatusOr<const Rules*> rules = FindGame(options_.rules.game());
+  if (!rules.ok()) return usual;
+  uint64_t most = 0;
+  for (const Layout& layout : (*rules)->info().layouts) {
+    const std::string fen = (*rules)->FormatPosition(*(*rules)->ParsePosition(layout.fen));
+    if (GamesFrom(fen) <= most) continue;
+    most = GamesFrom(fen);
+    usual.fen = fen;
+  }
+  for (const auto& [fen, games] : starts_) {
+    if (2 * games > games_) usual.fen = fen;
+  }
   return usual;
 }
 

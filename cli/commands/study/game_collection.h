@@ -26,7 +26,9 @@ class GameCollection {
 
   uint64_t games() const { return games_; }
   uint64_t skipped() const { return skipped_; }
-  // The rules, and the position that most of the games start from.
+  uint64_t GamesFrom(const std::string& fen) const;
+  // The rules, and the commonest start that is a layout or has most of the games. Games from a
+  // book of openings have none.
   GameOptions UsualGame() const;
   // Each is small enough to be stored in one short write.
   std::vector<std::string> Files() const;

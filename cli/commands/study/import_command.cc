@@ -42,6 +42,11 @@ struct ImportCommand {
     }
     if (job.state() != v1::DONE)
       return Failure("job {} is {}: {}", job.id(), StateName(job), job.error());
+    const std::string& root = job.spec().openings().start();
+    if (const uint64_t others = games.games() - games.GamesFrom(root); others > 0) {
+      Note(fmt::format("games that do not start from the tree's root, {}: {} of {}", root,
+                       Grouped(others), Grouped(games.games())));
+    }
     Report(job, games);
     return kExitOk;
   }

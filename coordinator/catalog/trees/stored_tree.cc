@@ -251,7 +251,8 @@ absl::StatusOr<v1::TreePosition> StoredTree::Show(const v1::TreeRequest& request
       PlayLine(rules(), start, fmt::format("{}", fmt::join(request.moves(), " "))));
   const Position& position = line.position();
   const TreeEntry entry = Find(position);
-  if (!entry.exists() && line.ending() != Ending::kRules) {
+  if (!entry.exists() && line.ending() != Ending::kRules &&
+      CanonicalKey(rules(), position) != CanonicalKey(rules(), root_)) {
     return Error(absl::StatusCode::kNotFound, "the position {} is not in the tree {}",
                  rules().FormatPosition(position), Quote(name_));
   }

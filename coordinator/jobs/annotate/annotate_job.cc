@@ -178,7 +178,7 @@ void PrintAnnotate(const v1::JobStatus& job, Document& out) {
   }
   out.Add(std::move(table));
   if (result.skipped() > 0)
-    out.Line("{} records could not be read, and are left as they were", result.skipped());
+    out.Line("Records that could not be read, and are left as they were: {}", result.skipped());
   out.set_digest(result.digest());
 }
 

@@ -55,6 +55,7 @@ absl::Status ResolveExplore(v1::JobSpec& spec, const Variant& variant, JobInputs
   explore.clear_analyst();
   explore.set_followed_files(explore.games_size());
   explore.set_newest_files(explore.games_size());
+  explore.set_stops_at_proofs(explore.solve() || !explore.exhaustive());
   if ((explore.exhaustive() || explore.solve()) && explore.positions() == 0)
     explore.set_positions(kUsualMostPositions);
   if (explore.breadth() == 0) explore.set_breadth(40);
@@ -161,6 +162,7 @@ bool AddRun(v1::ExploreSpec& tree, v1::ExploreSpec next, uint64_t units) {
   // A round that was planned at the last unit would now be planned under the new settings.
   const bool same_rounds = last.breadth() == next.breadth() && last.max_ply() == next.max_ply() &&
                            last.exhaustive() == next.exhaustive() &&
+                           last.stops_at_proofs() == next.stops_at_proofs() &&
                            last.min_round() == next.min_round();
   tree = std::move(next);
   return !plain || same_rounds;

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "coordinator/jobs/explore/frontier.h"
 
 namespace sumito {
 namespace {
@@ -38,12 +37,28 @@ RoundPlanner::RoundPlanner(OpeningGraph& graph, const v1::ExploreSpec& run,
       outdated_(outdated),
       skeleton_(graph),
       values_(skeleton_, LeafValues::kScores) {
-  if (IsFocused(run)) proofs_.emplace(skeleton_);
+  if (run.stops_at_proofs()) proofs_.emplace(skeleton_);
   if (run.max_ply() > 0) paths_.emplace(skeleton_);
 }
 
+bool RoundPlanner::IsOutdated(uint32_t node) const {
+  if (outdated_.none()) return false;
+  const OpeningGraph::State state = graph_.state(node);
+  return state.analysed() && !state.finished() && !skeleton_.IsWhole(state) &&
+         outdated_[state.is_branch() ? graph_.node(node).analyst : state.analyst()];
+}
+
+void RoundPlanner::SearchAgain(Frontier::Options options, uint64_t count) {
+  options.ply_cost = 1;
+  const auto wanted = [&](uint32_t node, OpeningGraph::State /*state*/) {
+    return IsOutdated(node) && !graph_.IsAwaited(node);
+  };
+  for (const uint32_t leaf : Frontier(skeleton_, values_, options).Cheapest(count, wanted))
+    graph_.Queue(leaf);
+}
+
 bool RoundPlanner::CanDeepen(uint32_t node, OpeningGraph::State state) const {
-  if (IsOutdated(state)) return !graph_.IsAwaited(node);
+  if (IsOutdated(node)) return !graph_.IsAwaited(node);
   if (paths_ && paths_->PlyOf(node) >= run_.max_ply()) return false;
   if (!state.is_branch()) return true;
   // An earlier run may have ended before it came to all the children.
@@ -58,8 +73,7 @@ bool RoundPlanner::CanDeepen(uint32_t node, OpeningGraph::State state) const {
 void RoundPlanner::Deepen(std::span<const uint32_t> leaves, uint64_t until) {
   while (!leaves.empty() && graph_.queued() < until) {
     const size_t fresh =
-        std::ranges::find_if(leaves,
-                             [&](uint32_t leaf) { return IsOutdated(graph_.state(leaf)); }) -
+        std::ranges::find_if(leaves, [&](uint32_t leaf) { return IsOutdated(leaf); }) -
         leaves.begin();
     fresh == 0 ? graph_.Queue(leaves[0]) : graph_.Expand(leaves.first(fresh), until);
     leaves = leaves.subspan(std::max<size_t>(1, fresh));
@@ -79,6 +93,7 @@ bool RoundPlanner::DeepenLeaves(const Position& from, uint64_t wanted) {
   const Frontier frontier(skeleton_, values_, options);
   const uint64_t until = graph_.queued() + wanted;
   const uint64_t most = std::max<size_t>(64, graph_.cache().working_bytes() / 64);
+  if (outdated_.any()) SearchAgain(options, std::min(most, wanted / 2 + 1));
   uint64_t taken = 0;
   // A leaf has many children, so a few are usually enough.
   for (uint64_t count = wanted / 12 + 1; taken < wanted && graph_.queued() < until; count *= 4) {
@@ -110,7 +125,7 @@ void RoundPlanner::FollowGames(const GameArchive& games, const Position& from, s
     }
     graph_.Expand(std::array{node});
     graph_.ForEachEdge(graph_.branch(graph_.state(node).branch()), [&](OpeningGraph::Edge edge) {
-      if (IsOutdated(graph_.state(edge.child))) graph_.Queue(edge.child);
+      if (IsOutdated(edge.child)) graph_.Queue(edge.child);
     });
     for (const auto& [child, count] : GamesByChild(graph_, games, node))
       next.emplace(count, -(depth + 1), child);

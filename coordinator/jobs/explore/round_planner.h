@@ -4,7 +4,9 @@
 #include <bitset>
 #include <cstdint>
 #include <optional>
+#include <span>
 
+#include "coordinator/jobs/explore/frontier.h"
 #include "coordinator/jobs/explore/game_archive.h"
 #include "coordinator/jobs/explore/graph/minimax.h"
 #include "coordinator/jobs/explore/graph/proofs.h"
@@ -25,7 +27,7 @@ class RoundPlanner {
   RoundPlanner(OpeningGraph& graph, const v1::ExploreSpec& run, const std::bitset<256>& outdated);
 
   const Minimax& values() const { return values_; }
-  // Null unless the run is focused. A plain run goes on below a proof, as the first release did.
+  // Null unless the run stops at proofs.
   const Proofs* proofs() const { return proofs_ ? &*proofs_ : nullptr; }
 
   // Each of these adds about `wanted` units under the position `from`, if there are so many.
@@ -35,9 +37,9 @@ class RoundPlanner {
   void FollowGames(const GameArchive& games, const Position& from, size_t ply, uint64_t wanted);
 
  private:
-  bool IsOutdated(OpeningGraph::State node) const {
-    return !node.is_branch() && node.analysed() && !node.finished() && outdated_[node.analyst()];
-  }
+  bool IsOutdated(uint32_t node) const;
+  // Queues the outdated leaves of the lines that give least away, however deep they are.
+  void SearchAgain(Frontier::Options options, uint64_t count);
   // Whether Deepen() would do anything.
   bool CanDeepen(uint32_t node, OpeningGraph::State state) const;
   void Deepen(std::span<const uint32_t> leaves, uint64_t until);

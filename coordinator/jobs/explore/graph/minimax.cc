@@ -66,16 +66,23 @@ Minimax::Offer Minimax::BestLeaf(uint32_t branch) {
   constexpr int kNone = kWinScore + 1;
   Offer offer = {kNone, 0, parent.node, branch};
   uint16_t waiting = 0;
-  graph.ForEachEdge(parent, [&](OpeningGraph::Edge edge) {
-    const OpeningGraph::State child = graph.state(edge.child);
-    if (skeleton_.IsWhole(child)) {
-      ++waiting;
-    } else if (const int value = LeafValue(child, parent.seat ^ 1);
-               value < offer.value || (value == offer.value && value > 0)) {
-      offer.value = value;
-      offer.leaf = edge.child;
-    }
-  });
+  if (leaves_ != LeafValues::kScores && !skeleton_.HasFinishedChild(branch)) {
+    // Its leaves are all worth the same, so none need be read.
+    skeleton_.ForEachChild(branch,
+                           [&](uint32_t child) { waiting += skeleton_.IsWhole(child) ? 1 : 0; });
+    if (waiting < parent.edges) offer.value = AssumedValue(parent.seat ^ 1);
+  } else {
+    graph.ForEachEdge(parent, [&](OpeningGraph::Edge edge) {
+      const OpeningGraph::State child = graph.state(edge.child);
+      if (skeleton_.IsWhole(child)) {
+        ++waiting;
+      } else if (const int value = LeafValue(child, parent.seat ^ 1);
+                 value < offer.value || (value == offer.value && value > 0)) {
+        offer.value = value;
+        offer.leaf = edge.child;
+      }
+    });
+  }
   if (offer.value == kNone) {
     offer.value = 0;
   } else {

@@ -15,7 +15,8 @@ class Minimax {
  public:
   Minimax(const Skeleton& skeleton, LeafValues leaves);
 
-  // These two are for a whole branch. It has a best child only if its value is not 0.
+  // These two are for a whole branch. It has a best child only if its value is not 0, and comes
+  // from a score or a finished game.
   int ValueOf(uint32_t branch) const { return entries_[branch].value; }
   uint32_t BestOf(uint32_t branch) const { return entries_[branch].best; }
   // For any analysed node, with `seat` to move.
@@ -36,6 +37,9 @@ class Minimax {
 
   int LeafValue(OpeningGraph::State node, int seat) const {
     if (leaves_ == LeafValues::kScores || node.finished()) return skeleton_.graph().ScoreOf(node);
+    return AssumedValue(seat);
+  }
+  int AssumedValue(int seat) const {
     if (leaves_ == LeafValues::kLevel) return 0;
     return (seat == 0) == (leaves_ == LeafValues::kFirstPlayerWins) ? 1 : -1;
   }

@@ -13,15 +13,18 @@ Skeleton::Skeleton(const OpeningGraph& graph)
     const OpeningGraph::Branch branch = graph.branch(number);
     const size_t first = children_.size();
     bool whole = graph.state(branch.node).analysed();
+    bool has_finished_child = false;
     graph.ForEachEdge(branch, [&](OpeningGraph::Edge edge) {
       const OpeningGraph::State child = graph.state(edge.child);
       whole = whole && child.analysed();
+      has_finished_child = has_finished_child || child.finished();
       if (child.is_branch()) children_.Append(child.branch());
     });
     joints_.Change(number, [&](Joint& joint) {
       joint.first_child = first;
       joint.children = static_cast<uint16_t>(children_.size() - first);
       joint.whole = whole;
+      joint.has_finished_child = has_finished_child;
     });
     if (!whole) continue;
     ForEachChild(number, [&](uint32_t child) {

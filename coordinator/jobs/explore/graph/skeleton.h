@@ -21,6 +21,8 @@ class Skeleton {
     return node.is_branch() && IsWhole(node.branch());
   }
 
+  bool HasFinishedChild(uint32_t branch) const { return joints_[branch].has_finished_child; }
+
   // Those of its children that are branches, in the order of their nodes.
   void ForEachChild(uint32_t branch, auto visit) const {
     const Joint joint = joints_[branch];
@@ -39,6 +41,7 @@ class Skeleton {
     uint32_t parents = 0;
     uint16_t children = 0;
     bool whole = false;
+    bool has_finished_child = false;
   };
 
   const OpeningGraph& graph_;
