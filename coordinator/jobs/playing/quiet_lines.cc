@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/games/cloning/cloning.h"
+
 namespace sumito {
 
 QuietLines::QuietLines(const Rules& rules) : rules_(&rules) {
@@ -13,49 +15,53 @@ QuietLines::QuietLines(const Rules& rules) : rules_(&rules) {
       const auto [to_x, to_y] = grid.PointOf(to);
       const int across = grid.hexagonal() ? std::abs(x - to_x - y + to_y) : 0;
       for (size_t distance = std::max({std::abs(x - to_x), std::abs(y - to_y), across});
-           distance < within_.size(); ++distance)
-        within_[distance][from] |= Bit(to);
+           distance < around_[from].size(); ++distance)
+        around_[from][distance] |= Bit(to);
     }
-    if (Count(within_[1][from]) < (grid.hexagonal() ? 7 : 9)) rim_ |= Bit(from);
+    if (Count(around_[from][1]) < (grid.hexagonal() ? 7 : 9)) rim_ |= Bit(from);
   }
 }
 
-Bitboard QuietLines::Around(Bitboard cells, int distance) const {
-  Bitboard around = 0;
-  for (const int cell : Cells(cells)) around |= within_[distance][cell];
+QuietLines::Surroundings QuietLines::Around(Bitboard stones) const {
+  Surroundings around{};
+  for (const int cell : Cells(stones)) Join(around, cell);
   return around;
 }
 
-int QuietLines::ChooseCell(const Position& position, Random& random) const {
-  const Bitboard own = position.pieces[position.seat];
-  const Bitboard other = position.pieces[1 - position.seat];
-  const Bitboard in_reach = Around(other, 2);
-  const Bitboard near = Around(other, 3);
+void QuietLines::Join(Surroundings& around, int cell) const {
+  for (size_t distance = 0; distance < around.size(); ++distance)
+    around[distance] |= around_[cell][distance];
+}
+
+int QuietLines::ChooseCell(Bitboard cells, const Surroundings& other, Random& random) const {
+  // By whether the cell is on the rim, out of the other side's reach, and further still.
+  constexpr std::array<uint32_t, 8> kWeights = {1, 3, 10, 30, 5, 15, 50, 150};
   int chosen = -1;
   uint32_t total = 0;
-  for (const int cell : Cells(Around(own, 1) & ~(own | position.blocked | Around(other, 1)))) {
-    const auto outside = [&](Bitboard cells, uint32_t odds) {
-      return (cells & Bit(cell)) == 0 ? odds : 1;
-    };
-    const uint32_t weight = outside(~rim_, 3) * outside(in_reach, 10) * outside(near, 5);
+  for (const int cell : Cells(cells)) {
+    const uint32_t weight =
+        kWeights[(rim_ >> cell & 1) + 2 * (~other[2] >> cell & 1) + 4 * (~other[3] >> cell & 1)];
     total += weight;
-    if (random.Below(total) < weight) chosen = cell;
+    // Without a branch, which would be mispredicted half the time.
+    chosen += (cell - chosen) * static_cast<int>(random.Below(total) < weight);
   }
   return chosen;
 }
 
 Position QuietLines::Play(Position position, uint32_t plies, Random& random) const {
-  for (; plies > 0; --plies) {
-    const MoveList moves = rules_->LegalMoves(position);
-    if (moves.empty()) break;
-    const int cell = ChooseCell(position, random);
-    const auto* clone = std::ranges::find_if(moves, [&](Move move) {
-      if (MoveCell(move) != cell) return false;
-      Position next = position;
-      rules_->Play(next, move);
-      return next.pieces[position.seat] == (position.pieces[position.seat] | Bit(cell));
-    });
-    rules_->Play(position, clone != moves.end() ? *clone : moves[random.Below(moves.size())]);
+  std::array<Surroundings, 2> sides = {Around(position.pieces[0]), Around(position.pieces[1])};
+  for (; plies > 0 && rules_->Judge(position) == 0; --plies) {
+    Surroundings& own = sides[position.seat];
+    const Surroundings& other = sides[1 - position.seat];
+    const int cell = ChooseCell(own[1] & ~(own[0] | position.blocked | other[1]), other, random);
+    if (cell >= 0) {
+      rules_->Play(position, MakeMove(kCloneRow, cell));
+      Join(own, cell);
+    } else {
+      const MoveList moves = rules_->LegalMoves(position);
+      rules_->Play(position, moves[random.Below(moves.size())]);
+      sides = {Around(position.pieces[0]), Around(position.pieces[1])};
+    }
   }
   return position;
 }

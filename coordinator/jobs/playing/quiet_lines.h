@@ -20,13 +20,16 @@ class QuietLines {
   Position Play(Position position, uint32_t plies, Random& random) const;
 
  private:
-  // The cell for the mover's next stone, or -1.
-  int ChooseCell(const Position& position, Random& random) const;
-  // The cells within `distance` of any of these.
-  Bitboard Around(Bitboard cells, int distance) const;
+  // The cells within each distance of some stones.
+  using Surroundings = std::array<Bitboard, 4>;
+
+  Surroundings Around(Bitboard stones) const;
+  void Join(Surroundings& around, int cell) const;
+  // One of `cells` for the mover's next stone, or -1.
+  int ChooseCell(Bitboard cells, const Surroundings& other, Random& random) const;
 
   const Rules* rules_;
-  std::array<std::array<Bitboard, kCells>, 4> within_{};  // By distance and cell.
+  std::array<Surroundings, kCells> around_{};
   Bitboard rim_ = 0;
 };
 
