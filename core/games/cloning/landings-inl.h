@@ -34,17 +34,49 @@ class Landings {
   }
 
   HWY_INLINE Boards CountMoves(Boards empty) const {
-    LaneCounter counter;
+#if HWY_TARGET == HWY_AVX3_DL || HWY_TARGET == HWY_SCALAR
+    Boards total = Splat(0);
 #pragma GCC unroll 8
-    for (size_t i = 1; i <= digits_.size(); ++i) {
-      counter.Double();
-      counter.Add(digits_[digits_.size() - i] & empty);
+    for (size_t i = 1; i <= kDigits; ++i)
+      total += total + hn::PopulationCount(digits_[kDigits - i] & empty);
+    return total;
+#else
+    // Each half of a byte is counted by a table, which also gives the digit its weight. Splitting
+    // the digits does not depend on the move, so the compiler does it once.
+    alignas(16) static constexpr auto kCounts = [] {
+      std::array<std::array<uint8_t, 16>, kDigits> counts{};
+      for (size_t i = 0; i < 16 * kDigits; ++i)
+        counts[i / 16][i % 16] = static_cast<uint8_t>(Count(i % 16) << i / 16);
+      return counts;
+    }();
+    const hn::Repartition<uint8_t, BoardTag> bytes;
+    const Boards halves = Splat(0x0f0f0f0f0f0f0f0f);
+    Boards total = Splat(0);  // No byte overflows: it has 8 cells, each with under 32 moves.
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kDigits; ++i) {
+      const auto counts = hn::LoadDup128(bytes, kCounts[i].data());
+      const Boards low = Settled(digits_[i] & halves);
+      const Boards high = Settled(hn::ShiftRight<4>(digits_[i]) & halves);
+      total += hn::TableLookupBytes(counts, low & empty) +
+               hn::TableLookupBytes(counts, high & hn::ShiftRight<4>(empty));
     }
-    return counter.Total();
+    return hn::SumsOf8(hn::BitCast(bytes, total));
+#endif
   }
 
  private:
-  std::array<Boards, std::bit_width(Sets)> digits_;
+  static constexpr size_t kDigits = std::bit_width(Sets);
+  static_assert(Sets < 32);
+
+  // The same value, which the compiler cannot regroup with what is done to it next.
+  static HWY_INLINE Boards Settled(Boards cells) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+    asm("" : "+v"(cells.raw));
+#endif
+    return cells;
+  }
+
+  std::array<Boards, kDigits> digits_;
 };
 
 // The cells a jump away from `cells`, given `near` = GrowLanes(cells), and perhaps some of `near`.
