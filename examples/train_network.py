@@ -32,7 +32,8 @@ def train(data: sumito.TrainingData, epochs: int) -> sumito.Network:
     rows = np.zeros((sumito.Network.row_count(data.game), UNITS), np.float32)
     # Every position has one of the last rows, so this starts each unit inside its range.
     rows[np.unique(inputs[:, -1])] = random.uniform(0.2, 0.6, UNITS)
-    network = sumito.Network(data.game, rows, np.resize(np.float32([0.5, -0.5]), UNITS))
+    outputs = np.resize(np.array([0.5, -0.5], np.float32), UNITS)
+    network = sumito.Network(data.game, rows, outputs)
     weights = [network.rows, network.outputs]
     means, squares = ([np.zeros_like(w) for w in weights] for _ in range(2))
     order = np.concatenate([random.permutation(len(data)) for _ in range(epochs)])

@@ -76,11 +76,11 @@ class TrainingData:
             blocked=rows["blocked"].copy(),
             score=np.where(rows["score"] == NO_SCORE, np.nan, rows["score"]).astype(np.float32),
             result=(rows["result"] / _WIN).astype(np.float32),
-            seat=rows["seat"] & 0x7F,
+            seat=rows["seat"] & np.uint8(0x7F),
             move_number=rows["move_number"].copy(),
             clock=rows["clock"].copy(),
-            own_ejected=rows["ejected"] & 0x0F,
-            other_ejected=rows["ejected"] >> 4,
+            own_ejected=rows["ejected"] & np.uint8(0x0F),
+            other_ejected=rows["ejected"] >> np.uint8(4),
             starts_game=rows["seat"] >= 0x80,
         )
 

@@ -1,43 +1,39 @@
-"""What `jobs explain` marks in real games: explain.py SUMITO [SEEDS].
+"""What `jobs explain` marks in real games: explain.py [SEEDS].
 
 It plants a weakness in one colour, one late in the game and one slow worker, and then counts the
 seeds in which anything is marked between equal engines.
 """
 
-import json
 import signal
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
-SUMITO = str(Path(sys.argv[1]).resolve())
+from measuring import SUMITO, report, start_coordinator
+
 HANDICAPPED = Path(__file__).with_name("handicapped_engine.py").resolve()
 # They differ enough to play other games, and by far less than these matches can measure.
 EQUALS = ("default,nodes=100", "default,nodes=100,aspiration=102,order_rim=321,order_seal=430")
 
 
-def run(data, *arguments):
-    done = subprocess.run([SUMITO, *map(str, arguments), "--data", data, "--json"], check=True,
-                          capture_output=True, text=True)
-    return json.loads(done.stdout)
+def run(data: str, *arguments: object) -> Any:
+    return report(*arguments, "--data", data)
 
 
-def findings(data, job):
+def findings(data: str, job: int) -> list[str]:
     return [finding["text"] for finding in run(data, "jobs", "explain", job)["findings"]]
 
 
-def with_a_slow_worker(data):
+def with_a_slow_worker(data: str) -> list[str]:
     """One of three workers is stopped for two thirds of the time."""
-    coordinator = subprocess.Popen([SUMITO, "coordinator", "--data", data, "--json"],
-                                   stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-    started = [coordinator]
+    started = [start_coordinator(data)[0]]
     try:
-        coordinator.stdout.readline()
         for name in ("first", "second", "slow"):
             started.append(subprocess.Popen([SUMITO, "worker", "--data", data, "--threads", "1",
-                                             "--name", name], stderr=subprocess.DEVNULL))
+                                             "--name", name], stderr=subprocess.DEVNULL, text=True))
         job = run(data, "match", *EQUALS, "--games", 1500, "--detach")["job"]
         while run(data, "jobs", "show", job)["state"] == "running":
             for _ in range(100):
@@ -52,8 +48,8 @@ def with_a_slow_worker(data):
             process.wait()
 
 
-def main():
-    seeds = int(sys.argv[2]) if len(sys.argv) > 2 else 100
+def main() -> None:
+    seeds = int(sys.argv[1]) if len(sys.argv) > 1 else 100
     with tempfile.TemporaryDirectory() as folder:
         data = f"{folder}/data"
         script = Path(folder, "engine", "planted")

@@ -7,8 +7,9 @@ import subprocess
 import sys
 
 
-def main():
+def main() -> None:
     engine = subprocess.Popen([sys.argv[1], "uai"], stdin=subprocess.PIPE, text=True, bufsize=1)
+    assert engine.stdin is not None
     weak = False
     for line in sys.stdin:
         words = line.split()

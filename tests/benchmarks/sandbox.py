@@ -18,7 +18,8 @@ def main(player: str = "greedy", games: str = "2000") -> None:
     with tempfile.TemporaryDirectory() as folder:
         data, join = f"{folder}/data", f"{folder}/submitter.join"
         coordinator, _ = start_coordinator(data)
-        worker = subprocess.Popen([SUMITO, "worker", "--data", data, "--log-level", "error"])
+        worker = subprocess.Popen([SUMITO, "worker", "--data", data, "--log-level", "error"],
+                                  text=True)
         try:
             report("token", "create", "--role", "submitter", "--name", "s", "--out", join,
                    "--data", data)

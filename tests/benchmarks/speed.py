@@ -11,7 +11,7 @@ import os
 import random
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
@@ -24,7 +24,7 @@ GAMES = {"ataxx": "standard", "abalone": "belgian-daisy"}
 Rates = dict[str, list[float]]
 
 
-def take_turns(runs: dict[str, Callable[[], float]], rounds: int = 5) -> Rates:
+def take_turns(runs: Mapping[str, Callable[[], float]], rounds: int = 5) -> Rates:
     """Each run gives a rate. A shared machine's speed drifts, so every round has them all."""
     rates: Rates = {name: [] for name in runs}
     for turn in range(rounds):
@@ -135,8 +135,8 @@ def search(peers: argparse.Namespace) -> None:
         rows = Path("s.txt").read_text().splitlines()
         positions = [row.split(" |")[0] for row in rows[::len(rows) // 16]]
         runs = {"ours": [SUMITO, "uai", "--game", game], peer: [path]}
-        print_row(f"{game.title()} through UAI, M nodes/s", take_turns(
-            {name: partial(uai_speed, run, positions) for name, run in runs.items()}, 3), theirs=peer)
+        speeds = {name: partial(uai_speed, run, positions) for name, run in runs.items()}
+        print_row(f"{game.title()} through UAI, M nodes/s", take_turns(speeds, 3), theirs=peer)
 
 
 def selfplay(peers: argparse.Namespace) -> None:
@@ -190,7 +190,7 @@ def against_cuteataxx(peer: str, task: str, games: int, ours: list[str],
         report(*match, "--games", 100, "--pgn", "few.pgn")
         replayed = report("replay", "few.pgn")["games"]
         plies = sum(game["plies"] for game in replayed) / len(replayed)
-        runs["limit"] = lambda: limit("round_trips") / plies
+        runs["limit"] = lambda: limit("round_trips") / float(plies)
     print_row(f"{task}, games/s", take_turns(runs, 3), theirs="cuteataxx")
 
 

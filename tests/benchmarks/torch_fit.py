@@ -12,13 +12,14 @@ import time
 
 import numpy
 import torch
+from numpy.typing import NDArray
 from torch.nn import functional
 
 HIDDEN, STAGES, INPUTS = 128, 8, 49
 RATE, DECAY, LIMIT = 0.003, 0.02, 127 / 64
 
 
-def read(name: str) -> numpy.ndarray:
+def read(name: str) -> NDArray[numpy.uint16]:
     return numpy.fromfile(name, numpy.uint16).reshape(-1, INPUTS + 2)
 
 

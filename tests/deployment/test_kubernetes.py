@@ -29,13 +29,15 @@ def join_file(coordinator, role):
 
 def test_the_manifests_make_a_cluster_that_scales_with_its_work(sumito, kubernetes):
     # The namespace does object to what is not restricted.
-    careless = kubernetes.attempt("create", "deployment", "careless", "--image=x", "--dry-run=server")
+    careless = kubernetes.attempt("create", "deployment", "careless", "--image=x",
+                                  "--dry-run=server")
     assert careless.returncode != 0 and "PodSecurity" in careless.stderr
 
     coordinator = viewer = None
 
     def read_metric(name):
-        text = coordinator.fetch("https", "https", "/metrics", {"Authorization": f"Bearer {viewer}"})
+        text = coordinator.fetch("https", "https", "/metrics",
+                                 {"Authorization": f"Bearer {viewer}"})
         return re.search(rf"^{name} (\d+)$", text, re.MULTILINE)[1]
 
     adapter = kubernetes.serve_metrics(read_metric)

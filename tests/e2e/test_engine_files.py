@@ -103,7 +103,8 @@ def test_an_engine_from_a_newer_release_is_refused_by_its_version(sumito):
                                                     99)), "search revision 99"),
             (whole[:8] + struct.pack("<I", 7) + whole[12:], "version 7")]:
         sumito.write("new.engine", content)
-        sumito.refuses("engine", "import", "new.engine", "--name", "new", saying=[saying, "upgrade"])
+        sumito.refuses("engine", "import", "new.engine", "--name", "new",
+                       saying=[saying, "upgrade"])
 
 
 def test_a_name_that_will_not_do_is_replaced(sumito):

@@ -179,7 +179,8 @@ def test_a_registered_commit_is_the_parent_of_later_ones(sumito, repository):
     later = sumito.json("engine", "add", "v2", repository.at("main"))
     assert (later["family"], later["parent"]) == ("small", "v1")
     varied = sumito.json("engine", "show", "v2,option.Hash=2")
-    assert (varied["family"], varied["parent"], varied["commit"]) == ("small", "v1", later["commit"])
+    assert (varied["family"], varied["parent"]) == ("small", "v1")
+    assert varied["commit"] == later["commit"]
     shutil.rmtree(repository.path)
     assert sumito.json("match", "v2", "v1", *QUICK)["games"] == 4
     sumito.run("jobs", "delete", 1)

@@ -16,7 +16,8 @@ MATCH = ("match", "default", "material", "--games", 8, "--nodes", 100)
     ((*MATCH, "--game", "abalone"), "digest"),
     (("selfplay", "default", "--game", "hexxagon", "--games", 8, "--nodes", 100), "digest"),
     (("explore", "default", "--positions", 50, "--nodes", 100), "digest"),
-    (("train", "--from", "material", "--generations", 1, "--games", 100, "--nodes", 30), "players")])
+    (("train", "--from", "material", "--generations", 1, "--games", 100, "--nodes", 30),
+     "players")])
 def test_a_job_has_the_same_result(sumito, command, key):
     other = sumito.start(*command, "--workers", 1, "--json", "--data", "other", program=OTHER)
     theirs = json.loads(other.communicate(timeout=PATIENCE)[0])

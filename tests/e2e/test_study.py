@@ -87,7 +87,8 @@ def test_a_line_gets_the_positions_and_its_values_flow_back(sumito):
     assert (report["positions"], report["searched_again"]) == (1100, 0)
     after = moves_of(sumito, "t")
     assert after["a7c5"]["size"] >= before["a7c5"]["size"] + 500
-    assert after["a7c5"]["value"] == -max(m["value"] for m in moves_of(sumito, "t", "a7c5").values())
+    replies = moves_of(sumito, "t", "a7c5").values()
+    assert after["a7c5"]["value"] == -max(reply["value"] for reply in replies)
     assert moves_of(sumito, "t", "a7c5")["a1a3"]["value"] == -report["line"]["value"]
     assert sumito.json("explore", "material", "--name", "t", "--positions", 1300,
                        *QUICK)["positions"] == 1300
@@ -242,7 +243,8 @@ def test_the_manuals_study_runs_and_its_page_works(sumito, browser):
     assert mistake["move"] in shows(mistake["line"])
 
     name = "</script><img src=x onerror=alert(1)>"
-    sumito.run("explore", "material", "--name", name, "--game", "abalone", "--positions", 99, *QUICK)
+    sumito.run("explore", "material", "--name", name, "--game", "abalone", "--positions", 99,
+               *QUICK)
     sumito.run("book", "export", name, "--out", "other.html")
     browser.get((sumito.folder / "other.html").as_uri())
     assert (texts("h1"), len(texts("#board rect")), texts("img")) == ([name], 61, [])

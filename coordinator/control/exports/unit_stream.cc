@@ -19,12 +19,11 @@ absl::StatusOr<bool> UnitStream::Next(absl::FunctionRef<absl::Status(const Store
     SUMITO_RETURN_IF_ERROR(StartNextJob());
   }
   if (rows_.empty()) {
-    SUMITO_RETURN_IF_ERROR(control_
-                               ->Reading<bool>([&](Database& database) -> absl::StatusOr<bool> {
-                                 SUMITO_RETURN_IF_ERROR(ReadRows(database));
-                                 return true;
-                               })
-                               .status());
+    const auto read = [&](Database& database) -> absl::StatusOr<bool> {
+      SUMITO_RETURN_IF_ERROR(ReadRows(database));
+      return true;
+    };
+    SUMITO_RETURN_IF_ERROR(control_->Reading<bool>(read).status());
   }
   const BatchRow& row = rows_.front();
   const auto index = static_cast<int>(next_ - row.first_unit);

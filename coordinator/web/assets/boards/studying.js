@@ -39,7 +39,7 @@ export function bestLines(job, {fen, seat}, play) {
   }
   /** @type {{fen: string, lines: AnalysedLine[]}[]} */
   const analysed = job.report.positions;
-  const {lines = []} = analysed.find((one) => one.fen === fen) || {};
+  const {lines} = analysed.find((one) => one.fen === fen) || {lines: []};
   if (lines.length === 0) return note('There is no line for this position in ', source, '.');
   return [
     table([`>For ${colourName(seat)}`, '>Depth', 'Line'], lines.map((line) => [
