@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/strings/cord.h"
+#include "cli/output/table.h"
 #include "coordinator/report/json.h"
 #include "coordinator/report/text.h"
 
@@ -38,7 +39,7 @@ absl::Status WithJob(uint64_t job, absl::Status failure) {
 void PrintFailure(const absl::Status& failure, bool json) {
   const std::string message = MessageOf(failure);
   std::fprintf(stderr, "sumito: %s\n", PrintableLines(message).c_str());
-  if (!json) return;
+  if (!json || HasPrintedJson()) return;
   Json object = {{"error", ToUtf8(message)}, {"status", int{ExitStatusOf(failure)}}};
   if (const auto job = failure.GetPayload(kJobPayload))
     object["job"] = ParseNumber<uint64_t>(std::string(*job)).value_or(0);

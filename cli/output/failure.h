@@ -12,8 +12,8 @@ ExitStatus ExitStatusOf(const CommandResult& result);
 // Marks a failure as that of a job.
 absl::Status WithJob(uint64_t job, absl::Status failure);
 
-// To standard error. With `json`, standard output gets an object too: `error`, the exit `status`
-// and any `job`.
+// To standard error. With `json`, standard output gets an object too, unless it has one already:
+// `error`, the exit `status` and any `job`.
 void PrintFailure(const absl::Status& failure, bool json);
 
 }  // namespace sumito

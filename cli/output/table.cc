@@ -9,12 +9,22 @@
 #include "core/files/files.h"
 
 namespace sumito {
+namespace {
+
+bool has_printed_json = false;
+
+}  // namespace
 
 void Print(const Table& table) { fmt::print("{}", FormatTable(table)); }
 
 void Print(const Document& document) { fmt::print("{}", FormatDocument(document)); }
 
-void PrintJson(const Json& json) { fmt::print("{}\n", DumpJson(json)); }
+void PrintJson(const Json& json) {
+  has_printed_json = true;
+  fmt::print("{}\n", DumpJson(json));
+}
+
+bool HasPrintedJson() { return has_printed_json; }
 
 absl::Status WriteCsv(const std::string& path, bool json, const Json& objects,
                       const std::vector<std::string>& columns) {

@@ -15,6 +15,7 @@ namespace sumito {
 void Print(const Table& table);
 void Print(const Document& document);
 void PrintJson(const Json& json);
+bool HasPrintedJson();
 // For --csv, if it is given: these keys of each object of a list. The path "-" is standard output,
 // unless --json has that.
 absl::Status WriteCsv(const std::string& path, bool json, const Json& objects,

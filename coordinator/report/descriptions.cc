@@ -71,6 +71,7 @@ std::string DescribeLimitsInUse(const v1::JobSpec& spec) {
   std::vector<std::string> limits;
   for (const v1::Engine& engine : spec.engines()) {
     std::string limit = DescribeLimit(LimitFor(engine, spec.conditions()));
+    if (limit == DescribeLimit(spec.conditions().limit())) return limit;
     if (std::find(limits.begin(), limits.end(), limit) == limits.end())
       limits.push_back(std::move(limit));
   }

@@ -12,8 +12,8 @@ Json DescribeEngine(const v1::NamedEngine& named);
 // The model, and the named terms if it has any. Empty if `bytes` are not weights.
 Json DescribeWeights(const std::string& bytes);
 Json DescribeWorker(const v1::WorkerStatus& worker);
-// The limits that its engines play under, which are the job's only where they have none of their
-// own: "nodes=2000", or "nodes=100 and depth=4".
+// The job's limit, or its engines' own if none of them plays under that: "nodes=2000", or
+// "nodes=100 and depth=4".
 std::string DescribeLimitsInUse(const v1::JobSpec& spec);
 
 }  // namespace sumito

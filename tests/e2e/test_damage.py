@@ -26,8 +26,9 @@ def flip(sumito, table, column, where="1"):
 
 def exported(sumito, job):
     sumito.run("jobs", "export", job, "--pgn", "games.pgn")
-    # A game that is played again takes other times.
-    return re.sub(r"[0-9.]+s,", "", (sumito.folder / "games.pgn").read_text())
+    # A game that is played again takes other times, and the first release kept only the scores.
+    text = (sumito.folder / "games.pgn").read_text()
+    return re.sub(r"\s\{[0-9.]+s\}|/\d+\s[0-9.]+s,\sn=\d+", "", text).split()
 
 
 @pytest.mark.parametrize("first_unit", [0, 20, 50])

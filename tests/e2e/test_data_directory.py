@@ -110,7 +110,7 @@ def test_a_waiting_command_never_prints_the_job_of_a_new_data_directory(sumito):
     shutil.rmtree(sumito.data)
     sumito.run(*QUICK, 10)
     waiting.send_signal(signal.SIGCONT)
-    assert (waiting.stdout.read(), waiting.wait()) == ("", 3)
+    assert (set(json.load(waiting.stdout)), waiting.wait()) == ({"error", "status"}, 3)
     assert "removed or replaced" in waiting.log.read_text()
 
 

@@ -121,7 +121,7 @@ def test_a_submitters_import_runs_in_the_sandbox(sumito):
     remote = ("--join", "submitter.join")
     assert "sandboxed" not in sumito.json("engine", "export", "mine", "--out", "e.engine", *remote)
     assert sumito.json("engine", "import", "e.engine", "--name", "theirs", *remote)["sandboxed"]
-    sumito.refuses("engine", "remove", "theirs", *remote, saying="owner")
+    sumito.refuses("engine", "remove", "theirs", *remote, saying="may not do this")
 
 
 def test_an_engine_stays_while_something_needs_it(sumito):

@@ -25,7 +25,7 @@ def test_the_space_returns_and_the_results_stay(sumito):
     # The ratings must go on knowing that these repeat the first match's games.
     sumito.run("match", "material", "greedy", "--games", 100, *QUICK)
     sumito.run("tournament", "material", "greedy", "random", "--games", 20, *QUICK)
-    sumito.run("selfplay", "random", "--games", 9000, "--workers", 1)
+    sumito.run("selfplay", "random", "--games", 12000, "--workers", 1)
     sumito.run("train", "--from", "material", "--model", "features", "--generations", 1, "--games",
                60, *QUICK)
 
@@ -76,10 +76,10 @@ def test_what_an_unfinished_job_needs_stays(sumito):
 
 def test_a_tree_and_a_tune_go_on_after_pruning(sumito):
     sumito.run("explore", "material", "--name", "tree", "--positions", 20, *QUICK)
-    sumito.run("tune", "material", "--option", "aspiration", "--games", 40, *QUICK)
+    sumito.run("tune", "material", "--option", "aspiration", "--games", 80, *QUICK)
     sumito.run("backup", "whole")
     assert [job["job"] for job in sumito.json(*EVERYTHING)["pruned"]] == [2]
-    for command in [("tune", "--extend", 2, "--games", 40, "--workers", 1),
+    for command in [("tune", "--extend", 2, "--games", 80, "--workers", 1),
                     ("explore", "material", "--name", "tree", "--positions", 40, *QUICK)]:
         assert sumito.json(*command)["digest"] == sumito.json(*command, "--data", "whole")["digest"]
 
@@ -114,7 +114,7 @@ def test_damage_to_what_pruning_kept_is_named(sumito):
     sumito.run("match", "greedy", "random", "--games", 20, "--workers", 1)
     sumito.run(*EVERYTHING)
     with sqlite3.connect(sumito.data / "sumito.db") as store:
-        store.execute("UPDATE batches SET results = CAST('count' AS BLOB)")
+        store.execute("UPDATE batches SET summaries = substr(summaries, 2)")
     store.close()
     assert "damaged" in sumito.json("ratings")["notes"][0]
     assert sumito.json("verify", status=1)["damaged"][0]["job"] == 1

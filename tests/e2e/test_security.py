@@ -5,6 +5,7 @@ import os
 import re
 import socket
 import stat
+from pathlib import Path
 
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
@@ -252,7 +253,7 @@ def test_a_worker_repairs_its_cache_and_follows_no_link_out_of_it(sumito, mock):
     mock.files[sha256(script())] = script()
     engine = external("engine", "nets/a", "b", content=script())
     assert mock.play({**engine, "identity": "first"}).units
-    (folder,) = (sumito.folder / "cache" / "sumito").iterdir()
+    (folder,) = filter(Path.is_dir, (sumito.folder / "cache" / "sumito").iterdir())
     victim = sumito.write("outside/victim", "untouched")
     (folder / "nets" / "a").unlink()
     (folder / "nets").rmdir()
@@ -304,7 +305,8 @@ def test_an_uploaded_engine_waits_for_allow_external_and_gets_limits_but_no_cred
     wait_until(lambda: "--allow-external" in owner.call("GetJob", id=1)[0].waiting, "the reason")
     assert not seen.exists()
 
-    cluster.worker("--threads", 1, "--allow-external", "--engine-memory", 1 << 26,
+    # In the sandbox it could not write down what it sees.
+    cluster.worker("--threads", 1, "--allow-external", "--no-sandbox", "--engine-memory", 1 << 26,
                    env={"CLOUD_SECRET": "hunter2"})
     report = sumito.json("jobs", "watch", 1, "--join", "submitter.join")
     assert (report["games"], report["forfeits"]) == (2, [])

@@ -205,7 +205,7 @@ def browser():
 
 
 def test_the_manuals_study_runs_and_its_page_works(sumito, browser):
-    smaller = {"--positions": "700", "--nodes": "100", "--games": "60"}
+    smaller = {"--positions": "700", "--nodes": "100", "--games": "400"}
     for words in map(scaled_down, commands_in("docs/exploring.md")):
         words = [smaller.get(before, word) for before, word in zip(["", *words], words)]
         is_slow = words[0] in ("analyse", "annotate") or "compare" in words

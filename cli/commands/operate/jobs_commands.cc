@@ -101,6 +101,7 @@ struct JobsCommand {
     if (!table_name.empty()) {
       SUMITO_RETURN_IF_ERROR(
           WriteTable(*session, id, table_name, runner.outputs["out"], runner.outputs["format"]));
+      Note(fmt::format("wrote the {} of job {} to {}", table_name, id, runner.outputs["out"]));
     }
     SUMITO_RETURN_IF_ERROR(outputs.Write(*session, job));
     if (global.json) PrintJson(DescribeJob(job));

@@ -159,8 +159,7 @@ std::string FormatElo(const v1::EloResult& estimate) {
 
 void PrintElo(const v1::EloResult& estimate, Document& out) {
   if (estimate.elo_is_bound()) {
-    out.Line("Elo    {:+.1f}, which is only a bound: one engine took every point, or nearly",
-             estimate.elo());
+    out.Line("Elo    has only a bound: one engine took every point, or nearly");
   } else if (estimate.elo95_is_unsound()) {
     out.Line("Elo    {:+.1f}, from results too few or too alike for a margin", estimate.elo());
   } else {

@@ -11,7 +11,7 @@ ENGINES = {"v1": "material", "v2": "v1,nodes=1", "first": "v1", MARKUP: "greedy"
 
 # Those that make something are given a name, and some read files.
 JOBS = {
-    "sprt": ("v1", "greedy", "--elo1", 50),
+    "sprt": ("v1", "material,nodes=40", "--elo1", 50),
     "match": (MARKUP, "v2", "--games", 40, "--title", TITLE, "--book", "book.txt"),
     "tournament": ("v1", "v2", LONG_NAME, "greedy", "--games", 40),
     "bisect": ("v1", "material,aspiration=90", "random"),

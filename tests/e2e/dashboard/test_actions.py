@@ -59,7 +59,7 @@ def test_each_kind_of_limit_has_its_own_amount(page, site):
 
 def test_a_job_is_submitted_watched_and_stopped_only_with_a_token(page, sumito):
     page.open(sumito.coordinator().dashboard + "#/submit")
-    page.fill(kind="match", a="greedy", b="randm", games=10 ** 12)
+    page.fill(kind="match", a="material", b="randm", games=10 ** 12)
     page.click("Submit")
     page.shows("needs a token", within="#notice")
     page.enter_token("0" * 64)

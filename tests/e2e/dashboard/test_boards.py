@@ -36,7 +36,8 @@ def test_a_value_leaves_the_marble_that_it_would_push_in_sight(page, site):
 
 
 def test_a_tree_shows_real_games_proofs_and_the_end_of_a_game(page, site):
-    site.run("book", "import", "played", f"job:{site.jobs['sprt']['job']}")
+    job = site.json("selfplay", "material", "--games", 20, "--random-plies", 2, *QUICK)["job"]
+    site.run("book", "import", "played", f"job:{job}")
     played = [move for move in site.json("book", "show", "played")["moves"] if not move["twin_of"]]
     page.open(site.url + "openings/played")
     assert page.column("Real games") == [str(move["played"]["games"]) for move in played] != []
@@ -47,8 +48,7 @@ def test_a_tree_shows_real_games_proofs_and_the_end_of_a_game(page, site):
     page.shows("Explore the tree")
     site.run("jobs", "watch", page.driver.current_url.rpartition("/")[2])
     page.open(site.url + "openings")
-    assert ["played", "ataxx", "material,nodes=9", "20", str(site.jobs["sprt"]["games"])] in [
-        row[:5] for row in page.rows()]
+    assert ["played", "ataxx", "material,nodes=9", "20", "20"] in [row[:5] for row in page.rows()]
 
     site.run("explore", "material", "--fen", NEARLY_WON, "--name", "won", "--positions", 30, *QUICK)
     page.open(site.url + "openings/won")

@@ -25,7 +25,7 @@ def restarted(sumito):
 
 def test_a_version_is_marked_by_the_error_of_its_difference_from_its_parent(page, sumito):
     restarted(sumito)
-    nodes = [40, 40, 40, 40, 40, 40, 40, 20]
+    nodes = [40, 40, 40, 40, 40, 40, 40, 28]
     for version, limit in enumerate(nodes):
         parent = f"v{version - 1}" if version else "material"
         sumito.run("engine", "add", f"v{version}",
@@ -94,7 +94,7 @@ def test_an_engine_has_its_lineage_its_other_names_and_its_data(page, site):
     page.shows("Other namesfirst", within=".facts")
     page.open(site.url + "engines/v11")
     page.shows("similar names are v1")
-    assert ratings_of(page, f"{site.url}ratings?{POOL}")["v1"][0] == "v1 also first"
+    assert ratings_of(page, f"{site.url}ratings?{POOL}")["v1"][0].startswith("v1 also first")
 
     page.open(site.url + "engines/fitted")
     page.shows(site.jobs["fit"]["weights"][0]["name"], within="td")

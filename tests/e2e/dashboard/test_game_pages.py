@@ -68,11 +68,11 @@ def test_a_result_says_which_colour_won_and_why(page, site):
     drawn = results_of(page, site, *at_random, "x5o/7/7/7/7/7/xx5 x 99 1")
     assert ("Drawn", "100 plies passed without a clone, which draws whatever the count") in drawn
 
-    # White is ahead until Black shuts it in.
-    shut_in = "ooo-3/ooo-3/----3/----3/7/7/6x x 0 1"
+    # White has more stones, but is shut in.
+    shut_in = "ooo--2/ooo--2/-----2/-----2/7/7/6x x 0 1"
     (result, why), *_ = results_of(page, site, *at_random, shut_in, "--blocked", "fill")
     assert result == "Black won"
-    assert re.fullmatch(r"White could not move, so Black filled \d+ empty cells: 33–6 stones", why)
+    assert re.fullmatch(r"White could not move, so Black filled \d+ empty cells: 29–6 stones", why)
 
     forfeits = results_of(page, site, "match", "engine/fake,arg=exit,name=frail", "greedy",
                           "--games", 2, "--depth", 1)
@@ -195,8 +195,8 @@ def hold_forward(browser, url, plies):
 def test_holding_the_arrow_key_goes_through_a_long_game_in_both_browsers(page, site, tmp_path):
     firefox = Firefox(tmp_path / "profile")
     try:
-        job = site.json("match", "material,nodes=1", "random", "--game", "abalone", "--games", 2,
-                        "--max-plies", 250, "--book", "random")["job"]
+        job = site.json("selfplay", "random", "--game", "abalone", "--games", 1,
+                        "--max-plies", 250, "--random-plies", 0)["job"]
         hold_forward(page, f"{site.url}games/{job}/1", 250)
         firefox.connect()
         hold_forward(firefox, f"{site.url}games/{job}/1", 250)

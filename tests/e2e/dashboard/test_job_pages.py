@@ -136,7 +136,7 @@ def test_a_jobs_games_are_annotated_as_the_command_annotates_them(page, site, tm
     job = page.driver.current_url.rpartition("/")[2]
     saved = page.download("Download the annotated games", tmp_path / f"sumito-{job}-annotated.pgn")
     site.run(*shlex.split(page.texts(".facts code")[-1])[1:])
-    assert saved == (site.folder / "annotated.pgn").read_text() and "??" in saved
+    assert saved == (site.folder / "annotated.pgn").read_text() and "$4" in saved
 
 
 def test_an_inconclusive_bisect_names_nobody(page, site):
@@ -185,7 +185,7 @@ def test_jobs_are_searched_filtered_and_sorted_through_the_address(page, site):
     wait_until(lambda: set(page.column("Kind")) == {"match"}, "the search")
     assert all(TITLE in text for text in page.column("Job"))
     page.fill(q="", engine="V1")
-    page.click("Games")
+    page.find("th.number button").click()
     page.address_has("engine=V1&sort=-games")
     page.open(page.driver.current_url)
     games = [int(text.replace(",", "")) for text in page.column("Games")]

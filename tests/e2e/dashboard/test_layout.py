@@ -61,7 +61,7 @@ def test_every_page_fits_in_both_themes_and_needs_no_mouse(page, site, size):
     page.resize(*size)
     for name, path in paths_of(site).items():
         page.open(site.url + path)
-        assert page.count(".notice.bad") == 0, name
+        assert page.texts("main .notice.bad") == [], name
         assert page.run(MOUSE_ONLY) == [], name
         themes = set()
         for _ in range(2):

@@ -50,6 +50,7 @@ export function startTokenDialog() {
     }
   };
   find('#token').onclick = () => {
+    input.value = '';
     complain();
     dialog.showModal();
   };
