@@ -18,6 +18,10 @@ sumito_add_layer(web USES control catalog store report jobs
   PRIVATE OpenSSL::Crypto PkgConfig::httplib)
 sumito_add_layer(process USES web service control catalog store report
   PRIVATE PkgConfig::httplib spdlog::spdlog)
+# Nothing in these is hot, and this halves the time to compile them.
+foreach(layer repair web process)
+  target_compile_options(sumito_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 add_library(sumito_coordinator ALIAS sumito_process)
 
 find_file(SUMITO_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED

@@ -31,5 +31,8 @@ if(SUMITO_BUILD_PROGRAM)
   sumito_generate(sumito_rpc .grpc.pb "${services};${reflection}"
     "--grpc_out=${CMAKE_CURRENT_BINARY_DIR}"
     "--plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
+  # The stubs are gRPC's templates, which one file instantiates once.
+  set_target_properties(sumito_rpc PROPERTIES UNITY_BUILD "${CMAKE_UNITY_BUILD}")
+  target_compile_options(sumito_rpc PRIVATE $<$<CONFIG:Release>:-O1>)
   target_link_libraries(sumito_rpc PUBLIC sumito_proto gRPC::grpc++)
 endif()

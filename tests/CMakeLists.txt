@@ -10,22 +10,26 @@ set_target_properties(concurrency_test PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(concurrency_test PRIVATE sumito_coordinator sumito_worker GTest::gmock_main)
 add_test(NAME concurrency COMMAND concurrency_test)
 
-foreach(tool bare_loop faulty_worker machine_limits network_inputs newton_against_adam sleeping_engine swarm)
-  add_executable(${tool} tools/${tool}.cc)
-  set_target_properties(${tool} PROPERTIES UNITY_BUILD OFF)
-  target_link_libraries(${tool} PRIVATE sumito_worker)
-endforeach()
+add_executable(faulty_worker tools/faulty_worker.cc)
+set_target_properties(faulty_worker PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(faulty_worker PRIVATE sumito_worker)
 
-add_executable(large_tree benchmarks/large_tree.cc)
-set_target_properties(large_tree PROPERTIES UNITY_BUILD OFF)
-target_link_libraries(large_tree PRIVATE sumito_catalog)
-
-# Benchmarks of the statistics on simulated games.
-foreach(benchmark race_benchmark tune_benchmark)
-  add_executable(${benchmark} simulated/${benchmark}.cc)
-  set_target_properties(${benchmark} PROPERTIES UNITY_BUILD OFF)
-  target_link_libraries(${benchmark} PRIVATE sumito_stats)
-endforeach()
+# Programs that only the benchmarks run.
+add_custom_target(benchmarks DEPENDS sumito)
+function(sumito_add_benchmarks library)
+  foreach(source IN LISTS ARGN)
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(${name} EXCLUDE_FROM_ALL "${source}")
+    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+    target_link_libraries(${name} PRIVATE ${library})
+    add_dependencies(benchmarks ${name})
+  endforeach()
+endfunction()
+sumito_add_benchmarks(sumito_worker tools/bare_loop.cc tools/machine_limits.cc tools/network_inputs.cc
+  tools/newton_against_adam.cc tools/sleeping_engine.cc tools/swarm.cc)
+sumito_add_benchmarks(sumito_catalog benchmarks/large_tree.cc)
+sumito_add_benchmarks(sumito_simulation simulation/cluster_use.cc)
+sumito_add_benchmarks(sumito_stats simulated/race_benchmark.cc simulated/tune_benchmark.cc)
 
 # test_installing.py builds the example as a user would. This shows it to clang-tidy.
 add_executable(best_move EXCLUDE_FROM_ALL ../examples/library/best_move.cc)

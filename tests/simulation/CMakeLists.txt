@@ -14,7 +14,3 @@ add_executable(damage_test damage_test.cc)
 target_compile_options(damage_test PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(damage_test PRIVATE sumito_simulation sumito_repair GTest::gmock_main)
 gtest_discover_tests(damage_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
-
-add_executable(cluster_use cluster_use.cc)
-set_target_properties(cluster_use PROPERTIES UNITY_BUILD OFF)
-target_link_libraries(cluster_use PRIVATE sumito_simulation)

@@ -24,7 +24,7 @@ absl::StatusOr<double> ParseAge(const std::string& text) {
   const std::string_view count = std::string_view(text).substr(0, text.find_first_of("smhd"));
   if (text.size() - count.size() <= 1 && ParseNumber<double>(count) == 0.0) return 0;
   // Whoever writes 30 may mean days, and what is dropped does not come back.
-  const absl::StatusOr<double> seconds = ParseDuration(text);
+  absl::StatusOr<double> seconds = ParseDuration(text);
   if (seconds.ok() && !ParseNumber<double>(text)) return seconds;
   return BadInput("{} is not an age such as 30d, 12h or 90m", Quote(text));
 }

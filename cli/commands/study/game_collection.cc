@@ -133,6 +133,7 @@ GameOptions GameCollection::UsualGame() const {
 
 std::vector<std::string> GameCollection::Files() const {
   std::vector<std::string> files;
+  files.reserve(files_.size());
   for (const v1::ImportedGames& file : files_) files.push_back(file.SerializeAsString());
   return files;
 }

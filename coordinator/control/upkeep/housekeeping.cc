@@ -133,7 +133,7 @@ class Pruner {
     SUMITO_ASSIGN_OR_RETURN(const StoredJob root, LoadJob(database, entry.id()));
     entry.set_kind(root.status.kind());
     entry.set_created_unix(root.status.created_unix());
-    const std::vector<uint64_t> family = FamilyOf(database, entry.id());
+    std::vector<uint64_t> family = FamilyOf(database, entry.id());
     for (const uint64_t id : family) {
       SUMITO_ASSIGN_OR_RETURN(const StoredJob job, LoadJob(database, id));
       if (IsYoung(job.status)) return std::vector<uint64_t>();

@@ -60,12 +60,12 @@ def test_a_match_is_the_commands(cluster, capsys):
     ("tournament", SEARCHERS, {"format": "round-robin", "games": 2}, "cross_table"),
     ("bisect", SEARCHERS, {"max_games": 8}, "confidence"),
     ("race", SEARCHERS, {"games": 12}, "best"),
-    ("tune", ["material"], {"games": 20, "options": [{"name": "aspiration"}]}, "params"),
+    ("tune", ["material"], {"games": 80, "options": [{"name": "aspiration"}]}, "params"),
     ("spsa", ["material"], {"games": 8, "parameters": [
         {"name": "aspiration", "integer": True, "start": 50, "min": 10, "max": 99, "c_end": 5,
          "r_end": 0.01}]}, "params"),
     ("explore", ["material"], {"name": "tree", "positions": 20}, "positions"),
-    ("analyse", ["material"], {"multipv": 2}, "lines"),
+    ("analyse", ["material"], {"multipv": 2}, "positions"),
     ("layouts", ["material"], {"games": 2}, "layouts"),
     ("book compare", SEARCHERS[:2], {"games": 2, "books": [
         {"name": "usual"}, {"name": "random", "random": True}]}, "books"),
@@ -91,9 +91,9 @@ def test_an_executable_is_the_engine_that_the_command_makes_of_it(cluster):
     Path("net.bin").write_text("greedy")
     Path("engine").write_text(f'#!/bin/sh\nexec "{os.environ["SUMITO"]}" uai "$(cat net.bin)"\n')
     Path("engine").chmod(0o755)
-    engine = sumito.Engine("./engine", options={"Hash": 1}, files=["net.bin"], arguments=["x"])
+    engine = sumito.Engine("./engine", options={"MultiPV": 2}, files=["net.bin"], arguments=["x"])
     assert cluster.add_engine("script", engine) == command(
-        "engine", "show", "./engine,option.Hash=1,file=net.bin,arg=x")["identity"]
+        "engine", "show", "./engine,option.MultiPV=2,file=net.bin,arg=x")["identity"]
     assert cluster.submit("match", "script", "random", games=2, tc="5+0.1").wait()["games"] == 2
 
 
@@ -161,7 +161,7 @@ def test_a_job_can_be_stopped_and_waited_for(cluster):
     (("match", *ENGINES), {"games": -2}, sumito.InvalidInput, "games"),
     (("match", *ENGINES), {"game": "chess"}, sumito.InvalidInput, "chess"),
     (("match", *ENGINES), {"tc": "fast"}, sumito.InvalidInput, "fast"),
-    (("match", *ENGINES), {"book": ["x5o/7 x"]}, sumito.InvalidInput, "book"),
+    (("match", *ENGINES), {"book": ["x5o/7 x"], "games": 2}, sumito.InvalidInput, "book"),
     (("match", "greedy", "git:engine@main"), {}, sumito.InvalidInput, "engine add"),
     (("match", "greedy", "nobody"), {}, sumito.NotFound, "nobody"),
     (("match", "greedy", "./nothing"), {}, sumito.NotFound, "nothing"),
