@@ -83,18 +83,25 @@ TEST(Proofs, AgreeWithBruteForceOnEveryThreeByThreePosition) {
   }
 }
 
-// A few plies before the end of a game on a board of 4x4 to 7x7, at any clock.
-Position RandomEndgame(Random& random) {
+// Seven open cells, scattered over the 4x4 corner, with a stone of each side on them.
+std::string RandomArena(Random& random) {
+  std::string cells = "xo11111---------";
+  for (size_t i = 1; i < cells.size(); ++i) std::swap(cells[i], cells[random.Below(i + 1)]);
+  for (const size_t row : {12, 8, 4}) cells.insert(row, "/");
+  return cells + " x";
+}
+
+// A few plies before the end of a game from `start`, at any clock.
+Position RandomEndgame(const std::string& start, Random& random) {
   const Rules& rules = GameNamed("ataxx");
-  constexpr std::array kStarts = {"x2o/4/4/o2x x", "x3o/5/2-2/5/o3x x", "x5o/7/7/7/7/7/o5x x"};
-  Position position = *rules.ParsePosition(kStarts[random.Below(3)]);
+  Position position = *rules.ParsePosition(start);
   position.blocked_rule = static_cast<BlockedRule>(random.Below(3));
   const GameState game = RandomGame(rules, position, random);
   const size_t early = std::min<size_t>(game.moves().size(), 1 + random.Below(8));
   for (const Move move : game.moves().first(game.moves().size() - early))
     rules.Play(position, move);
-  position.clock = random.Below(2) == 0 ? 0 : 90 + random.Below(10);
-  return Canonical(rules, position).pieces == position.pieces ? position : RandomEndgame(random);
+  position.clock = random.Below(2) == 0 ? 0 : 96 + random.Below(4);
+  return position;
 }
 
 TEST(Proofs, AgreeWithBruteForceOnRandomEndgames) {
@@ -103,10 +110,15 @@ TEST(Proofs, AgreeWithBruteForceOnRandomEndgames) {
   Random random(5);
   std::map<std::string, int> results;
   for (int solved = 0; solved < wanted;) {
-    const Position root = RandomEndgame(random);
+    // Few endings on an open board are small enough to list, so those are given up on early.
+    constexpr std::array kOpen = {"x2o/4/4/o2x x", "x3o/5/2-2/5/o3x x", "x5o/7/7/7/7/7/o5x x"};
+    const bool open = solved % 4 == 0;
+    const Position root =
+        RandomEndgame(open ? kOpen[random.Below(3)] : RandomArena(random), random);
+    if (rules.Judge(root) != 0 || Canonical(rules, root).pieces != root.pieces) continue;
     const std::string board = BruteForce::BoardOf(rules, root);
     BruteForce truth(root.blocked_rule);
-    if (!truth.Add(board, 3000)) continue;
+    if (!truth.Add(board, open ? 200 : 5000)) continue;
     // A tree holds each position in whichever orientation is canonical.
     for (const Symmetry& symmetry : rules.grid().symmetries()) {
       if (Transform(symmetry, root.blocked) == root.blocked)
