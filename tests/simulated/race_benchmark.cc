@@ -67,6 +67,6 @@ int main(int argc, char** argv) {
   if (argc != 3) return 2;
   std::puts("field       games  errors  alone  gauntlet as right  gauntlet sure of 95%");
   for (const char* kind : {"spread", "ladder", "close", "equal"})
-    sumito::Compare(kind, std::atoi(argv[1]), std::atoi(argv[2]));
+    sumito::Compare(kind, std::stoi(argv[1]), std::stoi(argv[2]));
   return 0;
 }

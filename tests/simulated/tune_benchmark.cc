@@ -129,9 +129,9 @@ int main(int argc, char** argv) {
     shapes = {"bowl", "idle", "coupled", "edge", "skewed", "cliff", "crash", "narrow"};
   const size_t options = std::strtoull(argv[1], nullptr, 10);
   const uint64_t games = std::strtoull(argv[2], nullptr, 10);
-  sumito::CompareSpsaLags({"bowl", options, std::atoi(argv[3])}, games);
+  sumito::CompareSpsaLags({"bowl", options, std::stoi(argv[3])}, games);
   std::puts("shape      tune  lag 1000 x1.2  customary x4  hand-set  own steps  covered  false");
   for (const std::string_view shape : shapes)
-    sumito::Compare({shape, options, std::atoi(argv[3])}, games);
+    sumito::Compare({shape, options, std::stoi(argv[3])}, games);
   return 0;
 }

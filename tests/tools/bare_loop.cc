@@ -11,9 +11,9 @@
 int main(int argc, char** argv) {
   if (argc != 4) return 2;
   const sumito::Rules& rules = *sumito::AllGames().front();
-  const int games = std::atoi(argv[1]);
+  const int games = std::stoi(argv[1]);
   const sumito::SearchLimits limits = {.nodes = std::strtoull(argv[2], nullptr, 10)};
-  sumito::Random random(std::atoi(argv[3]));
+  sumito::Random random(std::stoi(argv[3]));
   const auto searcher =
       MakeSearcher(*LoadWeights(ShippedWeights(rules), rules),
                    sumito::ChooseSimdLevel().value_or(sumito::SimdLevel::kScalar));

@@ -57,7 +57,7 @@ absl::Status WriteInputs(const std::string& path, int epochs) {
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
-  const absl::Status status = sumito::WriteInputs(argv[1], std::atoi(argv[2]));
+  const absl::Status status = sumito::WriteInputs(argv[1], std::stoi(argv[2]));
   if (!status.ok()) fmt::print(stderr, "{}\n", sumito::MessageOf(status));
   return status.ok() ? 0 : 1;
 }

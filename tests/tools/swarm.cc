@@ -130,6 +130,6 @@ int RunSwarm(const std::string& data, size_t count, double seconds, double pace)
 
 int main(int argc, char** argv) {
   return argc != 5 ? 2
-                   : sumito::RunSwarm(argv[1], std::atoi(argv[2]), std::atof(argv[3]),
-                                      std::atof(argv[4]));
+                   : sumito::RunSwarm(argv[1], std::stoi(argv[2]), std::stod(argv[3]),
+                                      std::stod(argv[4]));
 }

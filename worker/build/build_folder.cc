@@ -58,7 +58,8 @@ absl::Status BuildFolder::Write(const v1::SourcePart::File& file) {
   std::error_code error;
   fs::path path = root_;
   for (const fs::path& part : fs::path(file.path()).parent_path()) {
-    if (fs::is_symlink(path /= part, error)) return refusal();
+    path /= part;
+    if (fs::is_symlink(path, error)) return refusal();
     fs::create_directory(path, error);
   }
   path = root_ / file.path();

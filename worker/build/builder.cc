@@ -129,7 +129,7 @@ absl::StatusOr<v1::Build> Builder::Run(const v1::Source& source, uint32_t thread
   const auto start = std::chrono::steady_clock::now();
   v1::Build build;
   build.set_machine(MachineKind());
-  const absl::Status status = BuildAttempt(*this, source, abort).Run(threads, build);
+  absl::Status status = BuildAttempt(*this, source, abort).Run(threads, build);
   if (!status.ok() && !absl::IsInvalidArgument(status)) return status;
   build.set_error(ToUtf8(MessageOf(status)));
   build.set_seconds(

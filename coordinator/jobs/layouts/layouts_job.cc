@@ -1,5 +1,6 @@
 // First-player advantage, draws and length in every layout: one self-play step for each.
 #include "coordinator/jobs/layouts/layouts.pb.h"
+#include "coordinator/jobs/results/statistics.h"
 #include "coordinator/jobs/results/typed.h"
 #include "coordinator/jobs/selfplay/selfplay.pb.h"
 #include "coordinator/jobs/spec.h"
@@ -86,11 +87,13 @@ absl::Status ResolveLayouts(v1::JobSpec& spec, const Variant& variant, JobInputs
 
 void PrintLayouts(const v1::JobStatus& job, Document& out) {
   const auto result = Unwrap<v1::LayoutsResult>(job.result());
+  const auto variant = Variant::Of(job.spec().conditions().rules());
+  const int sides = variant.ok() ? variant->sides() : 2;
   Table table(
       {"Layout", ">First player's Elo", ">±", ">Draws", ">±", ">Plies", ">±", ">At ply limit"});
   for (const v1::LayoutsResult::Row& row : result.layouts()) {
-    table.Add({row.layout(), fmt::format("{:+.0f}", row.elo()), fmt::format("{:.0f}", row.elo95()),
-               fmt::format("{:.1f}%", 100 * row.draw_rate()),
+    const auto [elo, margin] = EloCells(row.elo(), row.elo95(), row.games(), sides);
+    table.Add({row.layout(), elo, margin, fmt::format("{:.1f}%", 100 * row.draw_rate()),
                fmt::format("{:.1f}", 100 * row.draw_rate95()), fmt::format("{:.0f}", row.plies()),
                fmt::format("{:.1f}", row.plies95()),
                fmt::format("{:.1f}%", 100 * row.ply_limit_rate())});

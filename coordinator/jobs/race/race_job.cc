@@ -143,7 +143,15 @@ void PrintRace(const v1::JobStatus& job, Document& out) {
   } else {
     out.Line("{} is within {:g} Elo of the strongest, with {:g}% confidence", result.best(),
              result.margin(), percent);
-    out.Line("It is equal to {}, as far as these games can tell", fmt::join(result.equal(), ", "));
+    // A race can end before one that is far behind has been dropped.
+    std::vector<std::string> level;
+    for (const v1::RaceResult::Player& p : result.players()) {
+      if (std::ranges::count(result.equal(), p.name()) > 0 &&
+          p.elo() + p.elo95() >= -result.margin())
+        level.push_back(p.name());
+    }
+    if (!level.empty())
+      out.Line("It is equal to {}, as far as these games can tell", fmt::join(level, ", "));
   }
   out.Line("A winner's lead is partly luck: measure it with a fresh match");
   PrintTally(result.tally(), out);

@@ -47,9 +47,11 @@ OptionModel::OptionModel(const Axis& axis)
 // The value at this offset from the centre, or a nearer one if that crashes.
 double OptionModel::Probe(double offset) const {
   const double least = std::copysign(axis_.Grain(), offset);
-  for (double reach = offset; std::abs(reach) > axis_.Grain(); reach *= 0.8) {
+  double reach = offset;
+  while (std::abs(reach) > axis_.Grain()) {
     const double value = axis_.Nearest(region_.centre + reach);
     if (!crashes_.IsBarred(value)) return value;
+    reach *= 0.8;
   }
   const double value = axis_.Nearest(region_.centre + least);
   return crashes_.IsBarred(value) ? region_.centre : value;

@@ -54,6 +54,7 @@ template <abalone::Kind First>
 alignas(64) inline constexpr auto kRowOfLane = [] {
   std::array<uint8_t, kCells> rows{};
   for (int i = 0; i < kCells; ++i)
+    // NOLINTNEXTLINE(google-readability-casting): it takes the substituted enum for a cast.
     rows[i] = static_cast<uint8_t>(abalone::RowOf(i % 8, First) + i / 8);
   return rows;
 }();

@@ -24,6 +24,14 @@ def test_explorer_follows_clicks_on_the_board_and_keys(page, site):
     page.shows("Black to move")
 
 
+def test_the_best_moves_value_can_be_read_on_its_mark(page, site):
+    page.open(site.url + "openings/t")
+    mark, value = page.run("return [...document.querySelector('.target.best').children]"
+                           ".filter((part) => part.localName !== 'title')"
+                           ".map((part) => getComputedStyle(part).fill)")
+    assert mark != value == "rgb(255, 255, 255)"
+
+
 def test_a_value_leaves_the_marble_that_it_would_push_in_sight(page, site):
     site.run("explore", "material", "--game", "abalone", "--layout", "belgian-daisy", "--name",
              "daisy", "--positions", 120, "--line", "a2b3", "--nodes", 1)

@@ -112,6 +112,22 @@ def test_a_race_shows_who_was_dropped_when(page, site):
     assert page.plotted()[0] == sorted(lasted, reverse=True) and min(lasted) < report["games"]
 
 
+def test_a_race_calls_nobody_equal_who_is_far_behind(page, site):
+    race = open_job(page, site, "race")
+    assert race["equal"] == ["greedy"] and race["players"][1]["elo"] < -500
+    assert "equal" not in page.texts(".result")[0]
+
+
+def test_a_charts_axes_follow_the_theme(page, site):
+    open_job(page, site, "selfplay")
+    grid = "return document.querySelector('sumito-plot').chart.options.scales.y.grid.color"
+    before = page.run(grid)
+    page.run("document.querySelector('#theme').click()")
+    after = page.run(grid)
+    page.run("document.querySelector('#theme').click()")
+    assert before != after and page.run(grid) == before
+
+
 def test_the_limit_and_the_book_are_those_that_were_used(page, site, tmp_path):
     job = site.json("match", "material,nodes=7", "material,depth=1", "--games", 2,
                     "--pgn", "own.pgn")["job"]
@@ -158,6 +174,8 @@ def test_a_sweep_is_shown_as_a_bound(page, site):
     steps = open_job(page, site, "bisect")["steps"]
     assert any(step["elo"] < -1199 for step in steps) and "1199" not in page.texts("main")[0]
     assert any(cell.startswith("≤ -") for cell in page.texts(".result td"))
+    assert any(row["elo"] > 1199 for row in open_job(page, site, "layouts")["layouts"])
+    assert "≥ +190.8" in page.texts(".result td")
 
 
 def test_explain_has_its_tables_linked_to_the_games(page, site):

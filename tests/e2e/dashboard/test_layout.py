@@ -59,6 +59,7 @@ def test_no_page_is_left_out(site):
 @pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_every_page_fits_in_both_themes_and_needs_no_mouse(page, site, size):
     page.resize(*size)
+    too_wide = {}
     for name, path in paths_of(site).items():
         page.open(site.url + path)
         assert page.texts("main .notice.bad") == [], name
@@ -68,10 +69,12 @@ def test_every_page_fits_in_both_themes_and_needs_no_mouse(page, site, size):
             page.run("document.querySelector('#theme').click()")
             text, background = page.run(COLOURS)
             themes.add(theme := "dark" if text > background else "light")
-            assert page.run(OVERFLOWING) == [], name
+            if elements := page.run(OVERFLOWING):
+                too_wide[name] = elements
             if PICTURES:
                 save_picture(page, f"{name}-{size[0]}-{theme}", size)
         assert len(themes) == 2
+    assert not too_wide, str(too_wide)
 
 
 def test_a_game_is_found_and_stepped_through_by_keyboard_alone(page, site):

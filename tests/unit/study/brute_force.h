@@ -63,7 +63,7 @@ class BruteForce {
   }
 
  private:
-  static constexpr int8_t kUnknown = 2;
+  static constexpr int16_t kUnknown = 2;
 
   struct State {
     std::string board;
@@ -137,7 +137,7 @@ class BruteForce {
     int best = -1;
     for (size_t i = 0; i < state.next.size() && best < 1; ++i)
       best = std::max(best, -Clocked(state.next[i].first, state.next[i].second ? 0 : clock + 1));
-    clocked_[number * 101 + clock] = static_cast<int8_t>(best);
+    clocked_[number * 101 + clock] = static_cast<int16_t>(best);
     return best;
   }
 
@@ -145,7 +145,7 @@ class BruteForce {
   std::vector<State> states_;
   std::unordered_map<std::string, size_t> numbers_;
   size_t listed_ = 0;
-  std::vector<int8_t> clocked_;
+  std::vector<int16_t> clocked_;
 };
 
 }  // namespace sumito

@@ -65,6 +65,7 @@ void CheckRanking(const Rules& rules, const SharedWeights& weights, const Positi
     const std::vector<SearchLine> lines =
         searcher->RankMoves(GameState(rules, position, 0), {.depth = depth}, {}, request);
     std::vector<int> best;
+    best.reserve(allowed.size());
     for (const auto& [move, score] : allowed) best.push_back(score);
     std::ranges::sort(best, std::greater<>());
     ASSERT_GE(lines.size(), std::min(count, allowed.size()));

@@ -32,13 +32,14 @@ class VersionTree {
   VersionTree(ControlPlane& control, const std::vector<v1::NamedEngine>& registered,
               const std::map<std::string, v1::Engine>& rated) {
     std::map<std::string, std::string> last_of_base;
-    for (const v1::NamedEngine& named : registered) {
+    for (size_t i = 0; i < registered.size(); ++i) {
+      const v1::NamedEngine& named = registered[i];
       const v1::Engine& engine = named.engine();
       Version& version = versions_[engine.identity()];
       version.names.push_back(engine.name());
       version.names.insert(version.names.end(), named.aliases().begin(), named.aliases().end());
       if (version.number != 0) continue;
-      version.number = &named - registered.data() + 1;
+      version.number = i + 1;
       version.lineage = engine.lineage();
       version.made_unix = named.created_unix();
       if (IsBuiltInName(named.parent())) {

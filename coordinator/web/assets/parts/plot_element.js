@@ -54,9 +54,13 @@ export class PlotElement extends HTMLElement {
     const {height, ...config} = this.describe(colour);
     this.style.height = height ? `${height}px` : '';
     Object.assign(config.options, {animation: false, maintainAspectRatio: false, locale: 'en'});
-    for (const scale of Object.values(config.options.scales)) {
-      scale.ticks = {color: colour('muted'), ...scale.ticks};
-      scale.grid = {color: colour('line'), borderColor: colour('line'), ...scale.grid};
+    // A plot may give the same scale each time, so this theme's colours go in a copy.
+    for (const [name, scale] of Object.entries(config.options.scales)) {
+      config.options.scales[name] = {
+        ...scale,
+        ticks: {color: colour('muted'), ...scale.ticks},
+        grid: {color: colour('line'), borderColor: colour('line'), ...scale.grid},
+      };
     }
     if (this.chart && this.chart.config.type === config.type) {
       Object.assign(this.chart, {data: config.data, options: config.options}).update();
