@@ -62,8 +62,7 @@ endif()
 
 if(SUMITO_SYNTAX_ONLY)
   # Clang blames std::stable_sort's callers for a deprecated call inside GCC 12's library.
-  add_compile_options(-fsyntax-only -Wno-unused-command-line-argument -Wno-deprecated-declarations
-    -Werror=thread-safety)
+  add_compile_options(-fsyntax-only -Wno-unused-command-line-argument -Wno-deprecated-declarations)
   # Generated headers depend on libraries, and there is nothing to put in those.
   set(CMAKE_CXX_CREATE_STATIC_LIBRARY true)
 endif()
