@@ -13,7 +13,8 @@ SMALLER = {"--budget": "2s", "--games": "100", "--max-games": "8", "--positions"
 QUICK = {"train": ["--nodes", "50"], "fit": ["--epochs", "1"], "explore": ["--nodes", "100"],
          "spsa": ["--nodes", "50", "--elo1", "150"], "match": ["--nodes", "100"],
          "tournament": ["--nodes", "50"], "bisect": ["--nodes", "100", "--max-games", "200"],
-         "race": ["--nodes", "30", "--games", "100"]}
+         "race": ["--nodes", "30", "--games", "100"], "sprt": ["--max-games", "8"],
+         "annotate": ["--nodes", "100"], "book compare": ["--nodes", "100"]}
 
 
 def commands_in(page):
@@ -25,7 +26,7 @@ def commands_in(page):
 
 def scaled_down(words):
     words = [SMALLER.get(before, word) for before, word in zip(["", *words], words)]
-    extra = QUICK.get(words[0], [])
+    extra = QUICK.get(words[0]) or QUICK.get(" ".join(words[:2]), [])
     if words[0] == "tune" and "--extend" not in words:
         extra = QUICK["spsa"]
     if "--tc" in words and "--nodes" in extra:
