@@ -69,7 +69,8 @@ absl::StatusOr<v1::DataChunk> ReadChunk(ByteStream& stream) {
   return chunk;
 }
 
-absl::Status ReadSumitoData(ByteStream& stream, const Rules& rules, const SampleSink& sink) {
+absl::Status ReadSumitoData(ByteStream& stream, const Rules& rules, const DataNotes& notes,
+                            const SampleSink& sink) {
   Stretches stretches(sink);
   // Files may be joined end to end.
   while (true) {
@@ -83,7 +84,8 @@ absl::Status ReadSumitoData(ByteStream& stream, const Rules& rules, const Sample
       SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(chunk.rules()));
       if (variant.rules != &rules)
         return BadInput("this is data for {}, not {}", variant.rules->name(), rules.name());
-      SUMITO_RETURN_IF_ERROR(Within(where, SinkGames(variant, chunk.games(), sink)));
+      if (!notes.seen_enough)
+        SUMITO_RETURN_IF_ERROR(Within(where, SinkGames(variant, chunk.games(), sink)));
       SUMITO_RETURN_IF_ERROR(Within(where, ReadSamplesInChunk(rules, chunk.samples(), stretches)));
     }
   }
@@ -191,7 +193,7 @@ absl::Status ReadDataFile(const std::string& path, const Rules& rules, DataNotes
   if (format == DataFormat::kText)
     return ReadTextData(LineReader(std::move(stream)), rules, notes, sink);
   if (format == DataFormat::kBullet) return ReadBulletData(stream, path, notes, sink);
-  return Within(path, ReadSumitoData(stream, rules, sink));
+  return Within(path, ReadSumitoData(stream, rules, notes, sink));
 }
 
 DataWriter::DataWriter(AtomicFile file, DataFormat format, const Variant& variant)

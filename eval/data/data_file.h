@@ -23,6 +23,9 @@ struct DataNotes {
   bool skip_bad_rows = false;
   uint64_t skipped_rows = 0;
   std::vector<std::string> notes;
+  // The sink may set this. Games in Sumito's format then have their checksums tested, and are
+  // neither replayed nor passed on.
+  bool seen_enough = false;
 
   // Returns `error` unless bad rows are skipped.
   absl::Status BadRow(const absl::Status& error);

@@ -31,6 +31,34 @@ absl::StatusOr<Fitted> FitAndCheck(FitInput& input) {
                  MessageOf(usable));
 }
 
+absl::StatusOr<FitSize> CountRows(const std::string& path, const Rules& rules,
+                                  const v1::FitSettings& settings, bool all) {
+  if (!v1::Model_IsValid(settings.model())) return BadInput("unknown model");
+  DataNotes notes;
+  notes.skip_bad_rows = settings.filter().skip_bad_rows();
+  FitSize size;
+  const auto count_samples = [&](std::span<Sample> samples, uint64_t /*key*/) {
+    size.positions += samples.size();
+    for (const Sample& sample : samples) size.games += sample.starts_game ? 1 : 0;
+    notes.seen_enough = !all && size.positions > 0;
+    return absl::OkStatus();
+  };
+  std::string last_game;
+  const auto count_row = [&](float /*result*/, std::string_view game, std::span<const TermValue>) {
+    ++size.positions;
+    if (game != last_game) ++size.games;
+    last_game = game;
+    return absl::OkStatus();
+  };
+  std::vector<std::string> names;
+  SUMITO_RETURN_IF_ERROR(InfoOf(settings.model()).plays()
+                             ? ReadDataFile(path, rules, notes, count_samples)
+                             : ReadTermTable(path, names, notes, count_row));
+  size.terms = names.size();
+  if (size.positions == 0) return BadInput("{}: the file has no positions", path);
+  return size;
+}
+
 }  // namespace
 
 absl::StatusOr<Fitted> Fit(const FitContext& context, std::span<const v1::DataSource> data,
@@ -66,34 +94,12 @@ absl::StatusOr<Fitted> FitFiles(const FitContext& context, std::span<const std::
 
 absl::StatusOr<FitSize> MeasureDataFile(const std::string& path, const Rules& rules,
                                         const v1::FitSettings& settings) {
-  if (!v1::Model_IsValid(settings.model())) return BadInput("unknown model");
-  DataNotes notes;
-  notes.skip_bad_rows = settings.filter().skip_bad_rows();
-  FitSize size;
-  const auto count_samples = [&](std::span<Sample> samples, uint64_t /*key*/) {
-    size.positions += samples.size();
-    for (const Sample& sample : samples) size.games += sample.starts_game ? 1 : 0;
-    return absl::OkStatus();
-  };
-  std::string last_game;
-  const auto count_row = [&](float /*result*/, std::string_view game, std::span<const TermValue>) {
-    ++size.positions;
-    if (game != last_game) ++size.games;
-    last_game = game;
-    return absl::OkStatus();
-  };
-  std::vector<std::string> names;
-  SUMITO_RETURN_IF_ERROR(InfoOf(settings.model()).plays()
-                             ? ReadDataFile(path, rules, notes, count_samples)
-                             : ReadTermTable(path, names, notes, count_row));
-  size.terms = names.size();
-  if (size.positions == 0) return BadInput("{}: the file has no positions", path);
-  return size;
+  return CountRows(path, rules, settings, /*all=*/true);
 }
 
 absl::Status CheckDataFile(const std::string& path, const Rules& rules,
                            const v1::FitSettings& settings) {
-  return MeasureDataFile(path, rules, settings).status();
+  return CountRows(path, rules, settings, /*all=*/false).status();
 }
 
 }  // namespace sumito

@@ -39,6 +39,7 @@ absl::StatusOr<Fitted> FitFiles(const FitContext& context, std::span<const std::
 // Reads a file as Fit() would, and keeps nothing.
 absl::StatusOr<FitSize> MeasureDataFile(const std::string& path, const Rules& rules,
                                         const v1::FitSettings& settings);
+// The same, but past the first chunk it trusts the checksums of games in Sumito's own format.
 absl::Status CheckDataFile(const std::string& path, const Rules& rules,
                            const v1::FitSettings& settings);
 

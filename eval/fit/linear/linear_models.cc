@@ -31,6 +31,22 @@ absl::StatusOr<Fitted> FitRows(FitInput& input, std::span<const std::string> nam
   return fitted;
 }
 
+#ifdef __x86_64__
+// Terms are mostly counts of cells, and plain x86-64 has no instruction for those.
+template <typename G>
+[[gnu::flatten, gnu::target("popcnt")]] void TermsWithPopcnt(const View& view, int32_t* terms) {
+  G::Terms(view, terms);
+}
+#endif
+
+template <typename G>
+auto FastestTerms() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("popcnt")) return &TermsWithPopcnt<G>;
+#endif
+  return &G::Terms;
+}
+
 }  // namespace
 
 absl::StatusOr<Fitted> FitGameTerms(FitInput& input) {
@@ -38,7 +54,7 @@ absl::StatusOr<Fitted> FitGameTerms(FitInput& input) {
   SUMITO_ASSIGN_OR_RETURN(auto data, SplitData<RowSet>::Create(context));
   const std::vector<std::string> names = TermNamesOf(*context.rules);
   const auto find_terms =
-      WithGame(*context.rules, []<typename G>(std::type_identity<G>) { return &G::Terms; });
+      WithGame(*context.rules, []<typename G>(std::type_identity<G>) { return FastestTerms<G>(); });
   std::array<int32_t, kMaxTerms> terms{};
   std::vector<TermValue> values(names.size());
   const auto score_weight = static_cast<float>(context.settings.score_weight());

@@ -19,11 +19,18 @@ std::span<const T> TakeArray(const std::byte*& at, size_t count) {
 }  // namespace
 
 absl::Status RowSet::Add(float target, uint32_t game, std::span<const TermValue> values) {
+  // Which values are zero cannot be predicted, so they are dropped without a branch.
+  const size_t first = values_.size();
+  size_t end = first;
+  values_.resize(first + values.size());
   for (const TermValue& entry : values) {
-    if (entry.value == 0) continue;
+    values_[end] = entry;
+    end += entry.value != 0 ? 1 : 0;
+  }
+  values_.resize(end);
+  for (const TermValue& entry : std::span(values_).subspan(first)) {
     if (entry.term >= squares_.size()) squares_.resize(entry.term + 1);
     squares_[entry.term] += static_cast<double>(entry.value) * entry.value;
-    values_.push_back(entry);
   }
   targets_.push_back(target);
   row_games_.push_back(game);
