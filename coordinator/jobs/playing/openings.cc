@@ -19,6 +19,10 @@ constexpr uint32_t kLevelAttempts = 200;
 constexpr uint32_t kMaxAttempts = 2000;
 // After this many, quiet lines give way to random ones.
 constexpr uint32_t kQuietAttempts = 64;
+// The first quiet attempts draw on few lines. With this many openings made they nearly always
+// repeat one, and are skipped.
+constexpr uint64_t kManyOpenings = 1 << 17;
+constexpr uint32_t kNarrowAttempts = 12;
 
 // From the others, Abalone's games are long and often drawn.
 constexpr std::array<std::string_view, 7> kSharpLayouts = {
@@ -130,7 +134,8 @@ Position Openings::PlayRandomMoves(Position position, uint32_t plies, Random& ra
 }
 
 void Openings::MakeAnother() {
-  for (uint32_t attempt = 0; attempt < kMaxAttempts; ++attempt) {
+  const uint32_t first = quiet_ && attempts_.size() >= kManyOpenings ? kNarrowAttempts : 0;
+  for (uint32_t attempt = first; attempt < kMaxAttempts; ++attempt) {
     const Position position = Make(attempts_.size(), attempt);
     if (rules_->Judge(position) != 0 ||
         (attempt < kLevelAttempts && !rules_->LooksLevel(StartOf(attempts_.size()), position)))
