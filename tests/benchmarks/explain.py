@@ -28,14 +28,14 @@ def findings(data: str, job: int) -> list[str]:
 
 
 def with_a_slow_worker(data: str) -> list[str]:
-    """One of three workers is stopped for two thirds of the time."""
+    """One of two workers, which have a core each, is stopped for two thirds of the time."""
     started = [start_coordinator(data)[0]]
     try:
-        for name in ("first", "second", "slow"):
+        for name in ("fast", "slow"):
             started.append(subprocess.Popen([SUMITO, "worker", "--data", data, "--threads", "1",
                                              "--name", name], stderr=subprocess.DEVNULL, text=True))
         job = run(data, "match", *EQUALS, "--games", 1500, "--detach")["job"]
-        while run(data, "jobs", "show", job)["state"] == "running":
+        while run(data, "jobs", "show", job)["state"] in ("queued", "running"):
             for _ in range(100):
                 started[-1].send_signal(signal.SIGSTOP)
                 time.sleep(0.004)
@@ -69,4 +69,5 @@ def main() -> None:
         print(f"equal engines: something is marked in {marked} of {seeds} seeds")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,7 @@
 """What the sandbox costs: one match at 1+0.01 as the owner's and as a submitter's, in turn.
 
-sandbox.py [ENGINE [GAMES]]. The default engine plays at once, which is the worst case.
+sandbox.py [GAMES]. The engine sleeps in place of thinking, so both matches have the same games and
+differ only in what is spent around the engine.
 """
 
 import json
@@ -9,12 +10,12 @@ import subprocess
 import sys
 import tempfile
 
-from measuring import SUMITO, report, start_coordinator, timed
+from measuring import BUILD, SUMITO, report, start_coordinator, timed
 
 ROUNDS = 5
 
 
-def main(player: str = "greedy", games: str = "2000") -> None:
+def main(games: str = "24") -> None:
     with tempfile.TemporaryDirectory() as folder:
         data, join = f"{folder}/data", f"{folder}/submitter.join"
         coordinator, _ = start_coordinator(data)
@@ -23,7 +24,7 @@ def main(player: str = "greedy", games: str = "2000") -> None:
         try:
             report("token", "create", "--role", "submitter", "--name", "s", "--out", join,
                    "--data", data)
-            engine = f"{SUMITO},arg=uai,arg={player}"
+            engine = f"{BUILD}/sleeping_engine,option.Skill=100"
             match = [SUMITO, "match", engine, engine, "--tc", "1+0.01", "--games", games, "--json"]
             ratios = []
             for seed in range(ROUNDS):
