@@ -208,8 +208,8 @@ def test_the_manuals_study_runs_and_its_page_works(sumito, browser):
     smaller = {"--positions": "700", "--nodes": "100", "--games": "400"}
     for words in map(scaled_down, commands_in("docs/exploring.md")):
         words = [smaller.get(before, word) for before, word in zip(["", *words], words)]
-        is_slow = words[0] in ("analyse", "annotate") or "compare" in words
-        sumito.run(*words, *(QUICK if is_slow and "--depth" not in words else ()))
+        is_slow = words[0] == "analyse" and "--depth" not in words
+        sumito.run(*words, *(QUICK if is_slow else ()))
     mistake = sumito.json("book", "review", "club")["mistakes"][0]
     moves = moves_of(sumito, "club", *mistake["line"])
     assert moves[mistake["move"]]["played"]["games"] == mistake["played"]["games"] >= 10
