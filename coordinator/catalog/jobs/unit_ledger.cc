@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "coordinator/jobs/job_kind.h"
-
 namespace sumito {
 
 UnitLedger::UnitLedger(std::unique_ptr<Job> logic, uint64_t checkpoint_bytes)
@@ -51,12 +49,6 @@ bool UnitLedger::Fold(uint64_t most) {
 void UnitLedger::FoldAll() {
   for (Fold(RangeSet::kNoEnd); !ended_ && logic_->HasSlowWork(); Fold(RangeSet::kNoEnd))
     logic_->RunSlowWork();
-}
-
-bool UnitLedger::IsCheckpointDue() const {
-  // What folding a unit costs, in bytes written. Games cost more: their opening is made again.
-  const uint64_t cost = KindOf(logic_->spec()).units == JobKind::Units::kGames ? 2000 : 400;
-  return (folded_ - checkpoint_units_) * cost > checkpoint_bytes_;
 }
 
 }  // namespace sumito

@@ -47,7 +47,7 @@ class UnitLedger {
   void FoldAll();
 
   // Whether folding the units since the last checkpoint again would cost more than another one.
-  bool IsCheckpointDue() const;
+  bool IsCheckpointDue() const { return (folded_ - checkpoint_units_) * 400 > checkpoint_bytes_; }
   bool HasFoldedSinceCheckpoint() const { return folded_ > checkpoint_units_; }
   void NoteCheckpoint(uint64_t units, uint64_t bytes) {
     checkpoint_units_ = units;
