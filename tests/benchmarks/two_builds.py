@@ -12,7 +12,7 @@ from pathlib import Path
 
 from measuring import SUMITO, timed
 
-ROUNDS = 5
+ROUNDS = 15
 OPENINGS = "--book openings.txt --reuse-openings"
 # Both builds run the same UAI engine, which is the other build.
 UAI = "./engine,arg=uai,arg=greedy"
