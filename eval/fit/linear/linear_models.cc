@@ -40,9 +40,9 @@ template <typename G>
 #endif
 
 template <typename G>
-auto FastestTerms() {
+auto TermsAt([[maybe_unused]] SimdLevel level) {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("popcnt")) return &TermsWithPopcnt<G>;
+  if (level != SimdLevel::kScalar) return &TermsWithPopcnt<G>;
 #endif
   return &G::Terms;
 }
@@ -53,8 +53,8 @@ absl::StatusOr<Fitted> FitGameTerms(FitInput& input) {
   const FitContext& context = input.context();
   SUMITO_ASSIGN_OR_RETURN(auto data, SplitData<RowSet>::Create(context));
   const std::vector<std::string> names = TermNamesOf(*context.rules);
-  const auto find_terms =
-      WithGame(*context.rules, []<typename G>(std::type_identity<G>) { return FastestTerms<G>(); });
+  const auto find_terms = WithGame(
+      *context.rules, [&]<typename G>(std::type_identity<G>) { return TermsAt<G>(context.level); });
   std::array<int32_t, kMaxTerms> terms{};
   std::vector<TermValue> values(names.size());
   const auto score_weight = static_cast<float>(context.settings.score_weight());
