@@ -4,14 +4,15 @@
 #include <set>
 
 #include "absl/container/flat_hash_set.h"
-#include "coordinator/catalog/jobs/stored_jobs.h"
 #include "coordinator/jobs/playing/pair_results.h"
 #include "coordinator/jobs/results/statistics.h"
 #include "coordinator/jobs/spec.h"
+#include "coordinator/report/version1_jobs.h"
 #include "coordinator/stats/pools.h"
 #include "coordinator/store/batch_log.h"
 #include "coordinator/store/catalog_tables.h"
 #include "coordinator/store/job_table.h"
+#include "coordinator/store/scratch_status.h"
 #include "core/games/games.h"
 #include "core/random/random.h"
 #include "eval/records/limits.h"
@@ -60,10 +61,7 @@ class PlayerNames {
 
 class StoreRater {
  public:
-  StoreRater(Database& database, bool pool, uint64_t units)
-      : database_(database), names_(database), pool_(pool) {
-    seen_.reserve(units);
-  }
+  StoreRater(Database& database, bool pool) : database_(database), names_(database), pool_(pool) {}
 
   void AddJob(const v1::JobStatus& job, const Variant& variant) {
     const v1::JobSpec& spec = job.spec();
@@ -78,8 +76,10 @@ class StoreRater {
       if (known) return *known;
       const v1::Engine& whole = spec.engines(static_cast<int>(engine));
       const std::string& name = names_.Of(whole, variant.rules->name());
-      const v1::Engine*& kept = engines_[key][name];
-      if (kept == nullptr || kept->lineage().parent_identity().empty()) kept = &whole;
+      v1::Engine& kept = engines_[key][name];
+      if (kept.identity().empty() ||
+          (kept.lineage().parent_identity().empty() && whole.has_lineage()))
+        kept = whole;
       known = table.Player(name);
       return *known;
     };
@@ -97,27 +97,29 @@ class StoreRater {
       }
       pairs.clear();
     };
-    ScanOutcomes(database_, job.id(), 0, [&](uint64_t unit, std::span<const BriefOutcome> games) {
-      if (unit >= job.units()) return false;
-      RatedPair pair = {games[0].engines[0], games[0].engines[1]};
-      if (identities[pair.a] == identities[pair.b]) return true;
-      for (size_t side = 0; side < games.size(); ++side) {
-        const BriefOutcome& game = games[side];
-        pair.points[side] = game.points[side];
-        pair.signature +=
-            Mix(Mix(game.fingerprint, identities[game.engines[0]]), identities[game.engines[1]]);
-      }
-      seen_.prefetch(pair.signature);
-      pairs.push_back(pair);
-      if (pairs.size() == 32) add_pairs();
-      return true;
-    });
+    seen_.reserve(seen_.size() + job.units());
+    ScanOutcomes(database_, job.id(), 0, job.units(),
+                 [&](uint64_t unit, std::span<const BriefOutcome> games) {
+                   if (unit >= job.units()) return false;
+                   RatedPair pair = {games[0].engines[0], games[0].engines[1]};
+                   if (identities[pair.a] == identities[pair.b]) return true;
+                   for (size_t side = 0; side < games.size(); ++side) {
+                     const BriefOutcome& game = games[side];
+                     pair.points[side] = game.points[side];
+                     pair.signature += Mix(Mix(game.fingerprint, identities[game.engines[0]]),
+                                           identities[game.engines[1]]);
+                   }
+                   seen_.prefetch(pair.signature);
+                   pairs.push_back(pair);
+                   if (pairs.size() == 32) add_pairs();
+                   return true;
+                 });
     add_pairs();
   }
 
   Pools& pools() { return pools_; }
   const v1::Engine& EngineOf(const std::string& pool, const std::string& player) const {
-    return *engines_.at(pool).at(player);
+    return engines_.at(pool).at(player);
   }
   uint64_t repeated_games() const { return repeated_games_; }
 
@@ -133,8 +135,7 @@ class StoreRater {
   PlayerNames names_;
   bool pool_;
   Pools pools_;
-  // By pool and player. They belong to the jobs that were added.
-  std::map<std::string, std::map<std::string, const v1::Engine*>> engines_;
+  std::map<std::string, std::map<std::string, v1::Engine>> engines_;  // By pool and player.
   absl::flat_hash_set<uint64_t> seen_;
   uint64_t repeated_games_ = 0;
 };
@@ -143,44 +144,34 @@ absl::StatusOr<StoredRatings> RateStore(Database& database, const v1::RatingsReq
                                         bool keep_covariance) {
   SUMITO_ASSIGN_OR_RETURN(const Rules* wanted,
                           request.game().empty() ? nullptr : FindGame(request.game()));
-  std::vector<std::pair<v1::JobStatus, Variant>> rated;
-  uint64_t units = 0;
-  std::vector<std::string> notes;
-  const auto is_damaged = [&](uint64_t id) {
-    if (!database.TakeDamage()) return false;
-    notes.push_back(fmt::format("left out job {}, which is damaged; see `sumito verify`", id));
-    return true;
-  };
   const std::vector<uint64_t> ids = AllJobIds(database);
-  SUMITO_RETURN_IF_ERROR(database.error());
-  for (const uint64_t id : ids) {
-    absl::StatusOr<StoredJob> loaded = LoadJob(database, id);
-    if (absl::IsNotFound(loaded.status())) database.ReportLoss(fmt::format("job {}", id));
-    if (is_damaged(id)) continue;
-    SUMITO_ASSIGN_OR_RETURN(StoredJob job, std::move(loaded));
-    SUMITO_ASSIGN_OR_RETURN(const Variant variant,
-                            Variant::Of(job.status.spec().conditions().rules()));
-    if (!IsRated(job.status.spec()) || (wanted != nullptr && variant.rules != wanted)) continue;
-    if (job.status.suspect()) {
-      notes.push_back(fmt::format("left out job {}, which has games from a faulty worker", id));
-    } else {
-      units += job.status.units();
-      job.status.clear_result();
-      rated.emplace_back(std::move(job.status), variant);
-    }
-  }
-  // Damage shows only once part of its job has been counted, so the rest are then counted again.
+  std::map<uint64_t, std::string_view> left_out;  // With what is wrong with each.
   std::optional<StoreRater> rater;
-  for (size_t left_out = 1; left_out > 0;) {
-    rater.emplace(database, request.pool(), units);
+  ScratchStatus scratch;
+  // Damage to games shows only once some have been counted, so the rest are then counted again.
+  for (bool again = true; std::exchange(again, false);) {
+    rater.emplace(database, request.pool());
     SUMITO_RETURN_IF_ERROR(database.error());
-    std::set<uint64_t> damaged;
-    for (const auto& [job, variant] : rated) {
-      rater->AddJob(job, variant);
-      if (is_damaged(job.id())) damaged.insert(job.id());
+    for (const uint64_t id : ids) {
+      if (left_out.contains(id)) continue;
+      const auto is_damaged = [&] {
+        return database.TakeDamage() &&
+               left_out.emplace(id, "is damaged; see `sumito verify`").second;
+      };
+      v1::JobStatus& job = scratch.Next();
+      LoadJobStatus(database, id, job);
+      if (is_damaged()) continue;
+      SUMITO_RETURN_IF_ERROR(database.error());
+      UpgradeJob(job);
+      SUMITO_ASSIGN_OR_RETURN(const Variant variant, Variant::Of(job.spec().conditions().rules()));
+      if (!IsRated(job.spec()) || (wanted != nullptr && variant.rules != wanted)) continue;
+      if (job.suspect()) {
+        left_out.emplace(id, "has games from a faulty worker");
+      } else {
+        rater->AddJob(job, variant);
+        again = is_damaged() || again;
+      }
     }
-    left_out =
-        std::erase_if(rated, [&](const auto& job) { return damaged.contains(job.first.id()); });
   }
   StoredRatings stored;
   std::map<std::string, Ratings> fits;
@@ -197,10 +188,12 @@ absl::StatusOr<StoredRatings> RateStore(Database& database, const v1::RatingsReq
       stored.engines.try_emplace(engine.identity(), engine);
     }
   }
-  if (rater->repeated_games() > 0)
-    notes.push_back(fmt::format("left out {} games that repeat earlier ones move for move",
-                                rater->repeated_games()));
-  for (const std::string& note : notes) stored.list.add_notes(note);
+  for (const auto& [id, fault] : left_out)
+    stored.list.add_notes(fmt::format("left out job {}, which {}", id, fault));
+  if (rater->repeated_games() > 0) {
+    stored.list.add_notes(fmt::format("left out {} games that repeat earlier ones move for move",
+                                      rater->repeated_games()));
+  }
   return stored;
 }
 

@@ -34,10 +34,42 @@ class CholeskySolver {
   }
 
   MatrixXd Solve(const MatrixXd& columns) const {
-    return is_sparse_ ? MatrixXd(sparse_.solve(columns)) : MatrixXd(dense_.solve(columns));
+    if (!is_sparse_) return dense_.solve(columns);
+    return columns.cols() < kStrip ? MatrixXd(sparse_.solve(columns)) : SolveInStrips(columns);
   }
 
  private:
+  static constexpr Index kStrip = 16;
+
+  // Eigen takes the columns one at a time, and so reads the whole factor again for each.
+  MatrixXd SolveInStrips(const MatrixXd& columns) const {
+    const SparseMatrix& factor = sparse_.matrixL().nestedExpression();
+    const auto& places = sparse_.permutationP().indices();
+    const Index size = columns.rows();
+    MatrixXd solved(size, columns.cols());
+    Eigen::Matrix<double, kStrip, Eigen::Dynamic> strip(kStrip, size);
+    for (Index next = 0; next < columns.cols(); next += kStrip) {
+      const Index first = std::min(next, columns.cols() - kStrip);
+      for (Index i = 0; i < size; ++i) strip.col(places[i]) = columns.row(i).segment<kStrip>(first);
+      // The diagonal is first in each of the factor's columns.
+      for (Index j = 0; j < size; ++j) {
+        SparseMatrix::InnerIterator entry(factor, j);
+        const Eigen::Vector<double, kStrip> known = strip.col(j) /= entry.value();
+        if (known.isZero(0)) continue;
+        while (++entry) strip.col(entry.row()) -= entry.value() * known;
+      }
+      for (Index j = size - 1; j >= 0; --j) {
+        SparseMatrix::InnerIterator entry(factor, j);
+        const double diagonal = entry.value();
+        Eigen::Vector<double, kStrip> rest = strip.col(j);
+        while (++entry) rest -= entry.value() * strip.col(entry.row());
+        strip.col(j) = rest / diagonal;
+      }
+      for (Index i = 0; i < size; ++i) solved.row(i).segment<kStrip>(first) = strip.col(places[i]);
+    }
+    return solved;
+  }
+
   bool is_sparse_ = false;
   Eigen::SimplicialLLT<SparseMatrix> sparse_;
   Eigen::LLT<MatrixXd> dense_;

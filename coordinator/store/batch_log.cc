@@ -47,7 +47,7 @@ class BatchCursor {
         job_(job),
         from_unit_(from_unit),
         needed_(needed),
-        reached_(RowHolding(database, job, from_unit)),
+        reached_(from_unit == 0 ? 0 : RowHolding(database, job, from_unit)),
         rows_(database.Query(sql, job, reached_, kMaxMarkBytes)),
         entries_(EntriesFrom(database, {RowKind::kBatch, job, reached_})) {}
 
@@ -106,12 +106,12 @@ class BatchCursor {
   std::string_view summaries_;
 };
 
-BatchCursor SummariesFrom(Database& database, uint64_t job, uint64_t from_unit) {
+BatchCursor SummariesFrom(Database& database, uint64_t job, uint64_t from_unit, uint64_t counted) {
   return {
       database,
       "SELECT first_unit, summaries, iif(length(results) <= ?3, results, '') FROM batches WHERE "
       "job = ?1 AND first_unit >= ?2 ORDER BY first_unit",
-      job, from_unit, CountedUnits(database, job)};
+      job, from_unit, counted};
 }
 
 BatchRow PartOf(BatchRow row, uint64_t first_unit, uint64_t end) {
@@ -202,7 +202,7 @@ std::vector<SurveyedBatch> SurveyBatches(Database& database, uint64_t job) {
 
 void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
                    absl::FunctionRef<bool(uint64_t first_unit, v1::UnitSummaries&)> visit) {
-  BatchCursor rows = SummariesFrom(database, job, from_unit);
+  BatchCursor rows = SummariesFrom(database, job, from_unit, CountedUnits(database, job));
   for (v1::UnitSummaries summaries; rows.Next() && rows.Has(Kept::kSummaries);) {
     if (!Unpack(rows.summaries(), summaries).ok() && !rows.ReportDamage()) return;
     rows.Pass(summaries.units_size());
@@ -210,9 +210,9 @@ void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
   }
 }
 
-void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
+void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit, uint64_t counted,
                   absl::FunctionRef<bool(uint64_t unit, std::span<const BriefOutcome>)> visit) {
-  BatchCursor rows = SummariesFrom(database, job, from_unit);
+  BatchCursor rows = SummariesFrom(database, job, from_unit, counted);
   std::string plain;
   for (bool more = true; more && rows.Next() && rows.Has(Kept::kRatings);) {
     uint64_t next = rows.first_unit();

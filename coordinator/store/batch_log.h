@@ -80,8 +80,8 @@ void ScanSummaries(Database& database, uint64_t job, uint64_t from_unit,
                    absl::FunctionRef<bool(uint64_t first_unit, v1::UnitSummaries&)> visit);
 
 // Visits each unit in order, from `from_unit`, until `visit` returns false. It needs
-// Kept::kRatings.
-void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit,
+// Kept::kRatings. `counted` is what the job's row has as its units, none of which may be missing.
+void ScanOutcomes(Database& database, uint64_t job, uint64_t from_unit, uint64_t counted,
                   absl::FunctionRef<bool(uint64_t unit, std::span<const BriefOutcome>)> visit);
 
 // Visits the whole games of units `from_unit` up to `end_unit`, a row at a time. They must all

@@ -13,17 +13,23 @@ namespace {
 
 constexpr auto kStepEntries = static_cast<uint64_t>(RowKind::kStep);
 
-std::optional<StoredJob> LoadWithoutResult(Database& database, uint64_t id) {
+// Gives its key, unless there is no such job.
+std::optional<uint64_t> ReadStatus(Database& database, uint64_t id, v1::JobStatus& status) {
   const RowId row(RowKind::kJob, id);
   if (!CheckRow(database, row)) return std::nullopt;
   Database::Rows rows = database.Query("SELECT status, key FROM jobs WHERE id = ?", id);
   if (!rows.Next()) return std::nullopt;
-  StoredJob job = {.key = rows.Number(1)};
   const std::string_view bytes = rows.Bytes(0);
-  if (!job.status.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
-      job.status.id() != id) {
+  if (!status.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) || status.id() != id)
     database.ReportDamage(row.Describe());
-  }
+  return rows.Number(1);
+}
+
+std::optional<StoredJob> LoadWithoutResult(Database& database, uint64_t id) {
+  StoredJob job;
+  const std::optional<uint64_t> key = ReadStatus(database, id, job.status);
+  if (!key) return std::nullopt;
+  job.key = *key;
   return job;
 }
 
@@ -73,6 +79,10 @@ absl::StatusOr<StoredJob> LoadJobRow(Database& database, uint64_t id) {
   if (job) return *std::move(job);
   return Error(absl::StatusCode::kNotFound, "there is no job {}; `sumito jobs list` shows them",
                id);
+}
+
+void LoadJobStatus(Database& database, uint64_t id, v1::JobStatus& status) {
+  if (!ReadStatus(database, id, status)) database.ReportLoss(RowId(RowKind::kJob, id).Describe());
 }
 
 uint64_t CountedUnits(Database& database, uint64_t id) {

@@ -26,6 +26,8 @@ void SaveJob(Database& database, const StoredJob& job);
 
 // As it was written: a job of version 1 has a JSON report in place of a result.
 absl::StatusOr<StoredJob> LoadJobRow(Database& database, uint64_t id);
+// The same without its result, for a job that must be there.
+void LoadJobStatus(Database& database, uint64_t id, v1::JobStatus& status);
 // How many units its row says that it has counted; 0 if there is no such job.
 uint64_t CountedUnits(Database& database, uint64_t id);
 // 0 if there is none.

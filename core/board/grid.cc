@@ -79,21 +79,21 @@ absl::StatusOr<Grid::Marks> Grid::ParseRows(std::string_view text, std::string_v
   return marks;
 }
 
+// It has no branch on the marks, which no processor could predict.
 std::string Grid::FormatRows(const Marks& marks) const {
-  std::string text;
-  text.reserve(96);
+  std::string text(96, '/');
+  char* end = text.data();
   for (const std::vector<int>& row : rows_) {
-    if (!text.empty()) text += '/';
+    int run = 0;
     for (const int cell : row) {
-      if (marks[cell] != 0) {
-        text += marks[cell];
-      } else if (!text.empty() && IsDigit(text.back())) {
-        ++text.back();
-      } else {
-        text += '1';
-      }
+      const int empty = marks[cell] == 0 ? 1 : 0;
+      end -= empty & static_cast<int>(run > 0);
+      run = (run + 1) * empty;
+      *end++ = static_cast<char>(marks[cell] + ('0' + run) * empty);
     }
+    ++end;
   }
+  text.resize(end - text.data() - 1);
   return text;
 }
 

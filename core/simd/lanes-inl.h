@@ -8,6 +8,7 @@
 #endif
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "core/board/boards.h"
@@ -95,30 +96,33 @@ HWY_INLINE void AddUpSets(const std::array<Boards, N>& sets, Boards* digits) {
   }
 }
 
-// Counts the cells of up to 31 sets in each lane. Without a vector popcount it is cheaper to
-// count in bytes and add those up once at the end.
-class LaneCounter {
- public:
-  HWY_INLINE LaneCounter() : sum_(hn::Zero(BoardTag())) {}
-
-#if HWY_TARGET == HWY_AVX3_DL || HWY_TARGET == HWY_SCALAR
-  HWY_INLINE void Add(Boards cells) { sum_ += hn::PopulationCount(cells); }
-  HWY_INLINE Boards Total() const { return sum_; }
+// The cells of all the sets, in each lane. Without a vector popcount it is cheaper to add the sets
+// up first, and to count their digits in bytes.
+template <size_t N>
+HWY_INLINE Boards CountSets(const std::array<Boards, N>& sets) {
+  Boards total = Splat(0);
+#if HWY_TARGET == HWY_AVX3_DL
+#pragma GCC unroll 32
+  for (const Boards& set : sets) total += hn::PopulationCount(set);
+  return total;
 #else
-  HWY_INLINE void Add(Boards cells) {
-    sum_ += hn::BitCast(BoardTag(), hn::PopulationCount(hn::BitCast(ByteTag(), cells)));
+  static_assert(N < 32, "a byte would overflow");
+  std::array<Boards, std::bit_width(N)> digits;
+  AddUpSets(sets, digits.data());
+#if HWY_TARGET == HWY_SCALAR
+  for (size_t i = digits.size(); i-- > 0;) total += total + hn::PopulationCount(digits[i]);
+  return total;
+#else
+  const hn::Repartition<uint8_t, BoardTag> bytes;
+#pragma GCC unroll 8
+  for (size_t i = 1; i <= digits.size(); ++i) {
+    const auto counts = hn::PopulationCount(hn::BitCast(bytes, digits[digits.size() - i]));
+    total += total + hn::BitCast(BoardTag(), counts);
   }
-  HWY_INLINE Boards Total() const { return hn::SumsOf8(hn::BitCast(ByteTag(), sum_)); }
+  return hn::SumsOf8(hn::BitCast(bytes, total));
 #endif
-
-  // Counts every set so far a second time.
-  HWY_INLINE void Double() { sum_ += sum_; }
-
- private:
-  using ByteTag = hn::Repartition<uint8_t, BoardTag>;
-
-  Boards sum_;
-};
+#endif
+}
 
 }  // namespace sumito::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

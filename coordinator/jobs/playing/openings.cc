@@ -19,10 +19,10 @@ constexpr uint32_t kLevelAttempts = 200;
 constexpr uint32_t kMaxAttempts = 2000;
 // After this many, quiet lines give way to random ones.
 constexpr uint32_t kQuietAttempts = 64;
-// The first quiet attempts draw on few lines. With this many openings made they nearly always
-// repeat one, and are skipped.
-constexpr uint64_t kManyOpenings = 1 << 17;
-constexpr uint32_t kNarrowAttempts = 12;
+// The first quiet attempts draw on few lines. With this many openings made they mostly repeat one,
+// and are skipped.
+constexpr uint64_t kManyOpenings = 1 << 16;
+constexpr uint32_t kNarrowAttempts = 8;
 
 // From the others, Abalone's games are long and often drawn.
 constexpr std::array<std::string_view, 7> kSharpLayouts = {
@@ -113,11 +113,12 @@ Position Openings::Make(uint64_t index, uint32_t attempt) const {
   return PlayRandomMoves(StartOf(index), plies, random);
 }
 
-// There are only some thousands of wholly quiet lines, so later attempts begin with random moves.
+// There are only some thousands of lines of clones alone, so later attempts begin with jumps.
 Position Openings::PlayQuietly(uint32_t attempt, Random& random) const {
-  if (attempt < 2) return quiet_->Play(start_, 8 + random.Below(4), random);
-  const Position loose = PlayRandomMoves(start_, std::min(2 + attempt / 6 * 2, 6U), random);
-  return quiet_->Play(loose, 2 + random.Below(8), random);
+  QuietLines::Style style = {.jumps = 2 * std::min((attempt + 2) / 4, 2U)};
+  if (attempt >= kNarrowAttempts) style = {.jumps = 6, .spread = true};
+  style.clones = attempt < 2 ? 8 + random.Below(4) : 5 + random.Below(8);
+  return quiet_->Play(start_, style, random);
 }
 
 const Position& Openings::StartOf(uint64_t index) const {
@@ -133,13 +134,19 @@ Position Openings::PlayRandomMoves(Position position, uint32_t plies, Random& ra
   return position;
 }
 
+// Few of the later quiet lines pass the rules' own test, and looking for those would take ten times
+// as long.
+bool Openings::IsLevelEnough(const Position& position, uint32_t attempt) const {
+  if (quiet_ && attempt >= kNarrowAttempts && attempt < kQuietAttempts)
+    return quiet_->IsCalm(start_, position);
+  return attempt >= kLevelAttempts || rules_->LooksLevel(StartOf(attempts_.size()), position);
+}
+
 void Openings::MakeAnother() {
   const uint32_t first = quiet_ && attempts_.size() >= kManyOpenings ? kNarrowAttempts : 0;
   for (uint32_t attempt = first; attempt < kMaxAttempts; ++attempt) {
     const Position position = Make(attempts_.size(), attempt);
-    if (rules_->Judge(position) != 0 ||
-        (attempt < kLevelAttempts && !rules_->LooksLevel(StartOf(attempts_.size()), position)))
-      continue;
+    if (rules_->Judge(position) != 0 || !IsLevelEnough(position, attempt)) continue;
     const uint64_t key = CanonicalKey(*rules_, position);
     if (!seen_.PartFor(key).insert(key).second) continue;
     attempts_.push_back(static_cast<uint16_t>(attempt));

@@ -53,6 +53,7 @@ class Openings {
   Position PlayQuietly(uint32_t attempt, Random& random) const;
   Position PlayRandomMoves(Position position, uint32_t plies, Random& random) const;
   const Position& StartOf(uint64_t index) const;
+  bool IsLevelEnough(const Position& position, uint32_t attempt) const;
   void MakeAnother();
 
   const Rules* rules_;

@@ -52,7 +52,8 @@ class SelfPlayJob final : public GameJob {
       openings_.Assign(unit, out);
     } else if (quiet_) {
       // With more stones on the board, the random plies that follow rarely lose them all.
-      const Position start = quiet_->Play(openings_.start(), 4 + random.Below(8), random);
+      const Position start =
+          quiet_->Play(openings_.start(), {.clones = 4 + random.Below(8)}, random);
       out.set_start(variant().rules->FormatPosition(start));
     } else {
       out.set_start(layouts_.empty() ? spec().openings().start()

@@ -121,7 +121,7 @@ class AbaloneSlices {
   }
 
   template <int Direction, int Axis>
-  static HWY_INLINE void CountSideways(const Cell* end, LaneCounter& counter) {
+  static HWY_INLINE void FindSideways(const Cell* end, Boards* sets) {
     constexpr ptrdiff_t kStep = Distance(abalone::StepOf(Direction));
     constexpr ptrdiff_t kNext = Distance(abalone::StepOf(Axis));
     const auto free = [&](ptrdiff_t i) HWY_ATTR {
@@ -134,24 +134,25 @@ class AbaloneSlices {
       pairs &= with_own;
       triples &= with_own | end[2 * kNext].own;
     }
-    counter.Add(pairs);
-    counter.Add(triples);
+    sets[0] = pairs;
+    sets[1] = triples;
   }
 
   // A seat with a sideways move has one along a line too, so `can_move` needs only those.
   template <int... D>
   static HWY_INLINE Boards CountFrom(const Cell* cell, Boards& can_move,
                                      std::integer_sequence<int, D...> /*directions*/) {
-    LaneCounter counter;
-    const auto count = [&]<int Direction>(std::integral_constant<int, Direction>) HWY_ATTR {
-      const Boards along = MovesAlong<Direction>(cell);
-      can_move |= along;
-      counter.Add(along);
-      CountSideways<Direction, Direction + 1>(cell, counter);
-      CountSideways<Direction, Direction + abalone::kDirections - 1>(cell, counter);
+    constexpr size_t kKinds = 5;
+    std::array<Boards, kKinds * abalone::kDirections> sets;
+    const auto find = [&]<int Direction>(std::integral_constant<int, Direction>) HWY_ATTR {
+      Boards* own = &sets[kKinds * Direction];
+      own[0] = MovesAlong<Direction>(cell);
+      can_move |= own[0];
+      FindSideways<Direction, Direction + 1>(cell, own + 1);
+      FindSideways<Direction, Direction + abalone::kDirections - 1>(cell, own + 3);
     };
-    (count(std::integral_constant<int, D>()), ...);
-    return counter.Total();
+    (find(std::integral_constant<int, D>()), ...);
+    return CountSets(sets);
   }
 
   std::array<Cell, 2 * kMargin + HexBoard::kSize * kRowPlaces> slices_{};

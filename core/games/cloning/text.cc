@@ -1,6 +1,7 @@
 #include "core/games/cloning/text.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -60,7 +61,70 @@ std::string PadSmallBoard(const Grid& grid, const std::string& board) {
   return Join(padded, "/");
 }
 
+// Nearly every position is spelt as Sumito spells it, and every game's is read more than once. This
+// reads such a board without a branch that depends on it, and declines any other.
+bool ReadUsualBoard(std::span<const Bitboard> places, int rows, std::string_view board,
+                    Position& position) {
+  enum Kind : uint8_t { kOther, kFirst, kSecond, kBlocked, kSlash, kRun, kKinds };
+  struct Letter {
+    Kind kind;
+    uint8_t places;
+  };
+  static constexpr auto kLetters = [] {
+    std::array<Letter, 256> letters{};
+    for (uint8_t run = 1; run <= 9; ++run) letters['0' + run] = {kRun, run};
+    letters['x'] = {kFirst, 1};
+    letters['o'] = {kSecond, 1};
+    letters['-'] = {kBlocked, 1};
+    letters['/'] = {kSlash, 1};
+    return letters;
+  }();
+  std::array<Bitboard, kKinds> cells{};
+  size_t place = 0;
+  int slashes = 0;
+  for (const char c : board) {
+    const Letter letter = kLetters[static_cast<uint8_t>(c)];
+    if (place >= places.size() || letter.kind == kOther) return false;
+    cells[letter.kind] |= places[place];
+    slashes += letter.kind == kSlash ? 1 : 0;
+    place += letter.places;
+  }
+  // With a slash on every place between rows, nothing else can be on one.
+  if (place != places.size() || cells[kSlash] != 0 || slashes + 1 != rows) return false;
+  position.pieces = {cells[kFirst], cells[kSecond]};
+  position.blocked = cells[kBlocked];
+  return true;
+}
+
+absl::Status ReadAnyBoard(const Grid& grid, std::span<const std::string_view> fields,
+                          Position& position) {
+  std::string board = Lower(fields[0]);
+  std::string mover = Lower(fields[1]);
+  if (board.find('p') != std::string::npos) RespellFairyPosition(fields[0], board, mover);
+  SUMITO_ASSIGN_OR_RETURN(const std::string_view players, FindDialect(board + mover));
+  SUMITO_ASSIGN_OR_RETURN(const Grid::Marks marks,
+                          grid.ParseRows(PadSmallBoard(grid, board), std::string(players) + '-'));
+  for (const int cell : Cells(grid.cells())) {
+    if (marks[cell] == 0) continue;
+    (marks[cell] == '-' ? position.blocked : position.pieces[marks[cell] == players[0] ? 0 : 1]) |=
+        Bit(cell);
+  }
+  if (mover.size() != 1 || players.find(mover) == std::string_view::npos) {
+    return BadInput("the side to move is {} but must be {} or {}", Quote(fields[1]), players[0],
+                    players[1]);
+  }
+  position.seat = mover[0] == players[0] ? 0 : 1;
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+CloningText::CloningText(const GameInfo& info, const Grid& grid) : Rules(info, grid) {
+  for (const std::vector<int>& row : grid.rows()) {
+    if (!places_.empty()) places_.push_back(0);
+    for (const int cell : row) places_.push_back(Bit(cell));
+  }
+}
 
 Grid::Marks CloningText::MarksOf(const Position& position) const {
   Grid::Marks marks{};
@@ -71,29 +135,19 @@ Grid::Marks CloningText::MarksOf(const Position& position) const {
 }
 
 std::string CloningText::FormatPosition(const Position& position) const {
-  return fmt::format("{} {} {} {}", grid().FormatRows(MarksOf(position)), "xo"[position.seat],
-                     position.clock, position.move_number);
+  std::string text = grid().FormatRows(MarksOf(position));
+  text.append(position.seat == 0 ? " x " : " o ").append(std::to_string(position.clock)) += ' ';
+  text += std::to_string(position.move_number);
+  return text;
 }
 
 absl::StatusOr<Position> CloningText::ParseFields(std::span<const std::string_view> fields) const {
   if (fields.size() < 2) return BadInput("it needs a board and the side to move");
-  std::string board = Lower(fields[0]);
-  std::string mover = Lower(fields[1]);
-  if (board.find('p') != std::string::npos) RespellFairyPosition(fields[0], board, mover);
-  SUMITO_ASSIGN_OR_RETURN(const std::string_view players, FindDialect(board + mover));
-  SUMITO_ASSIGN_OR_RETURN(const Grid::Marks marks, grid().ParseRows(PadSmallBoard(grid(), board),
-                                                                    std::string(players) + '-'));
   Position position;
-  for (const int cell : Cells(grid().cells())) {
-    if (marks[cell] == 0) continue;
-    (marks[cell] == '-' ? position.blocked : position.pieces[marks[cell] == players[0] ? 0 : 1]) |=
-        Bit(cell);
-  }
-  if (mover.size() != 1 || players.find(mover) == std::string_view::npos) {
-    return BadInput("the side to move is {} but must be {} or {}", Quote(fields[1]), players[0],
-                    players[1]);
-  }
-  position.seat = mover[0] == players[0] ? 0 : 1;
+  position.seat = fields[1] == "o" ? 1 : 0;
+  if ((fields[1] != "x" && fields[1] != "o") ||
+      !ReadUsualBoard(places_, grid().size(), fields[0], position))
+    SUMITO_RETURN_IF_ERROR(ReadAnyBoard(grid(), fields, position));
   SUMITO_RETURN_IF_ERROR(ParseCounters(fields.subspan(2), position));
   return position;
 }

@@ -11,7 +11,7 @@ namespace sumito {
 
 class CloningText : public Rules {
  public:
-  using Rules::Rules;
+  CloningText(const GameInfo& info, const Grid& grid);
 
   std::string FormatPosition(const Position& position) const final;
   Grid::Marks MarksOf(const Position& position) const final;
@@ -23,6 +23,9 @@ class CloningText : public Rules {
                                 Notation notation) const final;
 
   virtual Bitboard Neighbours(int cell) const = 0;
+
+  // For each place in a board's text, its cell. One without any lies between each two rows.
+  std::vector<Bitboard> places_;
 };
 
 }  // namespace sumito

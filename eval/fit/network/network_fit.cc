@@ -12,7 +12,7 @@ namespace sumito {
 
 absl::StatusOr<Fitted> FitNetwork(const FitContext& context, const SampleSet& training,
                                   const SampleSet& validation) {
-  NetworkModel model(*context.rules, context.settings.hidden_units(), context.seed);
+  NetworkModel model(*context.rules, context.settings.hidden_units(), context.seed, context.level);
   std::optional<NetworkModel> before;
   if (context.initial != nullptr) {
     model.Import(*context.initial);

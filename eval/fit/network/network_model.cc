@@ -40,13 +40,30 @@ NetworkExample DescribeIn(const View& view, NetworkModel::Rows& rows) {
   return {rows.data(), count, static_cast<size_t>(StageOfPhase(G::Phase(view))), 0};
 }
 
+#ifdef __x86_64__
+template <typename G>
+[[gnu::target("popcnt,bmi,bmi2"), gnu::flatten]] NetworkExample DescribeWithBitCounts(
+    const View& view, NetworkModel::Rows& rows) {
+  return DescribeIn<G>(view, rows);
+}
+#endif
+
+auto DescriberFor(const Rules& rules, [[maybe_unused]] SimdLevel level) {
+  return WithGame(rules, [&]<typename G>(std::type_identity<G>) {
+#ifdef __x86_64__
+    if (level != SimdLevel::kScalar) return &DescribeWithBitCounts<G>;
+#endif
+    return &DescribeIn<G>;
+  });
+}
+
 }  // namespace
 
-NetworkModel::NetworkModel(const Rules& rules, size_t hidden_units, uint64_t seed)
+NetworkModel::NetworkModel(const Rules& rules, size_t hidden_units, uint64_t seed, SimdLevel level)
     : rules_(rules),
       tactic_rows_(TacticRowsOf(rules)),
       shape_(ShapeFor(rules, hidden_units)),
-      describe_(WithGame(rules, []<typename G>(std::type_identity<G>) { return &DescribeIn<G>; })),
+      describe_(DescriberFor(rules, level)),
       values_(shape_.size()) {
   Random random(seed);
   const auto noise = [&](double size) {

@@ -21,8 +21,9 @@ class NetworkModel {
 
   using Rows = std::array<uint16_t, kCells + 1 + kMaxTactics>;
 
-  // Starts from random weights.
-  NetworkModel(const Rules& rules, size_t hidden_units, uint64_t seed);
+  // Starts from random weights. The level changes only its speed.
+  NetworkModel(const Rules& rules, size_t hidden_units, uint64_t seed,
+               SimdLevel level = SimdLevel::kScalar);
 
   static NetworkShape ShapeFor(const Rules& rules, size_t hidden_units);
 

@@ -66,9 +66,9 @@ NetworkTrainer::NetworkTrainer(const FitContext& context, NetworkModel& model, u
 }
 
 uint64_t NetworkTrainer::Memory(const NetworkShape& shape) {
-  return (3 * sizeof(float) + sizeof(int16_t)) * shape.size() +
-         kMaxBatch * (sizeof(NetworkModel::Rows) + sizeof(Lesson) +
-                      (sizeof(float) + sizeof(int16_t)) * shape.hidden);
+  return (2 * sizeof(float) + 2 * sizeof(int16_t)) * shape.size() +
+         kMaxBatch *
+             (sizeof(NetworkModel::Rows) + sizeof(Lesson) + 2 * sizeof(int16_t) * shape.hidden);
 }
 
 FitState NetworkTrainer::State() {
@@ -156,7 +156,7 @@ void NetworkTrainer::Step(size_t thread, double seen) {
               gradient.size());
   };
   const NetworkShape& shape = model_.shape();
-  const Sliced<float> gradients = Slices(row_gradient_);
+  const Sliced<int16_t> gradients = Slices(row_gradient_);
   const Sliced<int16_t> rounded = Slices(rounded_);
   alignas(64) std::array<float, kMaxHiddenUnits> gradient{};
   std::vector<uint8_t>& used = used_[thread];

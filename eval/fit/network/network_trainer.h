@@ -17,8 +17,9 @@ namespace sumito {
 // inputs, to add those errors to the rows. Each row's gradient is summed by one thread in the order
 // of the positions, and the result is the same on any number of threads.
 //
-// Errors are found with the rows rounded as the search has them, which halves the bytes to read.
-// The steps change the model's floats, in which small ones add up.
+// Errors are found with the rows rounded as the search has them, and the rows' gradients are summed
+// in 16 bits too, which halves the bytes to move. The steps change the model's floats, in which
+// small ones add up.
 class NetworkTrainer {
  public:
   // For `context.settings.epochs()` passes over `positions`. Changes only the rows that `only_rows`
@@ -80,7 +81,7 @@ class NetworkTrainer {
 
   AlignedVector<int16_t> rounded_;  // The model's rows, sliced.
   // Both are zero between batches. The rows' is sliced.
-  AlignedVector<float> row_gradient_;
+  AlignedVector<int16_t> row_gradient_;
   AlignedVector<float> output_gradient_;
   std::vector<std::vector<uint8_t>> used_;  // By thread and row, in this batch.
 
@@ -88,7 +89,7 @@ class NetworkTrainer {
   std::vector<NetworkModel::Rows> rows_;
   std::vector<Lesson> lessons_;
   AlignedVector<int16_t> sums_;
-  AlignedVector<float> slopes_;
+  AlignedVector<int16_t> slopes_;
 };
 
 }  // namespace sumito

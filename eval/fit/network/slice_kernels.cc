@@ -1,5 +1,12 @@
 #include "eval/fit/network/slice_kernels.h"
 
+#if defined(__x86_64__)
+#include <immintrin.h>
+#else
+#include <arm_neon.h>
+#endif
+
+#include <bit>
 #include <cmath>
 
 #include "core/board/boards.h"
@@ -8,16 +15,23 @@ namespace sumito {
 namespace {
 
 #if defined(__AVX512BW__)
-constexpr size_t kVectorBytes = 64;
+using Shorts = __m512i;
+Shorts AddSaturated(Shorts a, Shorts b) { return _mm512_adds_epi16(a, b); }
 #elif defined(__AVX2__)
-constexpr size_t kVectorBytes = 32;
+using Shorts = __m256i;
+Shorts AddSaturated(Shorts a, Shorts b) { return _mm256_adds_epi16(a, b); }
+#elif defined(__x86_64__)
+using Shorts = __m128i;
+Shorts AddSaturated(Shorts a, Shorts b) { return _mm_adds_epi16(a, b); }
 #else
-constexpr size_t kVectorBytes = 16;
+using Shorts = int16x8_t;
+Shorts AddSaturated(Shorts a, Shorts b) { return vqaddq_s16(a, b); }
 #endif
+constexpr size_t kVectorBytes = sizeof(Shorts);
 
 // As many inputs as have their usual rows of one slice in the first-level cache together.
-constexpr size_t kInputsSummedTogether = 13;
-constexpr size_t kInputsAddedTogether = 7;
+constexpr size_t kInputsSummedTogether = 7;
+constexpr size_t kInputsAddedTogether = 5;
 
 // One item's numbers in a slice, held in registers.
 template <typename T>
@@ -40,6 +54,17 @@ class Units {
     Units sum;
 #pragma GCC unroll 8
     for (size_t i = 0; i < kVectors; ++i) sum.vectors_[i] = vectors_[i] + other.vectors_[i];
+    return sum;
+  }
+
+  // For 16-bit numbers.
+  Units SaturatedSum(const Units& other) const {
+    Units sum;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kVectors; ++i) {
+      sum.vectors_[i] = reinterpret_cast<Vector>(AddSaturated(
+          reinterpret_cast<Shorts>(vectors_[i]), reinterpret_cast<Shorts>(other.vectors_[i])));
+    }
     return sum;
   }
 
@@ -84,20 +109,20 @@ void ForEachGroup(size_t inputs, Visit visit) {
   }
 }
 
-[[gnu::flatten]] void AddToRows(const PickedRows& picked, Sliced<float> slopes,
-                                Sliced<float> gradient) {
+[[gnu::flatten]] void AddToRows(const PickedRows& picked, Sliced<int16_t> slopes,
+                                Sliced<int16_t> gradient) {
   const PickedRows run = picked;
   for (size_t unit = 0; unit < gradient.hidden; unit += kSliceUnits) {
-    float* slice = gradient.At(0, unit);
+    int16_t* slice = gradient.At(0, unit);
     ForEachGroup<kInputsAddedTogether>(run.inputs, [&]<size_t N>(size_t input) {
-      const float* in = slopes.At(run.first, unit);
+      const int16_t* in = slopes.At(run.first, unit);
       const uint16_t* row = run.rows + input;
       for (size_t p = 0; p < run.positions; ++p, row += run.stride, in += kSliceUnits) {
-        const auto slope = Units<float>::Load(in);
+        const auto slope = Units<int16_t>::Load(in);
 #pragma GCC unroll 16
         for (size_t i = 0; i < N; ++i) {
-          float* at = slice + row[i] * kSliceUnits;
-          (Units<float>::Load(at) + slope).Store(at);
+          int16_t* at = slice + row[i] * kSliceUnits;
+          Units<int16_t>::Load(at).SaturatedSum(slope).Store(at);
         }
       }
     });
@@ -110,11 +135,16 @@ void ForEachGroup(size_t inputs, Visit visit) {
   return floored < kHiddenOne ? floored : int16_t{kHiddenOne};
 }
 
+// Adding 1.5 * 2^23 leaves the nearest integer in the low bits.
+[[gnu::always_inline]] inline int16_t Rounded(float value) {
+  return static_cast<int16_t>(std::bit_cast<uint32_t>(value + 0x1.8p23F));
+}
+
 constexpr float kPerSquare = 1.0F / (kHiddenOne * kHiddenOne);
 
 // In three loops, so that the processor overlaps the positions' long chains of arithmetic.
 void FindErrors(size_t first, size_t end, const float* outputs, Sliced<int16_t> sums,
-                Lesson* lessons, Sliced<float> slopes) {
+                Lesson* lessons, Sliced<int16_t> slopes) {
   const size_t hidden = sums.hidden;
   for (size_t p = first; p < end; ++p) {
     Units<float> total;
@@ -142,12 +172,12 @@ void FindErrors(size_t first, size_t end, const float* outputs, Sliced<int16_t> 
     for (size_t p = first; p < end; ++p) {
       const int16_t* sum = sums.At(p, unit);
       const float* weights = outputs + lessons[p].stage * hidden + unit;
-      const float scale = lessons[p].error * (2.0F / kHiddenOne);
-      float* slope = slopes.At(p, unit);
+      const float scale = lessons[p].error * (2 * kSlopeOne / kHiddenOne);
+      int16_t* slope = slopes.At(p, unit);
 #pragma omp simd
       for (size_t i = 0; i < kSliceUnits; ++i) {
         const int16_t inside = static_cast<uint16_t>(sum[i]) < kHiddenOne ? sum[i] : int16_t{0};
-        slope[i] = scale * static_cast<float>(inside) * weights[i];
+        slope[i] = Rounded(scale * static_cast<float>(inside) * weights[i]);
       }
     }
   }
@@ -167,10 +197,13 @@ void AddToOutputs(size_t positions, Sliced<int16_t> sums, const Lesson* lessons,
   }
 }
 
-[[gnu::flatten]] void TakeRow(Sliced<float> from, size_t row, float* values) {
+[[gnu::flatten]] void TakeRow(Sliced<int16_t> from, size_t row, float* values) {
   for (size_t unit = 0; unit < from.hidden; unit += kSliceUnits) {
-    Units<float>::Load(from.At(row, unit)).Store(values + unit);
-    Units<float>().Store(from.At(row, unit));
+    int16_t* sums = from.At(row, unit);
+#pragma omp simd
+    for (size_t i = 0; i < kSliceUnits; ++i)
+      values[unit + i] = static_cast<float>(sums[i]) / kSlopeOne;
+    Units<int16_t>().Store(sums);
   }
 }
 
@@ -178,10 +211,7 @@ void RoundRow(const float* values, size_t row, Sliced<int16_t> to) {
   for (size_t unit = 0; unit < to.hidden; unit += kSliceUnits) {
     int16_t* out = to.At(row, unit);
 #pragma omp simd
-    for (size_t i = 0; i < kSliceUnits; ++i) {
-      const float value = values[unit + i] * kHiddenOne;
-      out[i] = static_cast<int16_t>(static_cast<int32_t>(value + copysignf(0.5F, value)));
-    }
+    for (size_t i = 0; i < kSliceUnits; ++i) out[i] = Rounded(values[unit + i] * kHiddenOne);
   }
 }
 

@@ -13,6 +13,9 @@
 namespace sumito {
 
 inline constexpr size_t kSliceUnits = kHiddenMultiple;
+// A usual slope is some tens of these, and its sum over a batch some thousands. One that passes 16
+// bits is clipped, which costs Adam nothing.
+inline constexpr float kSlopeOne = 1024;
 
 // Numbers for each hidden unit of many rows or positions: all of one slice, then all of the next.
 template <typename T>
@@ -48,17 +51,18 @@ struct SliceKernels {
   void (*sum_rows)(const PickedRows& picked, Sliced<int16_t> rows, Sliced<int16_t> sums);
 
   // Finds the error of each position from `first` to `end`, and the loss's slope at each of its
-  // sums. `outputs` are the network's output weights, with its biases after them.
+  // sums, in units of 1 / kSlopeOne. `outputs` are the network's output weights, with its biases
+  // after them.
   void (*find_errors)(size_t first, size_t end, const float* outputs, Sliced<int16_t> sums,
-                      Lesson* lessons, Sliced<float> slopes);
+                      Lesson* lessons, Sliced<int16_t> slopes);
 
-  // These add to the gradients of the rows, and of the outputs and biases.
-  void (*add_to_rows)(const PickedRows& picked, Sliced<float> slopes, Sliced<float> gradient);
+  // These add to the gradients of the rows, which saturate, and of the outputs and biases.
+  void (*add_to_rows)(const PickedRows& picked, Sliced<int16_t> slopes, Sliced<int16_t> gradient);
   void (*add_to_outputs)(size_t positions, Sliced<int16_t> sums, const Lesson* lessons,
                          float* gradient);
 
-  // Moves one row of `from` to `values`, leaving zeros.
-  void (*take_row)(Sliced<float> from, size_t row, float* values);
+  // Moves one row of a gradient to `values`, leaving zeros.
+  void (*take_row)(Sliced<int16_t> from, size_t row, float* values);
   // Sets one row of `to` from `values`, in the search's integers.
   void (*round_row)(const float* values, size_t row, Sliced<int16_t> to);
 };

@@ -12,7 +12,7 @@
 namespace sumito {
 namespace {
 
-constexpr std::chrono::milliseconds kSearchTime{60};
+constexpr std::chrono::milliseconds kSearchTime{200};
 constexpr uint64_t kNoEnd = std::numeric_limits<uint64_t>::max();
 // The log is read forwards, so going backwards takes this many games at a time.
 constexpr uint64_t kBackwardStride = 8192;
@@ -119,7 +119,7 @@ class GameSearch {
     end = std::min(end, StoredGames(job));
     if (first >= end) return;
     ScanOutcomes(
-        database_, job.id, first / job.games_in_unit,
+        database_, job.id, first / job.games_in_unit, job.units,
         [&](uint64_t unit, std::span<const BriefOutcome> games) {
           uint64_t index = unit * job.games_in_unit;
           // Every search looks at some games, so that it always gets further.

@@ -6,6 +6,7 @@
 #include "coordinator/jobs/spec.h"
 #include "coordinator/report/job_report.h"
 #include "coordinator/store/job_table.h"
+#include "coordinator/store/scratch_status.h"
 #include "core/text/strings.h"
 
 namespace sumito {
@@ -47,13 +48,14 @@ IndexedJobs JobIndex::Read(Database& database) {
   const IndexedJobs before = std::exchange(jobs_, {});
   auto known = before.begin();
   IndexedJobs now;
-  v1::JobStatus job;  // Parsing into it again reuses its strings.
+  ScratchStatus scratch;
   ScanJobRows(database, [&](uint64_t id, std::string_view row) {
     const size_t hash = std::hash<std::string_view>()(row);
     while (known != before.end() && (*known)->id < id) ++known;
     if (known != before.end() && (*known)->id == id && (*known)->row_hash == hash)
       return now.push_back(*known);
     IndexedJob entry = {.id = id, .row_hash = hash};
+    v1::JobStatus& job = scratch.Next();
     if (job.ParseFromArray(row.data(), static_cast<int>(row.size()))) FillEntry(job, entry);
     now.push_back(std::make_shared<const IndexedJob>(std::move(entry)));
   });
