@@ -57,6 +57,7 @@ class SchedulerThread final : private Environment {
   void Offload(Lane lane, std::function<void()> work, std::function<void()> then) override;
   absl::Status ReadStore(absl::FunctionRef<absl::Status(Database&)> read) override;
   const std::atomic<bool>& stopping() const override { return stopping_; }
+  void FlushStoreLog() override { directory_.FlushLog(); }
   bool IsLocalWorker(const std::string& name) override { return local_workers_.Owns(name); }
   void ReplaceLocalWorker(const std::string& name) override { local_workers_.Replace(name); }
   void ProvideLocalWorker(const v1::Needs& needs) override { local_workers_.Provide(needs); }

@@ -37,6 +37,8 @@ class Environment {
   // These two are for such work. `read` sees one snapshot of the store.
   virtual absl::Status ReadStore(absl::FunctionRef<absl::Status(Database&)> read) = 0;
   virtual const std::atomic<bool>& stopping() const = 0;
+  // So is this. It moves the write-ahead log into the store, which some commit would otherwise do.
+  virtual void FlushStoreLog() {}
 
   // Whether a worker that joined through the data directory is one of the coordinator's own
   // processes.

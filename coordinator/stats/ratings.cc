@@ -4,6 +4,7 @@
 #include <Eigen/Core>
 #include <Eigen/SparseCholesky>
 #include <algorithm>
+#include <future>
 #include <numbers>
 #include <numeric>
 
@@ -35,21 +36,26 @@ class CholeskySolver {
 
   MatrixXd Solve(const MatrixXd& columns) const {
     if (!is_sparse_) return dense_.solve(columns);
-    return columns.cols() < kStrip ? MatrixXd(sparse_.solve(columns)) : SolveInStrips(columns);
+    if (columns.cols() < 2 * kStrip) return sparse_.solve(columns);
+    MatrixXd solved(columns.rows(), columns.cols());
+    const Index half = columns.cols() / 2;
+    auto other = std::async([&] { SolveInStrips(columns, 0, half, solved); });
+    SolveInStrips(columns, half, columns.cols(), solved);
+    other.get();
+    return solved;
   }
 
  private:
   static constexpr Index kStrip = 16;
 
   // Eigen takes the columns one at a time, and so reads the whole factor again for each.
-  MatrixXd SolveInStrips(const MatrixXd& columns) const {
+  void SolveInStrips(const MatrixXd& columns, Index begin, Index end, MatrixXd& solved) const {
     const SparseMatrix& factor = sparse_.matrixL().nestedExpression();
     const auto& places = sparse_.permutationP().indices();
     const Index size = columns.rows();
-    MatrixXd solved(size, columns.cols());
     Eigen::Matrix<double, kStrip, Eigen::Dynamic> strip(kStrip, size);
-    for (Index next = 0; next < columns.cols(); next += kStrip) {
-      const Index first = std::min(next, columns.cols() - kStrip);
+    for (Index next = begin; next < end; next += kStrip) {
+      const Index first = std::min(next, end - kStrip);
       for (Index i = 0; i < size; ++i) strip.col(places[i]) = columns.row(i).segment<kStrip>(first);
       // The diagonal is first in each of the factor's columns.
       for (Index j = 0; j < size; ++j) {
@@ -67,7 +73,6 @@ class CholeskySolver {
       }
       for (Index i = 0; i < size; ++i) solved.row(i).segment<kStrip>(first) = strip.col(places[i]);
     }
-    return solved;
   }
 
   bool is_sparse_ = false;

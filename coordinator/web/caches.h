@@ -47,7 +47,7 @@ class SlowValue {
         auto value = std::make_shared<const Value>(work_out_());
         return Result{std::move(value), Clock::now() + kRestPerWork * (Clock::now() - start)};
       });
-      Collect(kWaitForFresh);
+      Collect(last_.value == nullptr ? kWaitForFirst : kWaitForFresh);
     }
     return last_.value;
   }
@@ -62,6 +62,7 @@ class SlowValue {
   using Clock = std::chrono::steady_clock;
 
   static constexpr std::chrono::milliseconds kWaitForFresh{60};
+  static constexpr std::chrono::milliseconds kWaitForFirst{800};
   static constexpr int kRestPerWork = 50;
 
   struct Result {

@@ -102,13 +102,21 @@ void JobSaver::OnSaved(Save& save) {
   lifecycle_.Finish(*job);
 }
 
+// The next slice waits for this, so that no commit finds megabytes of the log to move.
+void JobSaver::FlushLog() {
+  flushing_ = true;
+  environment_.Offload(
+      Lane::kAdvanceJobs, [&environment = environment_] { environment.FlushStoreLog(); },
+      [this] { flushing_ = false; });
+}
+
 absl::Status JobSaver::WriteSome() {
   if (!has_work()) return absl::OkStatus();
   size_t count = 0;
+  uint64_t bytes = 0;
   bool garbage_left = false;
   SUMITO_RETURN_IF_ERROR(database_.Write([&] {
-    for (uint64_t bytes = 0;
-         count < std::min(ready_.size(), kMaxSavesInWrite) && bytes < kMaxSavedBytesInWrite;) {
+    while (count < std::min(ready_.size(), kMaxSavesInWrite) && bytes < kMaxSavedBytesInWrite) {
       Save& save = *ready_[count++];
       WriteSlice(save);
       bytes += save.status.result().value().size() + (save.bulk ? save.bulk->bytes() : 0);
@@ -117,6 +125,7 @@ absl::Status JobSaver::WriteSome() {
     garbage_left = HasGarbage(database_);
     return absl::OkStatus();
   }));
+  if (bytes >= kMaxSavedBytesInWrite || garbage_left) FlushLog();
   if (std::exchange(has_garbage_, garbage_left) && !garbage_left) board_.NoteChange();
   for (; count > 0; --count) {
     std::shared_ptr<Save> save = std::move(ready_.front());

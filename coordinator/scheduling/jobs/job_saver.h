@@ -33,7 +33,7 @@ class JobSaver {
   // Rows may have been left that nothing refers to.
   void NoteGarbage() { has_garbage_ = true; }
   bool has_garbage() const { return has_garbage_; }
-  bool has_work() const { return !ready_.empty() || has_garbage_; }
+  bool has_work() const { return !flushing_ && (!ready_.empty() || has_garbage_); }
 
  private:
   struct Save {
@@ -48,6 +48,7 @@ class JobSaver {
   void Begin(LiveJob& job, bool with_checkpoint, bool with_tree);
   void WriteSlice(Save& save);
   void OnSaved(Save& save);
+  void FlushLog();
 
   Database& database_;
   Environment& environment_;
@@ -57,6 +58,7 @@ class JobSaver {
   std::set<uint64_t> saving_;   // By LiveJob::load.
   std::deque<std::shared_ptr<Save>> ready_;
   bool has_garbage_;
+  bool flushing_ = false;
 };
 
 }  // namespace sumito

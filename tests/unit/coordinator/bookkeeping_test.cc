@@ -47,6 +47,28 @@ TEST(Openings, AreDistinctUnfinishedAndFixedByTheSeed) {
   }
 }
 
+// Far enough for the lines of clones alone to run out, and for the narrow attempts to be skipped.
+TEST(Openings, StayDistinctAndLevelInALongTestWhenSharp) {
+  const Rules& rules = GameNamed("ataxx");
+  NoInputs inputs;
+  v1::JobSpec spec;
+  spec.mutable_openings()->set_method(v1::Openings::SHARP);
+  Openings openings = *Openings::Create(spec, {&rules}, inputs, /*cycle=*/false);
+  ASSERT_EQ(openings.Available(70'000), 70'000);
+  std::set<uint64_t> keys;
+  for (uint64_t i = 0; i < 70'000; ++i) {
+    Position position = *rules.ParsePosition(openings.At(i));
+    ASSERT_TRUE(keys.insert(CanonicalKey(rules, position)).second) << i;
+    const int own = Count(position.pieces[position.seat]);
+    const int seat = 1 - position.seat;
+    const int other = Count(position.pieces[seat]);
+    ASSERT_LE(std::abs(own - other), 1) << openings.At(i);
+    ASSERT_GE(own, 3) << openings.At(i);
+    rules.Play(position, rules.GreedyMove(position));
+    ASSERT_LE(other - Count(position.pieces[seat]), 2) << openings.At(i);
+  }
+}
+
 TEST(Verification, RejectsAnyRecordThatDoesNotAddUp) {
   const Variant variant = *Variant::Of({});
   Random random(4);

@@ -20,9 +20,9 @@ std::vector<float> SlicedGradient(const SliceKernels& kernels, NetworkModel& mod
   const NetworkShape& shape = model.shape();
   const size_t count = batch.rows.size();
   AlignedVector<int16_t> rounded(shape.outputs_at());
-  AlignedVector<float> row_gradient(shape.outputs_at());
+  AlignedVector<int16_t> row_gradient(shape.outputs_at());
   AlignedVector<int16_t> sums(count * shape.hidden);
-  AlignedVector<float> slopes(count * shape.hidden);
+  AlignedVector<int16_t> slopes(count * shape.hidden);
   const auto sliced = [&]<typename T>(AlignedVector<T>& numbers) {
     return Sliced<T>{numbers.data(), numbers.size() / shape.hidden, shape.hidden};
   };
@@ -37,7 +37,7 @@ std::vector<float> SlicedGradient(const SliceKernels& kernels, NetworkModel& mod
   kernels.add_to_outputs(count, sliced(sums), batch.lessons.data(), &gradient[shape.outputs_at()]);
   for (size_t row = 0; row < shape.rows; ++row)
     kernels.take_row(sliced(row_gradient), row, &gradient[row * shape.hidden]);
-  EXPECT_EQ(std::ranges::count(row_gradient, 0.0F), row_gradient.size());
+  EXPECT_EQ(std::ranges::count(row_gradient, 0), row_gradient.size());
   return {gradient.begin(), gradient.end()};
 }
 
@@ -64,8 +64,24 @@ TEST(SliceKernels, GiveTheGradientOfOnePositionAtATime) {
       float worst = 0;
       for (size_t i = 0; i < gradient.size(); ++i)
         worst = std::max(worst, std::abs(gradient[i] - expected[i]));
-      EXPECT_LT(worst, 2e-3) << game << " " << SimdName(level);
+      // Each position's slope is rounded, and those errors add up as a random walk.
+      EXPECT_LT(worst, 1.5 * std::sqrt(batch.rows.size()) / kSlopeOne)
+          << game << " " << SimdName(level);
     }
+  }
+}
+
+TEST(SliceKernels, ClipAGradientThatWouldWrapAround) {
+  const std::vector<uint16_t> rows(3, 0);
+  for (const SimdLevel level : SupportedSimdLevels()) {
+    AlignedVector<int16_t> slopes(rows.size() * kSliceUnits);
+    for (size_t i = 0; i < slopes.size(); ++i) slopes[i] = i % 2 == 0 ? 20000 : -20000;
+    AlignedVector<int16_t> gradient(kSliceUnits);
+    SliceKernelsFor(level).add_to_rows({rows.data(), 1, 1, 0, rows.size()},
+                                       {slopes.data(), rows.size(), kSliceUnits},
+                                       {gradient.data(), 1, kSliceUnits});
+    for (size_t i = 0; i < kSliceUnits; ++i)
+      EXPECT_EQ(gradient[i], i % 2 == 0 ? INT16_MAX : INT16_MIN) << SimdName(level);
   }
 }
 
