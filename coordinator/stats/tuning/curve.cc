@@ -13,11 +13,19 @@ namespace {
 constexpr std::array<double, 7> kKnots = {0, 0.5, 1, 1.5, 2.5, 5, 15};
 constexpr int kPowers = 5;
 constexpr int kSteps = kKnots.size() - 1;
-constexpr int kTerms = kPowers + 2 * kSteps;
+// Then come, for each side, a step at its brink and the square of the distance from the range's
+// end.
+constexpr int kBrinkTerms = kPowers + 2 * kSteps;
+constexpr int kEndTerms = kBrinkTerms + 2;
+constexpr int kTerms = kEndTerms + 2;
 
 constexpr int kDepths = 7;
 constexpr double kDepthRatio = 2.4;
 constexpr double kCliffElo = 150;
+// How much likelier an option is to be best at an end of its range if it starts there.
+constexpr double kNearEndOdds = 20;
+// One option's brink says little about another's.
+constexpr double kSharedBrink = 0.2;
 
 // The Elo that an option is expected to lose at a first width from its best value.
 constexpr double kUsualDepth = 30;
@@ -32,6 +40,8 @@ struct Shape {
   int cliff = 0;             // The side that it is on.
   bool logarithmic = false;  // Its slope and curvature are those of u.
   bool peak = false;         // It falls at once, and then levels off.
+  int brink = 0;             // The side on which it falls all at once.
+  int end = 0;  // The end of the range to which it rises. Its curvature is about that end.
 };
 constexpr std::array<Shape, CurvePosterior::kShapes> kShapeTable = {{
     {1, 1, 0.35, 0.02, 0.005},                 // A parabola.
@@ -42,24 +52,33 @@ constexpr std::array<Shape, CurvePosterior::kShapes> kShapeTable = {{
     {0.1, 0, 0.1, 0.1, 0.05, 0, false, true},  // A narrow peak.
     {2, 1, 1, 0.3, 0.1, -1},                   // A cliff below.
     {2, 1, 1, 0.3, 0.1, 1},                    // A cliff above.
+    {.slope = 1, .bend = 1, .curvature = 0.35, .lopsidedness = 0.05, .steps = 0.01, .brink = -1},
+    {.slope = 1, .bend = 1, .curvature = 0.35, .lopsidedness = 0.05, .steps = 0.01, .brink = 1},
+    {.slope = 0.3, .bend = 1, .curvature = 0.5, .lopsidedness = 0.02, .steps = 0.01, .end = -1},
+    {.slope = 0.3, .bend = 1, .curvature = 0.5, .lopsidedness = 0.02, .steps = 0.01, .end = 1},
 }};
 
-double WidthOf(const Region& region) { return (region.below + region.above) / 2; }
+int IndexOf(int side) { return side < 0 ? 0 : 1; }
 
 double LogDistance(const Curve& curve, double value) {
   const double centre = curve.region.centre - curve.origin;
-  return std::log((value - curve.origin) / centre) / std::log1p(WidthOf(curve.region) / centre);
+  return std::log((value - curve.origin) / centre) / std::log1p(curve.region.width() / centre);
 }
 
 std::array<double, kTerms> OrderedTerms(const Curve& curve, double value) {
   const Region& region = curve.region;
   const double u = LogDistance(curve, value);
-  const double z = (value - region.centre) / WidthOf(region);
+  const double z = (value - region.centre) / region.width();
   std::array<double, kTerms> terms = {z, z * z, z * std::abs(z), u, u * u};
   const double distance = std::abs(value - region.centre) / (z < 0 ? region.below : region.above);
   for (int k = 0; k < kSteps && distance > kKnots[k]; ++k) {
     const double t = std::min(1.0, (distance - kKnots[k]) / (kKnots[k + 1] - kKnots[k]));
     terms[kPowers + (z < 0 ? 0 : kSteps) + k] = t * t * (3 - 2 * t);
+  }
+  for (const int side : {0, 1}) {
+    terms[kBrinkTerms + side] = curve.brinks[side].Past(value);
+    const double from_end = (value - curve.ends[side]) / region.width();
+    terms[kEndTerms + side] = from_end * from_end;
   }
   return terms;
 }
@@ -83,16 +102,27 @@ Prior OrderedPrior(const Axis& axis, const Curve& curve, const Shape& shape, dou
                    double reach) {
   const Region& region = curve.region;
   Prior prior = {Eigen::VectorXd::Zero(kTerms), Eigen::VectorXd(kTerms)};
-  const double start = (axis.start - region.centre) / WidthOf(region);
-  const double spread = 2 * reach * std::hypot(axis.FirstWidth() / WidthOf(region), start, 0.5);
+  const double start = (axis.start - region.centre) / region.width();
+  const double spread = 2 * reach * std::hypot(axis.FirstWidth() / region.width(), start, 0.5);
   const int first = shape.logarithmic ? 3 : 0;
-  prior.mean.segment<2>(first) << (shape.logarithmic ? 0 : 2 * shape.bend * depth * start),
-      -shape.bend * depth;
-  prior.deviation.head<kPowers>().setConstant(depth * 1e-4);
-  prior.deviation.segment<2>(first) << depth * shape.slope * spread, depth * shape.curvature;
+  prior.deviation.setConstant(depth * 1e-4);
+  if (shape.end == 0) {
+    prior.mean[first] = shape.logarithmic ? 0 : 2 * shape.bend * depth * start;
+    prior.deviation[first] = depth * shape.slope * spread;
+  } else {
+    prior.mean[first] = shape.end * depth * shape.slope;
+    prior.deviation[first] = 0.6 * depth * shape.slope;
+  }
+  const int square = shape.end == 0 ? first + 1 : kEndTerms + IndexOf(shape.end);
+  prior.mean[square] = -shape.bend * depth;
+  prior.deviation[square] = depth * shape.curvature;
+  if (shape.brink != 0) {
+    prior.mean[kBrinkTerms + IndexOf(shape.brink)] = -kBrinkFall;
+    prior.deviation[kBrinkTerms + IndexOf(shape.brink)] = kBrinkDeviation;
+  }
   prior.deviation[2] = depth * shape.lopsidedness;
   for (const int side : {-1, 1}) {
-    const double scale = (side < 0 ? region.below : region.above) / WidthOf(region);
+    const double scale = (side < 0 ? region.below : region.above) / region.width();
     for (int k = 0; k < kSteps; ++k) {
       // A parabola is trusted less, the further it has fallen.
       const double fall = scale * scale * (kKnots[k + 1] * kKnots[k + 1] - kKnots[k] * kKnots[k]);
@@ -108,12 +138,26 @@ Prior OrderedPrior(const Axis& axis, const Curve& curve, const Shape& shape, dou
 
 // The log of the prior weight of a depth: a Student's t on its logarithm.
 double DepthWeight(const Axis& axis, const Region& region, double depth) {
-  const double widths = axis.kind == Axis::Kind::kChoice ? 1 : WidthOf(region) / axis.FirstWidth();
+  const double widths = axis.kind == Axis::Kind::kChoice ? 1 : region.width() / axis.FirstWidth();
   const double distance = std::log(depth / (kUsualDepth * widths * widths)) / 1.5;
   return -2 * std::log1p(distance * distance / 3);
 }
 
+// The log of a factor in a shape's prior weight: a Student's t on the way from the start to its
+// end.
+double EndWeight(const Axis& axis, const Shape& shape, double reach) {
+  if (shape.end == 0) return 0;
+  const double way = (shape.end < 0 ? axis.low : axis.high) - axis.start;
+  const double distance = way / (1.5 * reach * axis.FirstWidth());
+  return std::log(kNearEndOdds) - 2 * std::log1p(distance * distance / 3);
+}
+
 }  // namespace
+
+void CurvePosterior::LearnShapes(ShapeShares& prior, const ShapeShares& other) {
+  for (int shape = 0; shape < kShapes; ++shape)
+    prior[shape] += other[shape] * (kShapeTable[shape].brink == 0 ? 1 : kSharedBrink);
+}
 
 double DrawNormal(Random& random) {
   const double radius = std::sqrt(-2 * std::log1p(-random.Uniform()));
@@ -130,8 +174,14 @@ double Curve::At(double value) const {
 CurvePosterior::CurvePosterior(const Axis& axis, const Region& region,
                                std::span<const Contrast> contrasts, double depth, double reach,
                                const ShapeShares& shapes)
-    : mean_{region, axis.low - std::max(axis.Grain(), (axis.high - axis.low) / 500),
-            axis.kind == Axis::Kind::kChoice} {
+    : mean_{region,
+            axis.low - std::max(axis.Grain(), (axis.high - axis.low) / 500),
+            axis.kind == Axis::Kind::kChoice,
+            {axis.low, axis.high}} {
+  if (!mean_.choices) {
+    mean_.brinks = {FindBrink(region, contrasts, depth, -1),
+                    FindBrink(region, contrasts, depth, 1)};
+  }
   const Eigen::Index size = mean_.choices ? std::lround(axis.high) + 1 : kTerms;
   Eigen::MatrixXd gram = Eigen::MatrixXd::Zero(size, size);
   Eigen::VectorXd moment = Eigen::VectorXd::Zero(size);
@@ -151,6 +201,9 @@ CurvePosterior::CurvePosterior(const Axis& axis, const Region& region,
   Eigen::LLT<Eigen::MatrixXd> cholesky(size);
   Eigen::MatrixXd precision(size, size);
   for (int shape = 0; shape < (mean_.choices ? 1 : kShapes); ++shape) {
+    const int brink = kShapeTable[shape].brink;
+    const double discount = brink == 0 ? 0 : mean_.brinks[IndexOf(brink)].log_discount;
+    const double log_share = std::log(shapes[shape]) + EndWeight(axis, kShapeTable[shape], reach);
     for (int level = -kDepths / 2; level <= kDepths / 2; ++level) {
       const double deep = depth * std::pow(kDepthRatio, level);
       const Prior prior =
@@ -165,12 +218,12 @@ CurvePosterior::CurvePosterior(const Axis& axis, const Region& region,
       const double log_likelihood =
           (row.dot(other) - (tightness * prior.mean.array().square()).sum()) / 2 -
           std::log((cholesky.matrixLLT().diagonal().array() * prior.deviation.array()).prod());
-      const double log_prior = std::log(shapes[shape]) + DepthWeight(axis, region, deep);
+      const double log_prior = log_share + DepthWeight(axis, region, deep);
       prior_total += std::exp(log_prior);
       if (cholesky.info() != Eigen::Success || !std::isfinite(log_likelihood)) continue;
       const double* factor = cholesky.matrixLLT().data();
       regressions_.push_back({shape,
-                              log_prior + log_likelihood,
+                              log_prior + log_likelihood + discount,
                               {other.begin(), other.end()},
                               {factor, factor + size * size}});
     }

@@ -9,44 +9,36 @@
 #include <vector>
 
 #include "coordinator/stats/tuning/axis.h"
+#include "coordinator/stats/tuning/brink.h"
+#include "coordinator/stats/tuning/contrast.h"
 #include "core/random/random.h"
 
 namespace sumito {
-
-// A measurement of the Elo by which one value beats another.
-struct Contrast {
-  double first;
-  double second;
-  double elo;
-  double precision;  // One over its variance.
-};
-
-// The part of an option's range that is being explored. The curve is most detailed there.
-struct Region {
-  double centre = 0;
-  double below = 1;
-  double above = 1;
-
-  void Transfer(auto& archive) { archive(centre, below, above); }
-};
 
 // One curve, as coefficients of terms that are laid out over a region.
 struct Curve {
   Region region;
   double origin = 0;     // Of its logarithmic terms: a little below the range.
   bool choices = false;  // Then there is one coefficient for each.
+  // Each of these is below the centre, and then above.
+  std::array<double, 2> ends{};  // Of the range.
+  std::array<Brink, 2> brinks{};
   std::vector<double> coefficients;
 
   // In Elo, up to a constant.
   double At(double value) const;
-  void Transfer(auto& archive) { archive(region, origin, choices, coefficients); }
+  void Transfer(auto& archive) { archive(region, origin, choices, ends, brinks, coefficients); }
 };
 
 class CurvePosterior {
  public:
-  static constexpr int kShapes = 8;
+  static constexpr int kShapes = 12;
   using ShapeShares = std::array<double, kShapes>;
-  static constexpr ShapeShares kUsualShapes = {0.3, 0.2, 0.15, 0.1, 0.1, 0.05, 0.05, 0.05};
+  static constexpr ShapeShares kUsualShapes = {0.3,  0.2,  0.15, 0.1,  0.1, 0.05,
+                                               0.02, 0.02, 0.03, 0.03, 0.1, 0.1};
+
+  // Adds to a prior on the shape what another option's posterior says of it.
+  static void LearnShapes(ShapeShares& prior, const ShapeShares& other);
 
   // The depths tried lie around `depth`, the Elo lost at the region's edges. The top is expected
   // within `reach` first widths of the start, and `shapes` is the prior on the shape.

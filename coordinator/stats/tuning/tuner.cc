@@ -117,7 +117,7 @@ OptionModel::Context Tuner::ContextOf(size_t option) const {
     const OptionModel& other = options_[i];
     if (i == option) continue;
     if (other.axis().kind != Axis::Kind::kChoice && other.IsEffective())
-      std::ranges::transform(context.shapes, other.shapes(), context.shapes.begin(), std::plus<>());
+      CurvePosterior::LearnShapes(context.shapes, other.shapes());
     if (!other.IsOrdered() || !options_[option].IsOrdered()) continue;
     const Interactions::Term& term = interactions_.Between(option, i);
     for (size_t stage = 0; stage < first_units_.size(); ++stage) {
