@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <thread>
 
 #include "coordinator/store/disk_reserve.h"
 #include "coordinator/store/schema.h"
@@ -17,6 +18,13 @@ constexpr std::string_view kStoreFile = "sumito.db";
 constexpr std::string_view kLogFile = "sumito.db-wal";
 constexpr std::string_view kLockFile = "lock";
 constexpr uint64_t kPageBytes = 8192;
+
+// A flush waits for a reader that holds back this much of the log. More shows that the reader has
+// outlasted such waits already.
+constexpr uint64_t kLeastAwaitedBytes = 2 << 20;
+constexpr uint64_t kMostAwaitedBytes = 6 << 20;
+constexpr int kFlushAttempts = 50;
+constexpr std::chrono::milliseconds kFlushPause{5};
 
 // The bytes of the lock file that are locked. The first release locks them all.
 constexpr off_t kHeldByte = 0;
@@ -50,6 +58,12 @@ absl::StatusOr<std::unique_ptr<Database>> OpenInWalMode(const std::string& path,
       reserve_bytes / 2 / kPageBytes, reserve_bytes * 3 / 4));
   SUMITO_RETURN_IF_ERROR(database->TakeError());
   return database;
+}
+
+// Returns the bytes of the log that are left.
+uint64_t FlushWhatReadersAllow(Database& database) {
+  Database::Rows pages = database.Query("PRAGMA wal_checkpoint(PASSIVE)");
+  return pages.Next() ? (pages.Number(1) - pages.Number(2)) * kPageBytes : 0;
 }
 
 absl::Status MakeFolder(const std::string& path) {
@@ -147,8 +161,12 @@ absl::Status DataDirectory::Read(absl::FunctionRef<absl::Status(Database&)> read
 }
 
 void DataDirectory::FlushLog() const {
-  if (const auto database = OpenForReading(); database.ok())
-    (*database)->Run("PRAGMA wal_checkpoint(PASSIVE)");
+  const auto database = OpenForReading();
+  for (int attempt = 0; database.ok() && attempt < kFlushAttempts; ++attempt) {
+    const uint64_t left = FlushWhatReadersAllow(**database);
+    if (left < kLeastAwaitedBytes || left > kMostAwaitedBytes) return;
+    std::this_thread::sleep_for(kFlushPause);
+  }
 }
 
 absl::Status DataDirectory::BackUp(const std::string& destination) const {

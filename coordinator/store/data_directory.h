@@ -45,7 +45,8 @@ class DataDirectory {
 
   // Runs `read` on one snapshot, through a connection of its own.
   absl::Status Read(absl::FunctionRef<absl::Status(Database&)> read) const;
-  // Moves what it can from the write-ahead log into the store, without waiting for anyone.
+  // Moves what it can from the write-ahead log into the store. It holds up nobody, and waits only a
+  // moment for readers.
   void FlushLog() const;
 
   // Copies one snapshot of the store into the folder `destination`, which is then a data directory.
