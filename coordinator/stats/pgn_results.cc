@@ -11,6 +11,8 @@
 namespace sumito {
 namespace {
 
+constexpr size_t kGamesAtOnce = 64;
+
 // Whether the moves are Ataxx's or Abalone's. Chess games can start with a few moves that are also
 // legal in Ataxx, so it takes a whole game, or a long stretch of one.
 bool HasOurMoves(const GameText& game, const Rules* rules) {
@@ -48,6 +50,7 @@ class ResultReader {
                         kMaxRatedPlayers);
       }
     }
+    AddWaiting();
     SUMITO_RETURN_IF_ERROR(reader.status());
     constexpr std::array<std::string_view, kKinds> kNotes = {
         "read by their Winner tag",
@@ -165,22 +168,30 @@ class ResultReader {
         key_.append(key_.empty() ? "" : ", ").append(tag).append(" ").append(value);
     }
     if (table_ == nullptr || key_ != last_key_) {
+      AddWaiting();
       table_ = &results_.pools[last_key_ = key_];
       open_pair_.reset();
     }
     const uint32_t first = table_->Player(first_name);
     const uint32_t second = table_->Player(second_name);
-    table_->AddGame(first, second, score);
+    waiting_.push_back({first, second, score});
+    if (waiting_.size() == kGamesAtOnce) AddWaiting();
     // Two games in a row from one position, with the colours swapped, are a pair.
     const std::string_view fen = game.Tag("FEN");
     if (open_pair_ && open_pair_->first == second && open_pair_->second == first && !fen.empty() &&
         fen == last_fen_) {
+      AddWaiting();
       table_->NoteUnit(second, first, open_pair_->points + 1 - score);
       open_pair_.reset();
     } else {
       open_pair_ = {.first = first, .second = second, .points = score};
     }
     last_fen_ = fen;
+  }
+
+  void AddWaiting() {
+    if (!waiting_.empty()) table_->AddGames(waiting_);
+    waiting_.clear();
   }
 
   FirstPlayer first_player_;
@@ -191,6 +202,7 @@ class ResultReader {
   const Rules* ours_ = nullptr;
   std::set<std::string, std::less<>> foreign_first_moves_;
   ResultTable* table_ = nullptr;
+  std::vector<ResultTable::Game> waiting_;  // For `table_`.
   std::string key_;
   std::string last_key_;
   std::string last_fen_;

@@ -197,22 +197,30 @@ class RatingFit {
   template <typename Weight>
   SparseMatrix Information(Weight weight_of, bool pinned, bool with_advantage = true) const {
     std::vector<Eigen::Triplet<double, Index>> terms;
-    const size_t entering = advantage_ && with_advantage ? 3 : 2;
+    terms.reserve(2 * table_.meetings().size() + 3 * players_ + 1);
+    const bool has_advantage = advantage_ && with_advantage;
+    VectorXd diagonal = VectorXd::Zero(players_ + 1);
+    VectorXd by_advantage = VectorXd::Zero(players_);
     for (const Meeting& m : table_.meetings()) {
       if (cliques_.of_player[m.first] != cliques_.of_player[m.second]) continue;
       const double weight = weight_of(m, Logistic(Lead(m)));
-      const std::array<std::pair<Index, double>, 3> a = {
-          {{m.first, 1}, {m.second, -1}, {players_, 1}}};
-      for (const auto& [i, x] : std::span(a).first(entering)) {
-        for (const auto& [j, y] : std::span(a).first(entering))
-          terms.emplace_back(i, j, weight * x * y);
-      }
+      terms.emplace_back(m.first, m.second, -weight);
+      terms.emplace_back(m.second, m.first, -weight);
+      diagonal[m.first] += weight;
+      diagonal[m.second] += weight;
+      if (!has_advantage) continue;
+      diagonal[players_] += weight;
+      by_advantage[m.first] += weight;
+      by_advantage[m.second] -= weight;
     }
-    if (pinned) terms.emplace_back(players_, players_, kAdvantagePrior);
+    terms.emplace_back(players_, players_, diagonal[players_] + (pinned ? kAdvantagePrior : 0));
     std::vector<bool> has_pin(cliques_.sizes.size(), !pinned);
     for (Index i = 0; i < players_; ++i) {
-      if (!has_pin[cliques_.of_player[i]]) terms.emplace_back(i, i, 1);
+      terms.emplace_back(i, i, diagonal[i] + (has_pin[cliques_.of_player[i]] ? 0 : 1));
       has_pin[cliques_.of_player[i]] = true;
+      if (!has_advantage) continue;
+      terms.emplace_back(i, players_, by_advantage[i]);
+      terms.emplace_back(players_, i, by_advantage[i]);
     }
     SparseMatrix sum(players_ + 1, players_ + 1);
     sum.setFromTriplets(terms.begin(), terms.end());
@@ -265,6 +273,8 @@ class RatingFit {
   MatrixXd covariance_;
 };
 
+uint64_t KeyOf(uint32_t first, uint32_t second) { return uint64_t{first} << 32 | second; }
+
 }  // namespace
 
 uint32_t ResultTable::Player(std::string_view name) {
@@ -275,8 +285,7 @@ uint32_t ResultTable::Player(std::string_view name) {
 }
 
 ResultTable::Meeting& ResultTable::MeetingOf(uint32_t first, uint32_t second) {
-  const auto [entry, added] =
-      meeting_of_.try_emplace(uint64_t{first} << 32 | second, meetings_.size());
+  const auto [entry, added] = meeting_of_.try_emplace(KeyOf(first, second), meetings_.size());
   if (added) meetings_.push_back({first, second});
   return meetings_[entry->second];
 }
@@ -285,6 +294,12 @@ void ResultTable::AddGame(uint32_t first, uint32_t second, double score) {
   Meeting& meeting = MeetingOf(first, second);
   meeting.games += 1;
   meeting.points += score;
+}
+
+void ResultTable::AddGames(std::span<const Game> games) {
+  for (const Game& game : games) meeting_of_.prefetch(KeyOf(game.first, game.second));
+  for (const Game& game : games) __builtin_prefetch(&MeetingOf(game.first, game.second).games);
+  for (const Game& game : games) AddGame(game.first, game.second, game.score);
 }
 
 void ResultTable::NoteUnit(uint32_t first, uint32_t second, double score) {

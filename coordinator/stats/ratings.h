@@ -33,12 +33,20 @@ class ResultTable {
     }
   };
 
+  struct Game {
+    uint32_t first;
+    uint32_t second;
+    double score;
+  };
+
   explicit ResultTable(int sides = 2) : sides_(sides) {}
 
   // Adds the player if the name is new.
   uint32_t Player(std::string_view name);
   // `score` is the first's, from 0 to 1.
   void AddGame(uint32_t first, uint32_t second, double score);
+  // The same for several, whose waits for memory then overlap.
+  void AddGames(std::span<const Game> games);
   // Says that one game for each side, already added, came from one opening. `score` is the first's
   // total.
   void NoteUnit(uint32_t first, uint32_t second, double score);
