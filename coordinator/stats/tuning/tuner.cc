@@ -10,9 +10,11 @@ constexpr double kLogitPerElo = 1 / kEloPerLogit;
 constexpr double kDepthErrors = 6;
 // Or less, so that all the options together make a difference of about this much.
 constexpr double kMostDepth = 200;
-constexpr uint64_t kLeastStage = 32;
 // A refit is spread over units, so that none takes long to fold.
 constexpr size_t kRefitsPerUnit = 8;
+
+// Under a long lag, many short stages would wander off before any of them had been played.
+uint64_t LeastStage(uint64_t lag) { return std::max<uint64_t>(32, lag / 8); }
 
 }  // namespace
 
@@ -20,7 +22,7 @@ Tuner::Tuner(std::span<const Axis> axes, int sides, uint64_t seed, uint64_t lag)
     : sides_(sides),
       seed_(seed),
       lag_(lag),
-      next_refit_(kLeastStage),
+      next_refit_(LeastStage(lag)),
       options_(axes.begin(), axes.end()),
       interactions_(axes.size()) {
   AddStage(0);
@@ -139,7 +141,7 @@ void Tuner::ContinueRefit() {
   for (; refitted_ < end; ++refitted_) options_[refitted_].Refit(ContextOf(refitted_));
   if (refitted_ < options_.size()) return;
   refitted_ = 0;
-  next_refit_ = folded_ + std::max(kLeastStage, folded_ / 7);
+  next_refit_ = folded_ + std::max(LeastStage(lag_), folded_ / 7);
   AddStage(folded_ + lag_ - 1);
 }
 
