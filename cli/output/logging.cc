@@ -1,10 +1,10 @@
 #include "cli/output/logging.h"
 
-#include <grpc/support/log.h>
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include "cli/output/rpc_log.h"
 #include "coordinator/report/json.h"
 
 namespace sumito {
@@ -32,15 +32,7 @@ void StartLogging() {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("sumito"));
   spdlog::set_pattern("%Y-%m-%d %T %l: %v");
   SetUsualLogLevel(LogLevel::kWarning);
-  // gRPC's threads can log after main() has returned, so their logger is never freed.
-  static const auto* const kLogger = new std::shared_ptr(spdlog::default_logger());
-  gpr_set_log_function([](gpr_log_func_args* entry) {
-    // gRPC calls routine events errors. Only the last words before it aborts must be seen.
-    const std::string_view text = entry->message;
-    const bool fatal = text.starts_with("assertion failed") || text.starts_with("API misuse");
-    (*kLogger)->log(fatal ? spdlog::level::critical : spdlog::level::debug, "gRPC: {} ({}:{})",
-                    text, entry->file, entry->line);
-  });
+  TakeOverRpcLog();
 }
 
 void SetUsualLogLevel(LogLevel level) {

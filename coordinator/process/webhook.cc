@@ -26,6 +26,15 @@ constexpr seconds kFirstPause{1};
 constexpr seconds kLongestPause{300};
 constexpr int64_t kGiveUpAfterSeconds = int64_t{7} * 86'400;
 
+// Newer releases of httplib have renamed the setting.
+void SendPathsAsGiven(auto& client) {
+  if constexpr (requires { client.set_path_encode(false); }) {
+    client.set_path_encode(false);
+  } else {
+    client.set_url_encode(false);
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<WebhookTarget> WebhookTarget::Parse(const std::string& url) {
@@ -46,7 +55,7 @@ Webhook::Webhook(WebhookTarget target, std::string dashboard, ControlPlane& cont
   client_->set_connection_timeout(kPatience);
   client_->set_read_timeout(kPatience);
   client_->set_write_timeout(kPatience);
-  client_->set_url_encode(false);
+  SendPathsAsGiven(*client_);
   thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });
 }
 

@@ -1,4 +1,5 @@
 #include "coordinator/report/game_pgn.h"
+#include <fmt/ranges.h>
 
 #include <fmt/format.h>
 

@@ -11,24 +11,32 @@ namespace {
 
 constexpr size_t kMaxRequestBytes = 64 << 10;
 
+bool Present(const TlsIdentity& identity, SSL_CTX& context) {
+  SSL_CTX_set_min_proto_version(&context, TLS1_2_VERSION);
+  const std::string pem = identity.key + identity.certificate;
+  const std::unique_ptr<BIO, int (*)(BIO*)> text(
+      BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
+  const std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)> key(
+      PEM_read_bio_PrivateKey(text.get(), nullptr, nullptr, nullptr), EVP_PKEY_free);
+  const std::unique_ptr<X509, void (*)(X509*)> own(
+      PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr), X509_free);
+  if (SSL_CTX_use_certificate(&context, own.get()) != 1 ||
+      SSL_CTX_use_PrivateKey(&context, key.get()) != 1)
+    return false;
+  while (X509* issuer = PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr))
+    SSL_CTX_add0_chain_cert(&context, issuer);
+  return true;
+}
+
+// Newer releases of httplib pass the context as an untyped pointer.
+[[maybe_unused]] bool Present(const TlsIdentity& identity, void* context) {
+  return Present(identity, *static_cast<SSL_CTX*>(context));
+}
+
 std::unique_ptr<httplib::Server> MakeServer(const TlsIdentity& identity) {
   if (identity.certificate.empty()) return std::make_unique<httplib::Server>();
-  return std::make_unique<httplib::SSLServer>([&](SSL_CTX& context) {
-    SSL_CTX_set_min_proto_version(&context, TLS1_2_VERSION);
-    const std::string pem = identity.key + identity.certificate;
-    const std::unique_ptr<BIO, int (*)(BIO*)> text(
-        BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
-    const std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)> key(
-        PEM_read_bio_PrivateKey(text.get(), nullptr, nullptr, nullptr), EVP_PKEY_free);
-    const std::unique_ptr<X509, void (*)(X509*)> own(
-        PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr), X509_free);
-    if (SSL_CTX_use_certificate(&context, own.get()) != 1 ||
-        SSL_CTX_use_PrivateKey(&context, key.get()) != 1)
-      return false;
-    while (X509* issuer = PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr))
-      SSL_CTX_add0_chain_cert(&context, issuer);
-    return true;
-  });
+  return std::make_unique<httplib::SSLServer>(
+      [&](auto&& context) { return Present(identity, context); });
 }
 
 // A page elsewhere can point a name of its own at loopback, or post to it. Neither gets an answer.

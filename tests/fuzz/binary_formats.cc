@@ -13,7 +13,9 @@ namespace sumito {
 namespace {
 
 bool ParseMessage(std::string_view bytes, google::protobuf::MessageLite& message) {
+#if GOOGLE_PROTOBUF_VERSION < 4022000
   const google::protobuf::LogSilencer quiet;
+#endif
   return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }
 

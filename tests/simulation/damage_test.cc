@@ -1,5 +1,6 @@
 // Damage to a store that has every kind of job is harmless or named, and can be repaired.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <cstdlib>

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/client/job_runner.h"
 #include "cli/commands/commands.h"

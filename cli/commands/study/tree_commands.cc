@@ -1,4 +1,5 @@
 #include "cli/commands/study/tree_commands.h"
+#include <fmt/ranges.h>
 
 #include <fmt/format.h>
 

@@ -1,4 +1,5 @@
 #include "coordinator/catalog/trees/stored_tree.h"
+#include <fmt/ranges.h>
 
 #include <fmt/format.h>
 

@@ -1,4 +1,5 @@
 #include "coordinator/jobs/analyse/analyse_job.h"
+#include <fmt/ranges.h>
 
 #include <fmt/format.h>
 

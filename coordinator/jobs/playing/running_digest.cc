@@ -1,4 +1,5 @@
 #include "coordinator/jobs/playing/running_digest.h"
+#include <fmt/ranges.h>
 
 #include <fmt/format.h>
 #include <openssl/sha.h>

@@ -1,5 +1,6 @@
 // Finding the strongest of several engines, dropping each as soon as it is clearly behind.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,5 @@
 #include "coordinator/jobs/results/statistics.h"
+#include <fmt/ranges.h>
 
 #include <fmt/format.h>
 

@@ -1,4 +1,5 @@
 #include "coordinator/web/api/boards/game_result.h"
+#include <fmt/ranges.h>
 
 #include <fmt/format.h>
 

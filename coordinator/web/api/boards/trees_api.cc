@@ -1,4 +1,5 @@
 #include "coordinator/web/api/boards/trees_api.h"
+#include <fmt/ranges.h>
 
 #include "coordinator/catalog/jobs/stored_jobs.h"
 #include "coordinator/catalog/trees/stored_tree.h"

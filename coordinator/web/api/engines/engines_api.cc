@@ -1,4 +1,5 @@
 #include "coordinator/web/api/engines/engines_api.h"
+#include <fmt/ranges.h>
 
 #include <fmt/format.h>
 
