@@ -9,6 +9,7 @@
 #include "eval/engines/built_in.h"
 #include "eval/fit/fit.h"
 #include "eval/models/weights.h"
+#include "eval/models/weights_options.h"
 
 namespace sumito {
 namespace {
@@ -54,12 +55,13 @@ absl::Status WriteWeightsAs(const std::string& path, const std::string& bytes,
   if (!IsTermExport(path)) {
     SUMITO_RETURN_IF_ERROR(CheckEnding(path, "weights", {".weights"}));
     if (!HasTunedOptions(engine)) return WriteBytes(path, bytes);
+    v1::WeightsFile tuned;
     for (const v1::Setting& setting : engine.options()) {
-      v1::WeightsFile::Option& option = *file.add_options();
+      v1::WeightsFile::Option& option = *tuned.add_options();
       option.set_name(setting.name());
       option.set_value(setting.value());
     }
-    return WriteBytes(path, EncodeWeights(file));
+    return WriteBytes(path, WithOptions(WithoutOptions(bytes), tuned));
   }
   if (file.terms().empty() || !v1::Model_IsValid(file.model()))
     return BadInput("cannot write {}: the {} model has no named terms", path,

@@ -13,6 +13,7 @@
 #include "eval/engines/built_in.h"
 #include "eval/engines/sources.h"
 #include "eval/models/weights.h"
+#include "eval/models/weights_options.h"
 #include "eval/records/limits.h"
 #include "sumito/v1/tuning.pb.h"
 
@@ -94,16 +95,15 @@ absl::StatusOr<v1::Engine> EngineCatalog::ResolveBase(const v1::EngineRequest& r
   if (request.has_weights()) {
     SUMITO_ASSIGN_OR_RETURN(const std::string bytes, uploads_.Read(database_, request.weights()));
     SUMITO_RETURN_IF_ERROR(Within(request.label(), LoadWeights(bytes, rules).status()));
-    SUMITO_ASSIGN_OR_RETURN(v1::WeightsFile file, DecodeWeights(bytes));
+    SUMITO_ASSIGN_OR_RETURN(const v1::WeightsFile file, DecodeWeights(bytes));
     v1::Engine engine = NewBuiltIn(rules, v1::BuiltInEngine::SEARCH, request.weights());
     if (file.options().empty()) return engine;
     for (const v1::WeightsFile::Option& option : file.options())
       SUMITO_RETURN_IF_ERROR(
           Within(request.label(), SetEngineOption(engine, option.name(), option.value())));
     // Without them in its weights, it is the very engine that the file was written from.
-    file.clear_options();
     SUMITO_ASSIGN_OR_RETURN(*engine.mutable_built_in()->mutable_weights(),
-                            uploads_.Add(EncodeWeights(file)));
+                            uploads_.Add(std::string(WithoutOptions(bytes))));
     return engine;
   }
   if (!request.has_external()) return ResolveName(request.name(), rules);

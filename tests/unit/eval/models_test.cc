@@ -3,6 +3,8 @@
 #include "eval/engines/searchers.h"
 #include "eval/fit/network/network_model.h"
 #include "eval/fit/patterns/pattern_model.h"
+#include "eval/models/weights_options.h"
+#include "eval/storage/message_file.h"
 #include "tests/unit/support.h"
 
 namespace sumito {
@@ -191,6 +193,28 @@ TEST(WeightsFile, RefusesDamageOtherGamesAndLaterVersions) {
   }
   EXPECT_THAT(LoadWeights(std::string(bytes).replace(8, 1, "\x03"), ataxx),
               FailsSaying("format version 3"));
+}
+
+TEST(WeightsFile, KeepsItsBytesBehindTunedOptions) {
+  const Rules& ataxx = GameNamed("ataxx");
+  PatternModel model(ataxx);
+  for (int i = 0; i < 300; ++i) model.values()[i] = static_cast<float>(i * i % 23) / 100;
+  // Packed as EncodeWeights() would not.
+  const std::string bytes = EncodeMessageFile({"SUMITOWT", 1, ""}, model.Export(), /*level=*/-5);
+  ASSERT_NE(bytes, EncodeWeights(*DecodeWeights(bytes)));
+  v1::WeightsFile options;
+  options.add_options()->set_name("lmp_base");
+  const std::string tuned = WithOptions(bytes, options);
+  EXPECT_EQ(WithoutOptions(tuned), bytes);
+  EXPECT_EQ(WithoutOptions(bytes), bytes);
+  ASSERT_TRUE(LoadWeights(tuned, ataxx).ok());
+  EXPECT_EQ(DecodeWeights(tuned)->options(0).name(), "lmp_base");
+  for (size_t i = 0; i < tuned.size(); ++i) {
+    std::string damaged = tuned;
+    damaged[i] ^= 0x10;
+    ASSERT_FALSE(LoadWeights(damaged, ataxx).ok()) << i;
+    ASSERT_FALSE(LoadWeights(tuned.substr(0, i), ataxx).ok()) << i;
+  }
 }
 
 }  // namespace
