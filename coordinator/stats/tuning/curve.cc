@@ -145,10 +145,10 @@ double DepthWeight(const Axis& axis, const Region& region, double depth) {
 
 // The log of a factor in a shape's prior weight: a Student's t on the way from the start to its
 // end.
-double EndWeight(const Axis& axis, const Shape& shape, double reach) {
+double EndWeight(const Axis& axis, const Shape& shape) {
   if (shape.end == 0) return 0;
   const double way = (shape.end < 0 ? axis.low : axis.high) - axis.start;
-  const double distance = way / (1.5 * reach * axis.FirstWidth());
+  const double distance = way / (0.4 * axis.FirstWidth());
   return std::log(kNearEndOdds) - 2 * std::log1p(distance * distance / 3);
 }
 
@@ -203,7 +203,7 @@ CurvePosterior::CurvePosterior(const Axis& axis, const Region& region,
   for (int shape = 0; shape < (mean_.choices ? 1 : kShapes); ++shape) {
     const int brink = kShapeTable[shape].brink;
     const double discount = brink == 0 ? 0 : mean_.brinks[IndexOf(brink)].log_discount;
-    const double log_share = std::log(shapes[shape]) + EndWeight(axis, kShapeTable[shape], reach);
+    const double log_share = std::log(shapes[shape]) + EndWeight(axis, kShapeTable[shape]);
     for (int level = -kDepths / 2; level <= kDepths / 2; ++level) {
       const double deep = depth * std::pow(kDepthRatio, level);
       const Prior prior =

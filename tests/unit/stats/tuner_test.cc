@@ -30,6 +30,35 @@ TEST(Tuner, RecoversMostOfSixtyEloOnEveryShape) {
   }
 }
 
+TEST(Tuner, GoesToTheEndOfARangeWhereThatIsBest) {
+  int reached = 0;
+  for (int seed = 0; seed < 8; ++seed) {
+    const std::vector<double> best = TuneOn(Landscape("edge", 6, seed), 2000, seed).Best();
+    reached += static_cast<int>(best[0] == 1) + static_cast<int>(best[3] == 1);
+    for (const int inner : {1, 2, 4, 5}) EXPECT_LT(best[inner], 1);
+  }
+  EXPECT_GE(reached, 13);
+}
+
+TEST(Brink, IsFoundBetweenTheValuesOnEitherSideOfAFall) {
+  const Region region = {0.5, 0.25, 0.25};
+  for (const int side : {-1, 1}) {
+    const auto elo = [&](double value) {
+      const double offset = side * (value - 0.5);
+      return -400 * offset * offset - (offset > 0.1 ? 250 : 0);
+    };
+    std::vector<Contrast> contrasts;
+    for (int i = 0; i <= 16; ++i) contrasts.push_back({i / 16.0, 0.5, elo(i / 16.0), 0.01});
+    const Brink brink = FindBrink(region, contrasts, 25, side);
+    EXPECT_EQ(brink.safe, 0.5 + side / 16.0);
+    EXPECT_EQ(brink.fallen, 0.5 + side / 8.0);
+    EXPECT_NEAR(brink.log_discount, std::log(1 / 16.0), 0.01);
+    EXPECT_EQ(brink.Past(0.5), 0);
+    EXPECT_EQ(brink.Past(0.5 + side * 0.3), 1);
+  }
+  EXPECT_EQ(FindBrink(region, {}, 25, 1).Past(1), 0);
+}
+
 TEST(Tuner, TakesOneOptionOrAHundred) {
   const Landscape one("bowl", 1, 1);
   EXPECT_LT(one.Loss(TuneOn(one, 500, 1).Best()), 3);
