@@ -127,6 +127,8 @@ def test_a_tree_grows_in_stages_and_makes_a_book(sumito, engine):
     books = sumito.json("book", "compare", "default,book=a", "material", "book.txt", "book.pgn",
                         "--games", 40, "--nodes", 100)["books"]
     assert books[0]["games"] == 40 and books[0]["nelo"] == books[1]["nelo"]
+    level = sumito.run("book", "compare", "greedy", "greedy", "random", "default", "--games", 4)
+    assert level.stdout.count("unknown") == 2
 
 
 def test_playouts_and_the_layout_report(sumito):

@@ -103,13 +103,15 @@ void PrintBookCompare(const v1::JobStatus& job, Document& out) {
   Table table({"Book", ">Games", ">Elo", ">nElo", ">±", ">Decided by opening", ">Games needed",
                "95% interval"});
   for (const BookRow& row : result.books()) {
+    // If the first book does not tell the engines apart, a ratio to it means nothing.
+    const bool known = std::abs(result.books(0).nelo()) > result.books(0).nelo95();
     table.Add({row.book(), Grouped(row.games()), fmt::format("{:+.1f}", row.elo()),
                fmt::format("{:+.1f}", row.nelo()), fmt::format("{:.1f}", row.nelo95()),
                fmt::format("{:.1f}%", 100 * row.decided_by_opening()),
-               fmt::format("{:.2f}x", row.games_ratio()),
-               table.rows.empty() ? ""
-                                  : fmt::format("{:.2f} to {:.2f}", row.games_ratio_low(),
-                                                row.games_ratio_high())});
+               known ? fmt::format("{:.2f}x", row.games_ratio()) : "unknown",
+               table.rows.empty() || !known ? ""
+                                            : fmt::format("{:.2f} to {:.2f}", row.games_ratio_low(),
+                                                          row.games_ratio_high())});
   }
   out.Add(std::move(table));
 }
