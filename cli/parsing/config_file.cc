@@ -37,7 +37,11 @@ std::string WithoutComment(std::string_view line) {
   const bool quoted =
       value != std::string_view::npos && (line[value] == '"' || line[value] == '\'');
   const size_t close = quoted ? line.find(line[value], value + 1) : std::string_view::npos;
-  return std::string(line.substr(0, close != std::string_view::npos ? close + 1 : line.find(" #")));
+  if (close == std::string_view::npos) return std::string(line.substr(0, line.find(" #")));
+  // Between double quotes, newer releases of CLI11 would take a backslash for an escape.
+  std::string text(line.substr(0, close + 1));
+  text[value] = text[close] = '\'';
+  return text;
 }
 
 // CLI11's reader knows no line numbers, so it is given a line at a time. The item's `parents` are
@@ -47,7 +51,12 @@ std::optional<CLI::ConfigItem> ParseConfigLine(std::string_view line) {
   // No option takes a list from a file, so commas and spaces are part of a value.
   format.comment('\0')->arrayBounds('\1', '\2');
   std::istringstream text(WithoutComment(line));
-  std::vector<CLI::ConfigItem> items = format.from_config(text);
+  std::vector<CLI::ConfigItem> items;
+  try {
+    items = format.from_config(text);
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
   if (items.empty()) return std::nullopt;
   return std::move(*std::ranges::max_element(
       items, {}, [](const CLI::ConfigItem& item) { return item.parents.size(); }));

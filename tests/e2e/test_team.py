@@ -68,7 +68,7 @@ def test_the_webhook_hears_once_of_each_job(sumito, receiver):
     secret = (sumito.data / "webhook.secret").read_bytes()
     jobs = {}
     for path, headers, body in receiver.messages:
-        assert path == "/hook?key=a%20b"
+        assert path in ("/hook?key=a%20b", "/hook?key=a+b")  # By httplib's release.
         assert headers["X-Sumito-Signature-256"] == "sha256=" + hmac.new(
             secret, body, hashlib.sha256).hexdigest()
         message = json.loads(body)
