@@ -197,10 +197,10 @@ TEST(WeightsFile, RefusesDamageOtherGamesAndLaterVersions) {
 
 TEST(WeightsFile, KeepsItsBytesBehindTunedOptions) {
   const Rules& ataxx = GameNamed("ataxx");
-  PatternModel model(ataxx);
-  for (int i = 0; i < 300; ++i) model.values()[i] = static_cast<float>(i * i % 23) / 100;
+  v1::WeightsFile file = PatternModel(ataxx).Export();
+  for (int i = 0; i < 600; i += 2) (*file.mutable_values())[i] = static_cast<char>(i * i % 23);
   // Packed as EncodeWeights() would not.
-  const std::string bytes = EncodeMessageFile({"SUMITOWT", 1, ""}, model.Export(), /*level=*/-5);
+  const std::string bytes = EncodeMessageFile({"SUMITOWT", 1, ""}, file, /*level=*/-5);
   ASSERT_NE(bytes, EncodeWeights(*DecodeWeights(bytes)));
   v1::WeightsFile options;
   options.add_options()->set_name("lmp_base");
