@@ -27,11 +27,17 @@ def inside(request, tmp_path):
     work.mkdir()
     shutil.copy(BUILD / "sumito-portable", work / "sumito")
     root = ROOTS[request.param]
+    # A bare root has no hosts file. Whoever starts a machine or a container supplies one.
+    hosts = tmp_path / "hosts"
+    hosts.write_text("127.0.0.1 localhost\n")
+    if root:
+        (root / "etc/hosts").touch()
     binds = [word for entry in (root.iterdir() if root else [])
              if entry.name not in ("dev", "proc", "tmp") and entry.exists()
              for word in ("--ro-bind", entry.resolve(), f"/{entry.name}")]
-    return [*binds, "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--bind", work, "/work",
-            "--chdir", "/work", "--clearenv", "--die-with-parent", "/work/sumito"]
+    return [*binds, "--ro-bind", hosts, "/etc/hosts", "--dev", "/dev", "--proc", "/proc", "--tmpfs",
+            "/tmp", "--bind", work, "/work", "--chdir", "/work", "--clearenv", "--die-with-parent",
+            "/work/sumito"]
 
 
 def test_it_loads_no_library():
