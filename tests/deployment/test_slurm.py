@@ -68,8 +68,9 @@ class Slurm:
         wait_until(lambda: self.tasks(array) == expected, expected)
 
     def hurry(self, array):
-        """Slurm would hold a requeued task for two minutes."""
-        self.run("scontrol", "update", f"JobId={array}", "StartTime=now")
+        """Slurm would hold a requeued task for two minutes. Its node refuses one that returns
+        within the second in which it ended."""
+        self.run("scontrol", "update", f"JobId={array}", "StartTime=now+3")
 
     def stop(self):
         self.run("scancel", "--user", os.getuid())
