@@ -157,7 +157,8 @@ def selfplay(peers: argparse.Namespace) -> None:
 
 
 def cluster(_: argparse.Namespace) -> None:
-    games = 700
+    """The bare loop starts its games as `--book random` does."""
+    games = 2000
     seeds = iter(range(100))
 
     def bare() -> float:
@@ -167,7 +168,7 @@ def cluster(_: argparse.Namespace) -> None:
 
     def ours() -> float:
         return 2 * games / timed([SUMITO, "selfplay", "--games", 2 * games, "--nodes", 1000,
-                                  "--workers", 2, "--seed", next(seeds)])[0]
+                                  "--book", "random", "--workers", 2, "--seed", next(seeds)])[0]
 
     print_row("Self-play on two workers, games/s",
               take_turns({"ours": ours, "two bare loops": bare}, 4), theirs="two bare loops")
