@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import http.server
 import json
+import os
 import threading
 
 import pytest
@@ -66,9 +67,11 @@ def test_the_webhook_hears_once_of_each_job(sumito, receiver):
     last = sumito.json(*SHORT_MATCH)["job"]
     wait_until(lambda: len(receiver.messages) >= 4, "the last message")
     secret = (sumito.data / "webhook.secret").read_bytes()
+    # The httplib of scripts/test-conda, which sets this variable, encodes a query afresh.
+    space = "+" if "SUMITO_OTHER_BUILD" in os.environ else "%20"
     jobs = {}
     for path, headers, body in receiver.messages:
-        assert path in ("/hook?key=a%20b", "/hook?key=a+b")  # By httplib's release.
+        assert path == "/hook?key=a" + space + "b"
         assert headers["X-Sumito-Signature-256"] == "sha256=" + hmac.new(
             secret, body, hashlib.sha256).hexdigest()
         message = json.loads(body)
