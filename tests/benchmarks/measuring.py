@@ -24,6 +24,12 @@ def timed(command: Sequence[object], simd: str = "") -> tuple[float, str]:
     return time.perf_counter() - start, done.stdout
 
 
+def timed_with_peak(command: Sequence[object]) -> tuple[float, str, float]:
+    """As timed(), with the process's peak memory in megabytes. It writes the file `peak`."""
+    seconds, output = timed(["time", "-o", "peak", "-f", "%M", *command])
+    return seconds, output, int(Path("peak").read_text()) / 1024
+
+
 def fastest(command: Sequence[object], runs: int, simd: str = "") -> tuple[float, str]:
     return min(timed(command, simd) for _ in range(runs))
 

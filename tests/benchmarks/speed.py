@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from measuring import BUILD, ONE_CORE, SUMITO, report, simd_levels, timed
+from measuring import BUILD, ONE_CORE, SUMITO, report, simd_levels, timed, timed_with_peak
 
 GAMES = {"ataxx": "standard", "abalone": "belgian-daisy"}
 Rates = dict[str, list[float]]
@@ -231,9 +231,9 @@ def ratings(peers: argparse.Namespace) -> None:
 
 def fit(sumito: list[str], *arguments: object) -> Any:
     """A network's report, with the whole command's seconds and peak memory."""
-    seconds, output = timed(["time", "-o", "peak", "-f", "%M", *sumito, "fit", *arguments,
-                             "--model", "nnue", "--hidden", 128, "--threads", 2, "--json"])
-    return json.loads(output) | {"seconds": seconds, "mb": int(Path("peak").read_text()) / 1024}
+    seconds, output, peak = timed_with_peak([*sumito, "fit", *arguments, "--model", "nnue",
+                                             "--hidden", 128, "--threads", 2, "--json"])
+    return json.loads(output) | {"seconds": seconds, "mb": peak}
 
 
 def network(peers: argparse.Namespace) -> None:

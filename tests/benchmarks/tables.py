@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from measuring import SUMITO, report, timed
+from measuring import SUMITO, report, timed, timed_with_peak
 
 
 def main() -> None:
@@ -19,12 +19,12 @@ def main() -> None:
         for size in (games // 10, games):
             job = report("match", "greedy", "random", "--games", size, "--book", "random")["job"]
             for table in ("games", "units", "moves"):
-                seconds, _ = timed(["time", "-o", "peak", "-f", "%M", SUMITO, "jobs", "export", job,
-                                    "--table", table, "--out", f"{table}.csv"])
+                seconds, _, peak = timed_with_peak([SUMITO, "jobs", "export", job, "--table", table,
+                                                    "--out", f"{table}.csv"])
                 rows = int(timed(["wc", "-l", f"{table}.csv"])[1].split()[0]) - 1
                 Path(f"{table}.csv").unlink()
-                print(f"| {size:,} | `{table}` | {rows:,} | {seconds:.1f} | "
-                      f"{int(Path('peak').read_text()) / 1024:.0f} |", flush=True)
+                print(f"| {size:,} | `{table}` | {rows:,} | {seconds:.1f} | {peak:.0f} |",
+                      flush=True)
 
 
 if __name__ == "__main__":

@@ -221,7 +221,7 @@ double OptionModel::Steepness() const {
   const double low = std::max(axis_.low, region_.centre - region_.below);
   const double high = std::min(axis_.high, region_.centre + region_.above);
   const double loss = IsOrdered() ? (Loss(low) + Loss(high)) / 2 : 0;
-  return std::sqrt(std::clamp(loss, 1.0, 50.0)) / ((region_.below + region_.above) / 2);
+  return std::sqrt(std::clamp(loss, 1.0, 50.0)) / region_.width();
 }
 
 OptionEffect OptionModel::Describe(const Context& context) const {
