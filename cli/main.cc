@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
@@ -49,6 +51,16 @@ void ReportCrashes(const char* program) {
   sigaction(SIGTERM, &on_terminate, nullptr);
 }
 
+// Each batch takes thousands of small messages, and frees them all at once.
+void TuneAllocator() {
+  // From the fast bins, they would all have to be merged again at the next large request.
+  mallopt(M_MXFAST, 0);
+  // Keep their pages for the next batch. The thresholds are the most that glibc itself moves to.
+  mallopt(M_TOP_PAD, 4 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
 }  // namespace
 }  // namespace sumito
 
@@ -60,6 +72,7 @@ int main(int argc, char** argv) {
   // Debian's Abseil checks the order of every lock that gRPC takes, which is slow with many
   // workers.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  sumito::TuneAllocator();
   bool json = false;
   try {
     sumito::StartLogging();

@@ -1,6 +1,7 @@
 #include "cli/client/job_runner.h"
 
 #include <filesystem>
+#include <set>
 #include <thread>
 
 #include "cli/client/finish_command.h"
@@ -38,7 +39,12 @@ bool NamesMadeOpenings(const std::string& book) {
 }  // namespace
 
 EngineSources SourcesOf(Session& session) {
-  return {[&session](std::string_view bytes) { return session.Upload(bytes); },
+  // Engines that differ only in their options have the same files.
+  const auto sent = std::make_shared<std::set<std::string>>();
+  return {[&session, sent](std::string_view bytes) -> absl::StatusOr<std::string> {
+            if (std::string sha256 = Sha256Hex(bytes); !sent->insert(sha256).second) return sha256;
+            return session.Upload(bytes);
+          },
           [&session](const std::string& name) {
             v1::AddEngineRequest request;
             request.mutable_engine()->set_name(ToUtf8(name));
@@ -179,13 +185,14 @@ absl::StatusOr<v1::SubmitRequest> JobRunner::MakeRequest(v1::JobSpec complete,
     SUMITO_ASSIGN_OR_RETURN(*complete.mutable_openings()->mutable_book(),
                             session_->Upload(openings));
   }
+  const EngineSources sources = SourcesOf(*session_);
   for (const std::string& engine : engines) {
     SUMITO_ASSIGN_OR_RETURN(std::vector<v1::EngineRequest> versions,
-                            ParseEngineArguments(engine, SourcesOf(*session_)));
+                            ParseEngineArguments(engine, sources));
     for (v1::EngineRequest& version : versions) *request.add_engines() = std::move(version);
   }
   *request.mutable_spec() = std::move(complete);
-  if (complete_request) SUMITO_RETURN_IF_ERROR(complete_request(SourcesOf(*session_), request));
+  if (complete_request) SUMITO_RETURN_IF_ERROR(complete_request(sources, request));
   request.set_request_id(SecretHex(16));
   return request;
 }

@@ -73,7 +73,7 @@ absl::StatusOr<v1::EngineRequest> MakeEngineRequest(const std::string& base,
     std::error_code ignored;
     executable = std::filesystem::weakly_canonical(executable, ignored);
   }
-  SUMITO_ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(executable, kMaxFileBytes));
+  SUMITO_ASSIGN_OR_RETURN(std::string bytes, ReadBytes(executable, kMaxFileBytes));
   request.set_label(ToUtf8(std::filesystem::path(base).filename().string()));
   if (LooksLikeWeights(bytes)) {
     SUMITO_ASSIGN_OR_RETURN(*request.mutable_weights(), sources.upload(bytes));
@@ -81,7 +81,8 @@ absl::StatusOr<v1::EngineRequest> MakeEngineRequest(const std::string& base,
   }
   if (access(executable.c_str(), X_OK) != 0)
     return BadInput("{}: this is neither a Sumito weights file nor an executable", base);
-  SUMITO_ASSIGN_OR_RETURN(const EngineSnapshot files, SnapshotEngine(executable, bytes, overrides));
+  SUMITO_ASSIGN_OR_RETURN(const EngineSnapshot files,
+                          SnapshotEngine(executable, std::move(bytes), overrides));
   for (const auto& [path, content] : files) {
     v1::EngineFile& file = *request.mutable_external()->add_files();
     file.set_path(path);

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -31,9 +31,38 @@ bool CouldBeNeeded(const fs::path& path, bool for_script) {
   return path.has_extension() || (for_script && runs && name.size() > 2);
 }
 
-bool Mentions(std::string_view text, const std::string& name) {
-  return memmem(text.data(), text.size(), name.data(), name.size()) != nullptr;
-}
+// Looks for many paths in one large text. A path with a dot or a slash can only be where the text
+// has one, and those are few.
+class PathFinder {
+ public:
+  explicit PathFinder(std::string_view text) : text_(text) {}
+
+  bool Has(const std::string& path) {
+    const size_t mark = path.find_last_of("./");
+    if (mark == std::string::npos || mark == 0) return text_.find(path) != std::string_view::npos;
+    return std::ranges::any_of(PlacesOf(path[mark]), [&](const Place& place) {
+      return place.before == path[mark - 1] && place.at >= mark &&
+             text_.substr(place.at - mark).starts_with(path);
+    });
+  }
+
+ private:
+  struct Place {
+    uint32_t at;
+    char before;
+  };
+  static_assert(std::in_range<uint32_t>(kMaxFileBytes));
+
+  const std::vector<Place>& PlacesOf(char mark) {
+    const auto [entry, is_new] = places_.try_emplace(mark);
+    for (size_t at = 0; is_new && (at = text_.find(mark, at + 1)) != std::string_view::npos;)
+      entry->second.push_back({static_cast<uint32_t>(at), text_[at - 1]});
+    return entry->second;
+  }
+
+  std::string_view text_;
+  std::map<char, std::vector<Place>> places_;
+};
 
 // The files in the engine's folder, and one level below, whose relative paths appear in its bytes.
 std::set<std::string> MentionedFiles(const fs::path& folder, std::string_view executable) {
@@ -41,17 +70,17 @@ std::set<std::string> MentionedFiles(const fs::path& folder, std::string_view ex
   std::vector<fs::path> folders = {folder};
   std::error_code error;
   size_t seen = 0;
+  PathFinder mentions(executable);
   for (size_t i = 0; i < folders.size(); ++i) {
     for (fs::directory_iterator entry(folders[i], error);
          !error && entry != fs::directory_iterator() && ++seen < kMaxEntriesSeen;
          entry.increment(error)) {
       const std::string relative = entry->path().lexically_relative(folder);
       std::error_code ignored;
-      if (i == 0 && entry->is_directory(ignored) && Mentions(executable, relative + "/"))
+      if (i == 0 && entry->is_directory(ignored) && mentions.Has(relative + "/"))
         folders.push_back(entry->path());
       if (entry->is_regular_file(ignored) &&
-          CouldBeNeeded(entry->path(), executable.starts_with("#!")) &&
-          Mentions(executable, relative))
+          CouldBeNeeded(entry->path(), executable.starts_with("#!")) && mentions.Has(relative))
         found.insert(relative);
     }
   }
@@ -66,12 +95,13 @@ bool IsSystemFolder(const fs::path& folder) {
 
 class SnapshotBuilder {
  public:
-  SnapshotBuilder(const fs::path& path, const std::string& executable)
-      : folder_(fs::absolute(path).lexically_normal().parent_path()),
-        sources_{path},
-        files_{{path.filename(), executable}} {}
+  SnapshotBuilder(const fs::path& path, std::string executable)
+      : folder_(fs::absolute(path).lexically_normal().parent_path()), sources_{path} {
+    files_.emplace_back(path.filename(), std::move(executable));
+  }
 
   const fs::path& folder() const { return folder_; }
+  std::string_view executable() const { return files_[0].second; }
   EngineSnapshot Finish() { return std::move(files_); }
 
   absl::Status Add(const fs::path& source, const std::string& inside) {
@@ -165,10 +195,9 @@ class SnapshotBuilder {
 
 }  // namespace
 
-absl::StatusOr<EngineSnapshot> SnapshotEngine(const std::string& path,
-                                              const std::string& executable,
+absl::StatusOr<EngineSnapshot> SnapshotEngine(const std::string& path, std::string executable,
                                               const Settings& overrides) {
-  SnapshotBuilder builder(path, executable);
+  SnapshotBuilder builder(path, std::move(executable));
   bool listed = false;
   for (const v1::Setting& setting : overrides) {
     listed = listed || setting.name() == "file";
@@ -180,7 +209,7 @@ absl::StatusOr<EngineSnapshot> SnapshotEngine(const std::string& path,
   }
   for (const std::string& name : listed || IsSystemFolder(builder.folder())
                                      ? std::set<std::string>()
-                                     : MentionedFiles(builder.folder(), executable)) {
+                                     : MentionedFiles(builder.folder(), builder.executable())) {
     if (name != fs::path(path).filename())
       Note(fmt::format("{} mentions {}, which goes with it; file= names its files instead", path,
                        name));

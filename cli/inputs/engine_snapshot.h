@@ -13,8 +13,7 @@ namespace sumito {
 using EngineSnapshot = std::vector<std::pair<std::string, std::string>>;
 
 // Says on standard error which files it took without being told to.
-absl::StatusOr<EngineSnapshot> SnapshotEngine(const std::string& path,
-                                              const std::string& executable,
+absl::StatusOr<EngineSnapshot> SnapshotEngine(const std::string& path, std::string executable,
                                               const Settings& overrides);
 
 }  // namespace sumito

@@ -79,6 +79,7 @@ absl::StatusOr<std::string> ReadBytes(const std::string& path, size_t max_bytes)
   bool too_large =
       fstat(fileno(file.get()), &info) == 0 && std::cmp_greater(info.st_size, max_bytes);
   std::string bytes;
+  if (!too_large) bytes.reserve(info.st_size);
   std::array<char, 1 << 16> chunk{};
   while (!too_large && std::feof(file.get()) == 0) {
     bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));

@@ -33,7 +33,14 @@ class Random {
 
   template <typename T>
   void Shuffle(std::span<T> items) {
-    for (size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[Below(i)]);
+    // A copy draws the same numbers a little sooner, so that memory can be fetched in time.
+    constexpr size_t kLead = 16;
+    Random ahead = *this;
+    for (size_t i = 0; i < kLead; ++i) ahead.Next();
+    for (size_t i = items.size(); i > 1; --i) {
+      if (i > kLead) __builtin_prefetch(&items[ahead.Below(i - kLead)]);
+      std::swap(items[i - 1], items[Below(i)]);
+    }
   }
 
  private:

@@ -11,13 +11,25 @@ GameState::GameState(const Rules& rules, const Position& start, int max_plies)
       position_(start),
       max_plies_(rules.info().can_repeat ? max_plies : 0) {
   moves_.reserve(256);
-  Update();
+  Update(rules.Judge(start));
 }
 
 void GameState::Play(Move move) {
-  rules_->Play(position_, move);
   moves_.push_back(move);
-  Update();
+  Update(rules_->PlayAndJudge(position_, move));
+}
+
+size_t GameState::PlayLine(std::span<const Move> moves) {
+  size_t played = 0;
+  if (rules_->info().can_repeat) {
+    while (played < moves.size() && !over() && rules_->IsLegal(position_, moves[played]))
+      Play(moves[played++]);
+    return played;
+  }
+  played = rules_->PlayLine(position_, moves);
+  moves_.insert(moves_.end(), moves.begin(), moves.begin() + static_cast<ptrdiff_t>(played));
+  Update(rules_->Judge(position_));
+  return played;
 }
 
 int GameState::plies_left() const {
@@ -25,10 +37,13 @@ int GameState::plies_left() const {
   return max_plies_ == 0 || left <= 0 ? std::numeric_limits<int>::max() : left;
 }
 
-void GameState::Update() {
-  winners_ = rules_->Judge(position_);
+void GameState::Update(Winners winners) {
+  winners_ = winners;
   ending_ = winners_ != 0 ? Ending::kRules : Ending::kNone;
-  if (!rules_->info().can_repeat || over()) return;
+  if (rules_->info().can_repeat && !over()) JudgeHistory();
+}
+
+[[gnu::noinline]] void GameState::JudgeHistory() {
   if (position_.clock == 0) recent_.clear();
   recent_.push_back(rules_->Hash(position_));
   if (std::ranges::count(recent_, recent_.back()) >= 3) {

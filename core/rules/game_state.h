@@ -20,6 +20,8 @@ class GameState {
 
   // `move` must be legal. Play may go on past a repetition or the ply limit, as real records do.
   void Play(Move move);
+  // Plays `moves` until one is illegal or the game is over. Returns how many it played.
+  size_t PlayLine(std::span<const Move> moves);
 
   const Rules& rules() const { return *rules_; }
   const Position& start() const { return start_; }
@@ -37,7 +39,9 @@ class GameState {
   int plies_left() const;
 
  private:
-  void Update();
+  // `winners` are those that the position itself gives.
+  void Update(Winners winners);
+  void JudgeHistory();
 
   const Rules* rules_;
   Position start_;

@@ -107,6 +107,18 @@ absl::StatusOr<Move> Rules::ParseMove(const Position& position, std::string_view
   return BadInput("{} {}", Quote(text), MessageOf(move.status()));
 }
 
+Winners Rules::PlayAndJudge(Position& position, Move move) const {
+  Play(position, move);
+  return Judge(position);
+}
+
+size_t Rules::PlayLine(Position& position, std::span<const Move> moves) const {
+  size_t played = 0;
+  while (played < moves.size() && Judge(position) == 0 && IsLegal(position, moves[played]))
+    Play(position, moves[played++]);
+  return played;
+}
+
 Winners Rules::Leaders(const Position& position) const {
   Winners leaders = 0;
   int most = -1;

@@ -59,6 +59,10 @@ class Rules {
   // Takes any code, in a position that is not finished.
   virtual bool IsLegal(const Position& position, Move move) const = 0;
   virtual void Play(Position& position, Move move) const = 0;
+  // Play(), and then Judge().
+  virtual Winners PlayAndJudge(Position& position, Move move) const;
+  // Plays `moves` until one is illegal or the position is finished. Returns how many it played.
+  virtual size_t PlayLine(Position& position, std::span<const Move> moves) const;
 
   // Only a legal move is accepted; an error says why this one is not.
   absl::StatusOr<Move> ParseMove(const Position& position, std::string_view text,

@@ -63,6 +63,7 @@ void SampleSet::ForEachShuffled(Random& random,
   random.Shuffle(std::span(order));
   const size_t rounds = 1 + size_ / (1 << 20);
   std::vector<Sample> samples;
+  samples.reserve(size_ / rounds * 17 / 16);
   for (size_t round = 0; round < rounds; ++round) {
     samples.clear();
     for (size_t i = round; i < order.size(); i += rounds) Read(order[i], samples);

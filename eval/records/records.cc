@@ -1,7 +1,9 @@
 #include "eval/records/records.h"
 
 #include <array>
+#include <cstring>
 
+#include "absl/container/fixed_array.h"
 #include "core/games/games.h"
 #include "core/random/random.h"
 
@@ -77,14 +79,12 @@ absl::StatusOr<GameState> Replay(const Variant& variant, const v1::GameRecord& g
   SUMITO_ASSIGN_OR_RETURN(const Position start, variant.Parse(game.start()));
   if (game.moves().size() % sizeof(Move) != 0) return BadInput("the last move is cut off");
   GameState state = variant.Start(start);
-  for (size_t ply = 0; ply < PliesOf(game); ++ply) {
-    if (state.over()) return BadInput("ply {} comes after the end of the game", ply + 1);
-    const Move move = MoveAt(game, ply);
-    if (!variant.rules->IsLegal(state.position(), move))
-      return BadInput("ply {} is illegal", ply + 1);
-    state.Play(move);
-  }
-  return state;
+  absl::FixedArray<Move, 512> moves(PliesOf(game));
+  std::memcpy(moves.data(), game.moves().data(), game.moves().size());
+  const size_t played = state.PlayLine(moves);
+  if (played == moves.size()) return state;
+  return BadInput("ply {} {}", played + 1,
+                  state.over() ? "comes after the end of the game" : "is illegal");
 }
 
 uint64_t Fingerprint(std::string_view bytes, uint64_t seed) {

@@ -23,6 +23,10 @@ void Conversation::Ask(std::string_view lines, std::chrono::milliseconds patienc
   reply_bytes_ = 0;
   unsent_ += lines;
   unsent_.erase(0, std::max<ssize_t>(0, write(process_->input(), unsent_.data(), unsent_.size())));
+  // On a shared core a quick engine has often answered already, which saves a poll(). A log needs
+  // both streams in their order.
+  received_.erase(0, std::exchange(heard_, 0));
+  if (log_ == nullptr && received_.empty()) Drain(process_->output(), /*is_output=*/true);
 }
 
 std::optional<std::string_view> Conversation::Hear() {
@@ -87,7 +91,8 @@ void Conversation::Fail(v1::Termination fault, std::string text) {
   Log('!', fault_text_);
 }
 
-std::string Conversation::LastOutput() const {
+std::string Conversation::LastOutput() {
+  Drain(process_->errors(), /*is_output=*/false);
   std::string text(
       Trim(std::string_view(tail_).substr(tail_.size() - std::min(tail_.size(), kTailBytes))));
   if (text.empty()) return "it wrote nothing";

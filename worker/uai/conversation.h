@@ -39,7 +39,7 @@ class Conversation {
   // What it did, as in "exited with status 1".
   const std::string& fault_text() const { return fault_text_; }
   // The end of what it wrote to either stream, as a clause for a message.
-  std::string LastOutput() const;
+  std::string LastOutput();
 
  private:
   void Wait();

@@ -22,10 +22,7 @@ class CloningRules final : public CloningText {
                     Grid::Of<Board>()) {}
 
   Winners Judge(const Position& position) const override {
-    const Verdict verdict = G::Judge(G::Root(position));
-    if (verdict == Verdict::kOngoing) return 0;
-    if (verdict == Verdict::kDraw) return AllSides(2);
-    return 1 << (position.seat ^ (verdict == Verdict::kLoss ? 1 : 0));
+    return WinnersAt(G::Root(position), position.seat);
   }
 
   MoveList LegalMoves(const Position& position) const override {
@@ -39,12 +36,24 @@ class CloningRules final : public CloningText {
   }
 
   void Play(Position& position, Move move) const override {
+    Advance(position, G::Play(G::Root(position), move), 1);
+  }
+
+  Winners PlayAndJudge(Position& position, Move move) const override {
     const typename G::Node next = G::Play(G::Root(position), move);
-    position.pieces[position.seat] = next.other;
-    position.move_number += position.seat;
-    position.seat ^= 1;
-    position.pieces[position.seat] = next.own;
-    position.clock = next.clock;
+    Advance(position, next, 1);
+    return WinnersAt(next, position.seat);
+  }
+
+  [[gnu::flatten]] size_t PlayLine(Position& position, std::span<const Move> moves) const override {
+    typename G::Node node = G::Root(position);
+    size_t played = 0;
+    while (played < moves.size() && G::Judge(node) == Verdict::kOngoing &&
+           G::IsLegal(node, moves[played])) {
+      node = G::Play(node, moves[played++]);
+    }
+    Advance(position, node, static_cast<uint32_t>(played));
+    return played;
   }
 
   std::vector<MoveStep> StepsOf(const Position& before, Move move) const override {
@@ -93,6 +102,23 @@ class CloningRules final : public CloningText {
 
  private:
   using Board = typename G::Board;
+
+  [[gnu::flatten]] static Winners WinnersAt(const typename G::Node& node, int seat) {
+    const Verdict verdict = G::Judge(node);
+    if (verdict == Verdict::kOngoing) return 0;
+    if (verdict == Verdict::kDraw) return AllSides(2);
+    return 1 << (seat ^ (verdict == Verdict::kLoss ? 1 : 0));
+  }
+
+  // To `node`, which is `plies` later.
+  static void Advance(Position& position, const typename G::Node& node, uint32_t plies) {
+    const uint32_t turns = position.seat + plies;
+    position.move_number += turns / 2;
+    position.seat = turns % 2;
+    position.pieces[turns % 2] = node.own;
+    position.pieces[1 - turns % 2] = node.other;
+    position.clock = node.clock;
+  }
 
   Bitboard Neighbours(int cell) const override { return G::kNear[cell]; }
 };

@@ -17,19 +17,25 @@ HWY_BEFORE_NAMESPACE();
 namespace sumito::HWY_NAMESPACE {
 
 // For each cell, how many moves would land there if it were empty. The moves come in `Sets` sets of
-// targets.
-template <size_t Sets>
+// targets, and no count may need more than `Digits` binary digits.
+template <size_t Sets, size_t Digits = std::bit_width(Sets)>
 class Landings {
  public:
   HWY_INLINE explicit Landings(const std::array<Boards, Sets>& targets) {
     AddUpSets(targets, digits_.data());
   }
 
+  HWY_INLINE bool FitsDigits(size_t digits) const {
+    Boards above = Splat(0);
+    for (size_t i = digits; i < digits_.size(); ++i) above |= digits_[i];
+    return hn::AllTrue(BoardTag(), IsEmpty(above));
+  }
+
   // The cells on which any move would land.
   HWY_INLINE Boards Any() const {
     Boards cells = Splat(0);
 #pragma GCC unroll 8
-    for (const Boards& digit : digits_) cells |= digit;
+    for (size_t i = 0; i < Digits; ++i) cells |= digits_[i];
     return cells;
   }
 
@@ -37,15 +43,15 @@ class Landings {
 #if HWY_TARGET == HWY_AVX3_DL || HWY_TARGET == HWY_SCALAR
     Boards total = Splat(0);
 #pragma GCC unroll 8
-    for (size_t i = 1; i <= kDigits; ++i)
-      total += total + hn::PopulationCount(digits_[kDigits - i] & empty);
+    for (size_t i = 1; i <= Digits; ++i)
+      total += total + hn::PopulationCount(digits_[Digits - i] & empty);
     return total;
 #else
     // Each half of a byte is counted by a table, which also gives the digit its weight. Splitting
     // the digits does not depend on the move, so the compiler does it once.
     alignas(16) static constexpr auto kCounts = [] {
-      std::array<std::array<uint8_t, 16>, kDigits> counts{};
-      for (size_t i = 0; i < 16 * kDigits; ++i)
+      std::array<std::array<uint8_t, 16>, Digits> counts{};
+      for (size_t i = 0; i < 16 * Digits; ++i)
         counts[i / 16][i % 16] = static_cast<uint8_t>(Count(i % 16) << i / 16);
       return counts;
     }();
@@ -53,7 +59,7 @@ class Landings {
     const Boards halves = Splat(0x0f0f0f0f0f0f0f0f);
     Boards total = Splat(0);  // No byte overflows: it has 8 cells, each with under 32 moves.
 #pragma GCC unroll 8
-    for (size_t i = 0; i < kDigits; ++i) {
+    for (size_t i = 0; i < Digits; ++i) {
       const auto counts = hn::LoadDup128(bytes, kCounts[i].data());
       const Boards low = Settled(digits_[i] & halves);
       const Boards high = Settled(hn::ShiftRight<4>(digits_[i]) & halves);
@@ -65,7 +71,6 @@ class Landings {
   }
 
  private:
-  static constexpr size_t kDigits = std::bit_width(Sets);
   static_assert(Sets < 32);
 
   // The same value, which the compiler cannot regroup with what is done to it next.
@@ -76,7 +81,7 @@ class Landings {
     return cells;
   }
 
-  std::array<Boards, kDigits> digits_;
+  std::array<Boards, std::bit_width(Sets)> digits_;
 };
 
 // The cells a jump away from `cells`, given `near` = GrowLanes(cells), and perhaps some of `near`.
@@ -114,16 +119,15 @@ class MapperByDirection {
 };
 
 // Maps jumps a stone at a time, for any subset of a few stones.
-template <typename Geometry>
+template <typename Geometry, size_t Capacity, size_t Digits>
 class MapperByStone {
   using Board = typename Geometry::Board;
-  // With the clones, their counts fit three digits.
-  static constexpr size_t kCapacity = 6;
 
  public:
   // Returns false if going by direction would be cheaper.
   HWY_INLINE bool SetStones(Boards stones) {
-    if (Geometry::kJumps.size() <= kCapacity) return false;
+    if (Geometry::kJumps.size() <= Capacity) return false;
+    const Boards all = stones;
 #pragma GCC unroll 8
     for (Boards& stone : stones_) {
       stone = LowestCell(stones);
@@ -131,25 +135,25 @@ class MapperByStone {
     }
     if (!hn::AllTrue(BoardTag(), IsEmpty(stones))) return false;
 #pragma GCC unroll 8
-    for (size_t i = 0; i < kCapacity; ++i) {
+    for (size_t i = 0; i < Capacity; ++i) {
       const Boards near = GrowLanes<Board>(stones_[i]);
       targets_[i] = hn::AndNot(near, FarLanes<Geometry>(stones_[i], near));
     }
-    return true;
+    return Map(all).FitsDigits(Digits);
   }
 
-  HWY_INLINE Landings<kCapacity + 1> Map(Boards stones) const {
-    std::array<Boards, kCapacity + 1> sets;
+  HWY_INLINE Landings<Capacity + 1, Digits> Map(Boards stones) const {
+    std::array<Boards, Capacity + 1> sets;
 #pragma GCC unroll 8
-    for (size_t i = 0; i < kCapacity; ++i)
+    for (size_t i = 0; i < Capacity; ++i)
       sets[i] = hn::IfThenElseZero(hn::TestBit(stones, stones_[i]), targets_[i]);
-    sets[kCapacity] = GrowLanes<Board>(stones);
-    return Landings<kCapacity + 1>(sets);
+    sets[Capacity] = GrowLanes<Board>(stones);
+    return Landings<Capacity + 1, Digits>(sets);
   }
 
  private:
-  std::array<Boards, kCapacity> stones_;
-  std::array<Boards, kCapacity> targets_;
+  std::array<Boards, Capacity> stones_;
+  std::array<Boards, Capacity> targets_;
 };
 
 }  // namespace sumito::HWY_NAMESPACE

@@ -81,7 +81,10 @@ class CloningPerft {
   HWY_NOINLINE HWY_FLATTEN void CountQueued() {
     for (; queued_ % kBoardLanes != 0; ++queued_) own_[queued_] = other_[queued_] = 0;
     for (size_t first = 0; first < queued_; first += kBoardLanes) {
-      if (MapperByStone<Geometry> few; few.SetStones(hn::Load(BoardTag(), &other_[first]))) {
+      const Boards repliers = hn::Load(BoardTag(), &other_[first]);
+      if (MapperByStone<Geometry, 4, 2> sparse; sparse.SetStones(repliers)) {
+        CountGrandchildren(first, sparse);
+      } else if (MapperByStone<Geometry, 6, 3> few; few.SetStones(repliers)) {
         CountGrandchildren(first, few);
       } else {
         CountGrandchildren(first, MapperByDirection<Geometry>());
@@ -99,27 +102,30 @@ class CloningPerft {
     Bitboard sources;  // The cells that are the mover's in any lane.
   };
 
-  // The empty cells after a move, in the lanes whose `targets` allow it. `source` is 0 for a clone.
-  static HWY_INLINE Boards EmptyAfter(Boards empty, Boards targets, Bitboard source, int target) {
-    const Boards cell = Splat(Bit(target));
-    return hn::IfThenElseZero(hn::TestBit(targets, cell), (empty | Splat(source)) ^ cell);
+  // A move leaves empty the cells that both its source and its target do. Each of those is worked
+  // out once, and is no cell at all in a lane that does not allow the move.
+  static HWY_INLINE Boards EmptyAfterLeaving(const Parents& parents, int source) {
+    const Boards cell = Splat(Bit(source));
+    return hn::IfThenElseZero(hn::TestBit(parents.own, cell), parents.empty | cell);
   }
 
-  static HWY_INLINE Boards TargetsOfJump(const Parents& parents, int source) {
-    return hn::IfThenElseZero(hn::TestBit(parents.own, Splat(Bit(source))), parents.empty);
+  static HWY_INLINE Boards FreeAfterLanding(Boards targets, int target) {
+    const Boards cell = Splat(Bit(target));
+    return hn::AndNot(cell, hn::VecFromMask(BoardTag(), hn::TestBit(targets, cell)));
   }
 
   // The replies to the moves to `targets`, which convert nothing.
-  template <size_t Sets>
-  static HWY_INLINE Boards CountAfterQuietMoves(const Parents& parents,
-                                                const Landings<Sets>& landings, Bitboard targets) {
+  HWY_INLINE Boards CountAfterQuietMoves(const Parents& parents, const auto& landings,
+                                         Bitboard targets) {
     Boards total = Splat(0);
     for (const int target : Cells(Grow<Board>(parents.sources) & targets))
-      total += landings.CountMoves(EmptyAfter(parents.empty, parents.clones, 0, target));
+      total += landings.CountMoves(parents.empty & FreeAfterLanding(parents.clones, target));
+    for (const int target : Cells(targets))
+      by_cell_[target].landed = FreeAfterLanding(parents.empty, target);
     for (const int source : Cells(parents.sources)) {
-      const Boards open = TargetsOfJump(parents, source);
+      const Boards left = by_cell_[source].left = EmptyAfterLeaving(parents, source);
       for (const int target : Cells(G::kFar[source] & targets))
-        total += landings.CountMoves(EmptyAfter(parents.empty, open, Bit(source), target));
+        total += landings.CountMoves(left & by_cell_[target].landed);
     }
     return total;
   }
@@ -133,18 +139,22 @@ class CloningPerft {
     const Boards cell = Splat(Bit(target));
     const bool cramped =
         !hn::AllFalse(BoardTag(), IsEmpty(hn::AndNot(cell, parents.empty) & landings.Any()));
-    const auto count = [&](Boards targets, Bitboard source) HWY_ATTR {
-      const Boards empty = EmptyAfter(parents.empty, targets, source, target);
+    const auto count = [&](Boards empty, Boards targets, Bitboard source) HWY_ATTR {
       const Boards replies = landings.CountMoves(empty);
       if (HWY_UNLIKELY(cramped)) {
+        const auto allowed =
+            hn::And(hn::TestBit(targets, cell), IsEmpty(hn::AndNot(parents.own, Splat(source))));
         CountSlowly(replier, hn::Xor3(Splat(playable_), replier, empty),
-                    hn::And(hn::TestBit(targets, cell), IsEmpty(replies)), 1);
+                    hn::And(allowed, IsEmpty(replies)), 1);
       }
       return replies;
     };
-    Boards total = (G::kNear[target] & parents.sources) != 0 ? count(parents.clones, 0) : Splat(0);
+    Boards total = Splat(0);
+    if ((G::kNear[target] & parents.sources) != 0)
+      total = count(parents.empty & FreeAfterLanding(parents.clones, target), parents.clones, 0);
+    const Boards landed = FreeAfterLanding(parents.empty, target);
     for (const int source : Cells(G::kFar[target] & parents.sources))
-      total += count(TargetsOfJump(parents, source), Bit(source));
+      total += count(by_cell_[source].left & landed, parents.empty, Bit(source));
     return total;
   }
 
@@ -182,6 +192,11 @@ class CloningPerft {
 
   HWY_ALIGN_MAX std::array<Bitboard, kQueueSize> own_{};
   HWY_ALIGN_MAX std::array<Bitboard, kQueueSize> other_{};
+  struct CellEffects {
+    Boards left;
+    Boards landed;
+  };
+  std::array<CellEffects, kCells> by_cell_;
   size_t queued_ = 0;
   uint64_t nodes_ = 0;
   BlockedRule rule_;
