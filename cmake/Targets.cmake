@@ -27,6 +27,7 @@ endfunction()
 # Marks files that hwy/foreach_target.h compiles once for each SIMD level. Unoptimised vector
 # code is too slow to test, and flattened it takes the sanitizers too long to compile. Left to pair scalars
 # into vectors, the compiler reads back whole what it stored in halves, which stalls the search.
+# Functions start on a cache line, or their speed would depend on what else is linked.
 function(sumito_compile_for_each_level)
   set(fast "$<CONFIG:Release,RelWithDebInfo>")
   # Any target that a later Highway adds stays off until it is listed here.
@@ -34,7 +35,7 @@ function(sumito_compile_for_each_level)
   set_source_files_properties(${ARGN} PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON
     INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/core/simd/overrides"
-    COMPILE_OPTIONS "$<IF:${fast},-O2,-Og>;$<$<NOT:${fast}>:-Dflatten=unused>;-fno-strict-aliasing;-fno-tree-slp-vectorize"
+    COMPILE_OPTIONS "$<IF:${fast},-O2,-Og>;$<$<NOT:${fast}>:-Dflatten=unused>;-falign-functions=64;-fno-strict-aliasing;-fno-tree-slp-vectorize"
     COMPILE_DEFINITIONS
       "NDEBUG;HWY_WANT_AVX3_DL;HWY_COMPILE_ALL_ATTAINABLE;HWY_BROKEN_EMU128=1;HWY_DISABLED_TARGETS=(~(${tested}))")
   # A search runs on one thread, and instrumenting it is slow.

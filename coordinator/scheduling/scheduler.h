@@ -19,7 +19,7 @@ namespace sumito {
 struct SchedulerOptions {
   // A worker that is silent for this long loses its leases.
   std::chrono::milliseconds lease{30'000};
-  double audit_share = 0.01;
+  double audit_share = 0.0025;
 };
 
 // For one thread at a time, which calls Turn() after every few events and at least once a tick. It

@@ -7,12 +7,14 @@
 #define SUMITO_CORE_SIMD_LANES_INL_H_
 #endif
 
-#include <array>
-#include <bit>
 #include <cstdint>
+#include <type_traits>
 
 #include "core/board/boards.h"
 #include "hwy/highway.h"
+
+// Follows the parameters of a lambda whose captures must stay in registers. See UnrollInline().
+#define SUMITO_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
 
 HWY_BEFORE_NAMESPACE();
 namespace sumito::HWY_NAMESPACE {
@@ -22,6 +24,15 @@ namespace hn = hwy::HWY_NAMESPACE;
 using BoardTag = hn::ScalableTag<uint64_t>;
 using Boards = hn::Vec<BoardTag>;
 inline constexpr size_t kBoardLanes = hn::MaxLanes(BoardTag());
+
+// Unroll() for a SUMITO_INLINE_LAMBDA, which only code of its own level can call.
+template <int N>
+HWY_INLINE void UnrollInline(const auto& visit) {
+  if constexpr (N > 0) {
+    UnrollInline<N - 1>(visit);
+    visit(std::integral_constant<int, N - 1>());
+  }
+}
 
 HWY_INLINE Boards Splat(Bitboard cells) { return hn::Set(BoardTag(), cells); }
 HWY_INLINE auto IsEmpty(Boards cells) { return hn::Eq(cells, hn::Zero(BoardTag())); }
@@ -72,56 +83,6 @@ HWY_INLINE Boards GrowLanes(Boards cells) {
         cells | PullLanes<Board, Point{0, 1}>(cells) | PullLanes<Board, Point{0, -1}>(cells);
     return hn::Or3(wide, hn::ShiftLeft<8>(wide), hn::ShiftRight<8>(wide));
   }
-}
-
-// For every cell at once, how many of `sets` hold it: `digits` gets a set for each binary digit.
-template <size_t N>
-HWY_INLINE void AddUpSets(const std::array<Boards, N>& sets, Boards* digits) {
-  *digits = sets[0];
-  if constexpr (N > 1) {
-    std::array<Boards, N / 2> carries;
-#pragma GCC unroll 16
-    for (size_t i = 0; i < carries.size(); ++i) {
-      const Boards a = sets[2 * i + 1];
-      const Boards b = 2 * i + 2 < N ? sets[2 * i + 2] : Splat(0);
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
-      constexpr int kMajority = 0xe8;
-      carries[i].raw = _mm512_ternarylogic_epi64(a.raw, b.raw, digits->raw, kMajority);
-#else
-      carries[i] = hn::OrAnd(a & b, a ^ b, *digits);
-#endif
-      *digits = hn::Xor3(a, b, *digits);
-    }
-    AddUpSets(carries, digits + 1);
-  }
-}
-
-// The cells of all the sets, in each lane. Without a vector popcount it is cheaper to add the sets
-// up first, and to count their digits in bytes.
-template <size_t N>
-HWY_INLINE Boards CountSets(const std::array<Boards, N>& sets) {
-  Boards total = Splat(0);
-#if HWY_TARGET == HWY_AVX3_DL
-#pragma GCC unroll 32
-  for (const Boards& set : sets) total += hn::PopulationCount(set);
-  return total;
-#else
-  static_assert(N < 32, "a byte would overflow");
-  std::array<Boards, std::bit_width(N)> digits;
-  AddUpSets(sets, digits.data());
-#if HWY_TARGET == HWY_SCALAR
-  for (size_t i = digits.size(); i-- > 0;) total += total + hn::PopulationCount(digits[i]);
-  return total;
-#else
-  const hn::Repartition<uint8_t, BoardTag> bytes;
-#pragma GCC unroll 8
-  for (size_t i = 1; i <= digits.size(); ++i) {
-    const auto counts = hn::PopulationCount(hn::BitCast(bytes, digits[digits.size() - i]));
-    total += total + hn::BitCast(BoardTag(), counts);
-  }
-  return hn::SumsOf8(hn::BitCast(bytes, total));
-#endif
-#endif
 }
 
 }  // namespace sumito::HWY_NAMESPACE

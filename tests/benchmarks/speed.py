@@ -19,6 +19,7 @@ from statistics import median
 from typing import Any
 
 from measuring import BUILD, ONE_CORE, SUMITO, report, simd_levels, timed, timed_with_peak
+from slices import in_slices
 
 GAMES = {"ataxx": "standard", "abalone": "belgian-daisy"}
 Rates = dict[str, list[float]]
@@ -157,21 +158,16 @@ def selfplay(peers: argparse.Namespace) -> None:
 
 
 def cluster(_: argparse.Namespace) -> None:
-    """The bare loop starts its games as `--book random` does."""
-    games = 2000
-    seeds = iter(range(100))
-
-    def bare() -> float:
-        loops = [subprocess.Popen([BUILD / "bare_loop", str(games), "1000", str(next(seeds))],
-                                  stdout=subprocess.PIPE, text=True) for _ in range(2)]
-        return sum(float(loop.communicate()[0]) for loop in loops)
-
-    def ours() -> float:
-        return 2 * games / timed([SUMITO, "selfplay", "--games", 2 * games, "--nodes", 1000,
-                                  "--book", "random", "--workers", 2, "--seed", next(seeds)])[0]
-
-    print_row("Self-play on two workers, games/s",
-              take_turns({"ours": ours, "two bare loops": bare}, 4), theirs="two bare loops")
+    """The bare loop starts its games as `--book random` does, and plays until the cluster ends."""
+    rates: Rates = {"ours": [], "two bare loops": []}
+    for seed in range(3):
+        bare: list[list[object]] = [[BUILD / "bare_loop", 10**9, 1000, 2 * seed + i] for i in (0, 1)]
+        (seconds, [output]), (bare_seconds, counts) = in_slices(
+            [[SUMITO, "selfplay", "--games", 6000, "--nodes", 1000, "--book", "random",
+              "--workers", 2, "--seed", seed, "--json"]], bare)
+        rates["ours"].append(json.loads(output)["positions"] / seconds)
+        rates["two bare loops"].append(sum(int(text.split()[-1]) for text in counts) / bare_seconds)
+    print_row("Self-play on two workers, positions/s", rates, theirs="two bare loops")
 
 
 def against_cuteataxx(peer: str, task: str, games: int, ours: list[str],

@@ -1,6 +1,6 @@
 // Self-play with no coordinator, network or store: bare_loop GAMES NODES SEED.
-// Prints the games that it plays in a second, with the shipped Ataxx weights.
-#include <chrono>
+// After each game with the shipped Ataxx weights, it prints how many positions it has searched.
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 
@@ -17,7 +17,7 @@ int main(int argc, char** argv) {
   const auto searcher =
       MakeSearcher(*LoadWeights(ShippedWeights(rules), rules),
                    sumito::ChooseSimdLevel().value_or(sumito::SimdLevel::kScalar));
-  const auto start = std::chrono::steady_clock::now();
+  uint64_t positions = 0;
   for (int game = 0; game < games; ++game) {
     sumito::GameState state(rules, rules.DefaultStart());
     searcher->NewGame(DefaultSearchOptions(rules), limits);
@@ -26,10 +26,13 @@ int main(int argc, char** argv) {
       const sumito::MoveList moves = rules.LegalMoves(state.position());
       state.Play(moves[random.Below(moves.size())]);
     }
-    while (!state.over()) state.Play(searcher->Search(state, limits, {}).move);
+    while (!state.over()) {
+      const sumito::Move move = searcher->Search(state, limits, {}).move;
+      positions += move != sumito::kPass ? 1 : 0;  // As `selfplay` counts them.
+      state.Play(move);
+    }
+    fmt::print("{}\n", positions);
+    std::fflush(stdout);
   }
-  std::printf(
-      "%.1f\n",
-      games / std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   return 0;
 }

@@ -92,7 +92,7 @@ void AddCoordinator(const Command& root, GlobalOptions& global) {
                        std::llround(1000 * std::clamp(seconds.value_or(0), 0.2, 86400.0)));
                    return seconds.status();
                  });
-  command.Number("--audit X", "The share of batches that another worker replays (default 0.01)",
+  command.Number("--audit X", "The share of batches that another worker replays (default 0.0025)",
                  options.audit_share);
   command.Text("--webhook URL", "Post a signed message here for each job that ends",
                options.webhook);

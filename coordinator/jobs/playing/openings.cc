@@ -17,12 +17,6 @@ namespace {
 // no more.
 constexpr uint32_t kLevelAttempts = 200;
 constexpr uint32_t kMaxAttempts = 2000;
-// After this many, quiet lines give way to random ones.
-constexpr uint32_t kQuietAttempts = 64;
-// The first quiet attempts draw on few lines. With this many openings made they mostly repeat one,
-// and are skipped.
-constexpr uint64_t kManyOpenings = 1 << 16;
-constexpr uint32_t kNarrowAttempts = 8;
 
 // From the others, Abalone's games are long and often drawn.
 constexpr std::array<std::string_view, 7> kSharpLayouts = {
@@ -74,7 +68,8 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
       SUMITO_ASSIGN_OR_RETURN(openings.layouts_.emplace_back(), variant.Parse(layout));
     }
     if (!openings.layouts_.empty()) openings.usual_plies_ /= 2;
-    if (!variant.rules->info().openings.all_layouts) openings.quiet_.emplace(*variant.rules);
+    if (variant.rules->Hash(start) == variant.rules->Hash(variant.rules->DefaultStart()))
+      openings.skirmishes_.emplace(*variant.rules, openings.seed_);
   }
   absl::flat_hash_set<uint64_t> seen;
   for (const std::string_view line : Split(book, '\n')) {
@@ -103,22 +98,14 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
 
 // Openings grow a ply longer each time their number quadruples, and when new ones are hard to find.
 Position Openings::Make(uint64_t index, uint32_t attempt) const {
+  if (skirmishes_ && index < skirmishes_->size()) return skirmishes_->At(index);
   Random random(Mix(seed_, index * kMaxAttempts + attempt));
-  if (quiet_ && attempt < kQuietAttempts) return PlayQuietly(attempt, random);
   const uint32_t longer =
       static_cast<uint32_t>(std::bit_width(index >> 8)) / 2 + attempt % kLevelAttempts / 16;
   const uint32_t plies =
       fixed_plies_ ? *fixed_plies_
                    : (usual_plies_ + random.Below(2) + longer) >> (attempt / (kMaxAttempts / 4));
   return PlayRandomMoves(StartOf(index), plies, random);
-}
-
-// There are only some thousands of lines of clones alone, so later attempts begin with jumps.
-Position Openings::PlayQuietly(uint32_t attempt, Random& random) const {
-  QuietLines::Style style = {.jumps = 2 * std::min((attempt + 2) / 4, 2U)};
-  if (attempt >= kNarrowAttempts) style = {.jumps = 6, .spread = true};
-  style.clones = attempt < 2 ? 8 + random.Below(4) : 5 + random.Below(8);
-  return quiet_->Play(start_, style, random);
 }
 
 const Position& Openings::StartOf(uint64_t index) const {
@@ -134,17 +121,14 @@ Position Openings::PlayRandomMoves(Position position, uint32_t plies, Random& ra
   return position;
 }
 
-// Few of the later quiet lines pass the rules' own test, and looking for those would take ten times
-// as long.
 bool Openings::IsLevelEnough(const Position& position, uint32_t attempt) const {
-  if (quiet_ && attempt >= kNarrowAttempts && attempt < kQuietAttempts)
-    return quiet_->IsCalm(start_, position);
-  return attempt >= kLevelAttempts || rules_->LooksLevel(StartOf(attempts_.size()), position);
+  const uint64_t index = attempts_.size();
+  return attempt >= kLevelAttempts || (skirmishes_ && index < skirmishes_->size()) ||
+         rules_->LooksLevel(StartOf(index), position);
 }
 
 void Openings::MakeAnother() {
-  const uint32_t first = quiet_ && attempts_.size() >= kManyOpenings ? kNarrowAttempts : 0;
-  for (uint32_t attempt = first; attempt < kMaxAttempts; ++attempt) {
+  for (uint32_t attempt = 0; attempt < kMaxAttempts; ++attempt) {
     const Position position = Make(attempts_.size(), attempt);
     if (rules_->Judge(position) != 0 || !IsLevelEnough(position, attempt)) continue;
     const uint64_t key = CanonicalKey(*rules_, position);

@@ -10,7 +10,8 @@
 #include "absl/container/flat_hash_set.h"
 #include "coordinator/jobs/job_kind.h"
 #include "coordinator/jobs/playing/key_table.h"
-#include "coordinator/jobs/playing/quiet_lines.h"
+#include "coordinator/jobs/playing/skirmishes.h"
+#include "core/random/random.h"
 
 namespace sumito {
 
@@ -20,8 +21,8 @@ void ResolveOpeningMethod(const GameInfo& game, bool pairs, v1::Openings& openin
 bool AreSharp(const v1::Openings& openings);
 
 // From a book, shuffled by the seed; or made by play, roughly level and distinct even under the
-// board's symmetries. Sharp ones are quiet lines, or short random lines from layouts in which the
-// sides soon meet.
+// board's symmetries. Sharp ones are skirmishes while those last, or short random lines from
+// layouts in which the sides soon meet.
 class Openings {
  public:
   // The book has one opening to a line, as FormatBook() writes it. With `cycle`, openings repeat
@@ -50,7 +51,6 @@ class Openings {
 
   uint64_t size() const { return from_book() ? book_.size() : attempts_.size(); }
   Position Make(uint64_t index, uint32_t attempt) const;
-  Position PlayQuietly(uint32_t attempt, Random& random) const;
   Position PlayRandomMoves(Position position, uint32_t plies, Random& random) const;
   const Position& StartOf(uint64_t index) const;
   bool IsLevelEnough(const Position& position, uint32_t attempt) const;
@@ -59,7 +59,7 @@ class Openings {
   const Rules* rules_;
   Position start_;
   std::vector<Position> layouts_;  // If there are any, they take the place of start_.
-  std::optional<QuietLines> quiet_;
+  std::optional<Skirmishes> skirmishes_;
   uint64_t seed_;
   uint32_t usual_plies_;
   std::optional<uint32_t> fixed_plies_;

@@ -33,17 +33,14 @@ void QuietLines::Join(Surroundings& around, int cell) const {
     around[distance] |= around_[cell][distance];
 }
 
-int QuietLines::ChooseCell(Bitboard cells, const Surroundings& other, bool spread,
-                           Random& random) const {
+int QuietLines::ChooseCell(Bitboard cells, const Surroundings& other, Random& random) const {
   // By whether the cell is on the rim, out of the other side's reach, and further still.
-  static constexpr std::array<uint32_t, 8> kUsual = {1, 3, 10, 30, 5, 15, 50, 150};
-  static constexpr std::array<uint32_t, 8> kSpread = {1, 2, 3, 6, 2, 4, 6, 12};
-  const auto& weights = spread ? kSpread : kUsual;
+  static constexpr std::array<uint32_t, 8> kWeights = {1, 3, 10, 30, 5, 15, 50, 150};
   int chosen = -1;
   uint32_t total = 0;
   for (const int cell : Cells(cells)) {
     const uint32_t weight =
-        weights[(rim_ >> cell & 1) + 2 * (~other[2] >> cell & 1) + 4 * (~other[3] >> cell & 1)];
+        kWeights[(rim_ >> cell & 1) + 2 * (~other[2] >> cell & 1) + 4 * (~other[3] >> cell & 1)];
     total += weight;
     // Without a branch, which would be mispredicted half the time.
     chosen += (cell - chosen) * static_cast<int>(random.Below(total) < weight);
@@ -51,31 +48,12 @@ int QuietLines::ChooseCell(Bitboard cells, const Surroundings& other, bool sprea
   return chosen;
 }
 
-bool QuietLines::Jump(Position& position, const Surroundings& other, bool spread,
-                      Random& random) const {
-  const Bitboard own = position.pieces[position.seat];
-  Bitboard sources = own;
-  for (uint32_t skipped = random.Below(Count(own)); skipped > 0; --skipped) sources &= sources - 1;
-  const int from = First(sources);
-  const int to =
-      ChooseCell(around_[from][2] & ~(around_[from][1] | own | position.blocked | other[1]), other,
-                 spread, random);
-  if (to < 0 || !rules_->IsLegal(position, MakeMove(from, to))) return false;
-  rules_->Play(position, MakeMove(from, to));
-  return true;
-}
-
-Position QuietLines::Play(Position position, Style style, Random& random) const {
+Position QuietLines::Play(Position position, uint32_t plies, Random& random) const {
   std::array<Surroundings, 2> sides = {Around(position.pieces[0]), Around(position.pieces[1])};
-  for (uint32_t ply = 0; ply < style.jumps + style.clones && rules_->Judge(position) == 0; ++ply) {
+  for (uint32_t ply = 0; ply < plies && rules_->Judge(position) == 0; ++ply) {
     Surroundings& own = sides[position.seat];
     const Surroundings& other = sides[1 - position.seat];
-    if (ply < style.jumps && Jump(position, other, style.spread, random)) {
-      own = Around(position.pieces[1 - position.seat]);
-      continue;
-    }
-    const int cell =
-        ChooseCell(own[1] & ~(own[0] | position.blocked | other[1]), other, style.spread, random);
+    const int cell = ChooseCell(own[1] & ~(own[0] | position.blocked | other[1]), other, random);
     if (cell >= 0) {
       rules_->Play(position, MakeMove(kCloneRow, cell));
       Join(own, cell);
@@ -86,20 +64,6 @@ Position QuietLines::Play(Position position, Style style, Random& random) const 
     }
   }
   return position;
-}
-
-bool QuietLines::IsCalm(const Position& start, const Position& position) const {
-  const int seat = position.seat;
-  const auto lead = [&](const Position& p) {
-    return Count(p.pieces[seat]) - Count(p.pieces[1 - seat]);
-  };
-  if (const int gain = lead(position) - lead(start); gain != 0 && gain != -1) return false;
-  const Bitboard other = position.pieces[1 - seat];
-  const Surroundings own = Around(position.pieces[seat]);
-  for (const int cell : Cells(own[2] & ~(own[0] | other | position.blocked))) {
-    if (Count(around_[cell][1] & other) > 2) return false;
-  }
-  return true;
 }
 
 }  // namespace sumito

@@ -4,6 +4,7 @@
 
 #include "coordinator/jobs/checkpoint.h"
 #include "coordinator/jobs/playing/paired_job.h"
+#include "coordinator/jobs/playing/quiet_lines.h"
 #include "coordinator/jobs/results/statistics.h"
 #include "coordinator/jobs/results/typed.h"
 #include "coordinator/jobs/selfplay/selfplay.pb.h"
@@ -52,8 +53,7 @@ class SelfPlayJob final : public GameJob {
       openings_.Assign(unit, out);
     } else if (quiet_) {
       // With more stones on the board, the random plies that follow rarely lose them all.
-      const Position start =
-          quiet_->Play(openings_.start(), {.clones = 4 + random.Below(8)}, random);
+      const Position start = quiet_->Play(openings_.start(), 4 + random.Below(8), random);
       out.set_start(variant().rules->FormatPosition(start));
     } else {
       out.set_start(layouts_.empty() ? spec().openings().start()

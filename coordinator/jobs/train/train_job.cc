@@ -5,6 +5,7 @@
 
 #include "coordinator/jobs/fit/fit.pb.h"
 #include "coordinator/jobs/match/match.pb.h"
+#include "coordinator/jobs/playing/skirmishes.h"
 #include "coordinator/jobs/results/statistics.h"
 #include "coordinator/jobs/results/typed.h"
 
@@ -200,6 +201,9 @@ v1::JobSpec& TrainJob::AddMatch(std::string name, const v1::Engine& first, const
   *step.add_engines() = first;
   *step.add_engines() = second;
   step.mutable_openings()->clear_random_plies();
+  // Self-play has no skirmishes, so they would test what a version was not taught.
+  if (!ShippedSkirmishes(*variant_.rules).empty())
+    step.mutable_openings()->set_method(v1::Openings::RANDOM);
   step.mutable_match()->set_games(std::max<uint64_t>(1, games / variant_.sides()) *
                                   variant_.sides());
   return step;

@@ -9,10 +9,11 @@
 
 #include <array>
 #include <cstdint>
-#include <utility>
+#include <type_traits>
 
 #include "core/games/abalone/moves.h"
 #include "core/simd/lanes-inl.h"
+#include "core/simd/set_tally-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sumito::HWY_NAMESPACE {
@@ -28,45 +29,54 @@ class AbaloneSlices {
   // Each argument has kPositions sets, as in abalone::Marbles. Only `Passes` reads `own`.
   HWY_FLATTEN uint64_t CountMoves(const Bitboard* own, const Bitboard* friends,
                                   const Bitboard* enemies) {
-    if (Passes) Transpose(own, &Cell::own);
-    Transpose(friends, &Cell::friends);
-    Transpose(enemies, &Cell::enemies);
-    for (int bit = 0; bit < HexBoard::kWrap; ++bit) {
-      Cell& cell = slices_[kPlaces[bit]];
-      cell.empty = hn::Not(cell.friends | cell.enemies);
+    if (Passes) Transpose(own, own_);
+    Transpose(friends, friends_);
+    Transpose(enemies, enemies_);
+    for (int cell = 0; cell < HexBoard::kWrap; ++cell)
+      empty_[cell] = hn::Not(friends_[cell] | enemies_[cell]);
+    Tally moves;
+    for (const Turned& cells : kTurned) {
+      UnrollInline<HexBoard::kSize>([&](auto row) SUMITO_INLINE_LAMBDA {
+        CountAlong<row>(cells, moves);
+        if constexpr (row + 1 < HexBoard::kSize) CountSideways<row>(cells, moves);
+      });
+      moves.Settle();
     }
-    Boards total = Splat(0);
-    Boards can_move = Splat(0);
-    ForEachPoint<HexBoard>([&](Point point) HWY_ATTR {
-      total += CountFrom(&slices_[PlaceOf(point)], can_move,
-                         std::make_integer_sequence<int, abalone::kDirections>());
-    });
-    if (Passes) total += hn::PopulationCount(hn::Not(can_move));
-    return hn::GetLane(hn::SumOfLanes(BoardTag(), total));
+    if (Passes) {
+      moves.Add(hn::Not(moves.Any()));
+      moves.Settle();
+    }
+    return moves.Total();
   }
 
  private:
-  // All are zero for a place off the board.
-  struct Cell {
-    Boards own;
-    Boards friends;
-    Boards enemies;
-    Boards empty;
-  };
+  using Slices = std::array<Boards, kCells>;
+  using Tally = SetTally<kMaxMoves>;
 
-  // Rows have a place off the board between them, at which every line of marbles ends. The margins
-  // hold the five steps that a push looks ahead.
-  static constexpr int kRowPlaces = HexBoard::kSize + 1;
-  static constexpr int kMargin = 5 * (kRowPlaces + 1);
-  static constexpr int Distance(Point step) { return step.row * kRowPlaces + step.column; }
-  static constexpr int PlaceOf(Point point) { return kMargin + Distance(point); }
-  // By bit. The bits that are no cell are always clear, and go to a place in the margin.
-  static constexpr std::array<uint8_t, kCells> kPlaces = [] {
-    std::array<uint8_t, kCells> places{};
-    ForEachPoint<HexBoard>(
-        [&](Point p) { places[HexBoard::Cell(p)] = static_cast<uint8_t>(PlaceOf(p)); });
-    return places;
+  // The cells by row and column, with the board turned so that its rows run in some direction.
+  using Turned = std::array<std::array<uint8_t, HexBoard::kSize>, HexBoard::kSize>;
+  static constexpr int kRadius = HexBoard::kSize / 2;
+  static constexpr std::array<Turned, abalone::kDirections> kTurned = [] {
+    std::array<Turned, abalone::kDirections> turned{};
+    for (int direction = 0; direction < abalone::kDirections; ++direction) {
+      ForEachPoint<HexBoard>([&](Point p) {
+        turned[direction][p.row][p.column] = static_cast<uint8_t>(HexBoard::Cell(
+            Point{kRadius, kRadius} + abalone::StepOf(direction) * (p.column - kRadius) +
+            abalone::StepOf(direction + 2) * (p.row - kRadius)));
+      });
+    }
+    return turned;
   }();
+
+  // Visits a row's columns, from the last to the first.
+  template <int Row>
+  static HWY_INLINE void Backwards(auto visit) {
+    UnrollInline<HexBoard::kSize>([&](auto i) SUMITO_INLINE_LAMBDA {
+      constexpr int kColumn = HexBoard::kSize - 1 - i;
+      if constexpr (HexBoard::Contains({Row, kColumn}))
+        visit(std::integral_constant<int, kColumn>());
+    });
+  }
 
   // Exchanges one binary digit of a word's index with one of a bit's, for each of the three.
   template <int LeastShift>
@@ -86,7 +96,7 @@ class AbaloneSlices {
   }
 
   // Each lane is a matrix of 64 by 64 bits, turned eight registers at a time.
-  HWY_INLINE void Transpose(const Bitboard* sets, Boards Cell::* slice) {
+  HWY_INLINE void Transpose(const Bitboard* sets, Slices& slices) {
     std::array<std::array<Boards, 8>, 8> halfway;
     std::array<Boards, 8> words;
     for (size_t group = 0; group < 8; ++group) {
@@ -102,60 +112,64 @@ class AbaloneSlices {
       for (size_t i = 0; i < 8; ++i) words[i] = halfway[byte][i];
       Exchange<1>(words);
 #pragma GCC unroll 8
-      for (size_t i = 0; i < 8; ++i) slices_[kPlaces[8 * byte + i]].*slice = words[i];
+      for (size_t i = 0; i < 8; ++i) slices[8 * byte + i] = words[i];
     }
   }
 
-  // A marble is the rear of at most one move along the line.
-  template <int Direction>
-  static HWY_INLINE Boards MovesAlong(const Cell* rear) {
-    constexpr ptrdiff_t kStep = Distance(abalone::StepOf(Direction));
-    const auto at = [&](ptrdiff_t steps) -> const Cell& { return rear[steps * kStep]; };
-    // The marble there is an opponent's, and nothing is behind it.
-    const auto yields = [&](int steps) HWY_ATTR {
-      return hn::AndNot(at(steps + 1).friends | at(steps + 1).enemies, at(steps).enemies);
-    };
-    const Boards three = at(3).empty | yields(3) | (at(3).enemies & yields(4));
-    const Boards two = at(2).empty | yields(2) | (at(2).friends & three);
-    return (Passes ? rear->own : rear->friends) & (at(1).empty | (at(1).friends & two));
+  // A marble is the rear of at most one move along its row.
+  template <int Row>
+  HWY_INLINE void CountAlong(const Turned& cells, Tally& moves) const {
+    // Of the cell ahead: whether it is free, or its marble gives way, and whether one, two or three
+    // marbles can move into it.
+    Boards free = Splat(~Bitboard{0});
+    Boards yields = free;
+    Boards takes_one = Splat(0);
+    Boards takes_two = Splat(0);
+    Boards takes_three = Splat(0);
+    Backwards<Row>([&](auto column) SUMITO_INLINE_LAMBDA {
+      const size_t cell = cells[Row][column];
+      if constexpr (HexBoard::Contains({Row, column + 1}))
+        moves.Add((Passes ? own_ : friends_)[cell] & takes_one);
+      takes_one = empty_[cell] | (friends_[cell] & takes_two);
+      const Boards behind_two = friends_[cell] & takes_three;
+      takes_three = empty_[cell] | (enemies_[cell] & yields);
+      yields = empty_[cell] | (enemies_[cell] & free);
+      takes_two = yields | behind_two;
+      free = empty_[cell];
+    });
   }
 
-  template <int Direction, int Axis>
-  static HWY_INLINE void FindSideways(const Cell* end, Boards* sets) {
-    constexpr ptrdiff_t kStep = Distance(abalone::StepOf(Direction));
-    constexpr ptrdiff_t kNext = Distance(abalone::StepOf(Axis));
-    const auto free = [&](ptrdiff_t i) HWY_ATTR {
-      return end[i * kNext].friends & end[i * kNext + kStep].empty;
-    };
-    Boards pairs = free(0) & free(1);
-    Boards triples = pairs & free(2);
-    if constexpr (Passes) {
-      const Boards with_own = end->own | end[kNext].own;
-      pairs &= with_own;
-      triples &= with_own | end[2 * kNext].own;
-    }
-    sets[0] = pairs;
-    sets[1] = triples;
+  // Two or three marbles of a row step into the next, in either of two directions.
+  template <int Row>
+  HWY_INLINE void CountSideways(const Turned& cells, Tally& moves) const {
+    std::array<Boards, 2> ones = {Splat(0), Splat(0)};
+    std::array<Boards, 2> twos = ones;
+    std::array<Boards, 2> own_ahead = ones;
+    Backwards<Row>([&](auto column) SUMITO_INLINE_LAMBDA {
+      const size_t cell = cells[Row][column];
+      const Boards own_in_two = Passes ? own_[cell] | own_ahead[0] : Splat(~Bitboard{0});
+      const Boards own_in_three = own_in_two | own_ahead[1];
+      UnrollInline<2>([&](auto slant) SUMITO_INLINE_LAMBDA {
+        constexpr auto kFits = [](int at) {
+          return HexBoard::Contains({Row, at}) &&
+                 HexBoard::Contains({Row + 1, at + decltype(slant)::value});
+        };
+        if constexpr (kFits(column)) {
+          const Boards one = friends_[cell] & empty_[cells[Row + 1][column + slant]];
+          if constexpr (kFits(column + 2)) moves.Add(one & twos[slant] & own_in_three);
+          twos[slant] = one & ones[slant];
+          if constexpr (kFits(column + 1)) moves.Add(twos[slant] & own_in_two);
+          ones[slant] = one;
+        }
+      });
+      own_ahead = {own_[cell], own_ahead[0]};
+    });
   }
 
-  // A seat with a sideways move has one along a line too, so `can_move` needs only those.
-  template <int... D>
-  static HWY_INLINE Boards CountFrom(const Cell* cell, Boards& can_move,
-                                     std::integer_sequence<int, D...> /*directions*/) {
-    constexpr size_t kKinds = 5;
-    std::array<Boards, kKinds * abalone::kDirections> sets;
-    const auto find = [&]<int Direction>(std::integral_constant<int, Direction>) HWY_ATTR {
-      Boards* own = &sets[kKinds * Direction];
-      own[0] = MovesAlong<Direction>(cell);
-      can_move |= own[0];
-      FindSideways<Direction, Direction + 1>(cell, own + 1);
-      FindSideways<Direction, Direction + abalone::kDirections - 1>(cell, own + 3);
-    };
-    (find(std::integral_constant<int, D>()), ...);
-    return CountSets(sets);
-  }
-
-  std::array<Cell, 2 * kMargin + HexBoard::kSize * kRowPlaces> slices_{};
+  Slices own_{};
+  Slices friends_{};
+  Slices enemies_{};
+  Slices empty_{};
 };
 
 }  // namespace sumito::HWY_NAMESPACE

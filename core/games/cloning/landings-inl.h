@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "core/simd/lanes-inl.h"
+#include "core/simd/set_tally-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sumito::HWY_NAMESPACE {

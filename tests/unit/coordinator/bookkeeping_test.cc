@@ -47,26 +47,51 @@ TEST(Openings, AreDistinctUnfinishedAndFixedByTheSeed) {
   }
 }
 
-// Far enough for the lines of clones alone to run out, and for the narrow attempts to be skipped.
-TEST(Openings, StayDistinctAndLevelInALongTestWhenSharp) {
-  const Rules& rules = GameNamed("ataxx");
+Openings SharpOpenings(const Rules& rules, uint64_t seed, const std::string& start = "") {
   NoInputs inputs;
   v1::JobSpec spec;
+  spec.set_seed(seed);
   spec.mutable_openings()->set_method(v1::Openings::SHARP);
-  Openings openings = *Openings::Create(spec, {&rules}, inputs, /*cycle=*/false);
-  ASSERT_EQ(openings.Available(70'000), 70'000);
-  std::set<uint64_t> keys;
-  for (uint64_t i = 0; i < 70'000; ++i) {
-    Position position = *rules.ParsePosition(openings.At(i));
-    ASSERT_TRUE(keys.insert(CanonicalKey(rules, position)).second) << i;
-    const int own = Count(position.pieces[position.seat]);
-    const int seat = 1 - position.seat;
-    const int other = Count(position.pieces[seat]);
-    ASSERT_LE(std::abs(own - other), 1) << openings.At(i);
-    ASSERT_GE(own, 3) << openings.At(i);
-    rules.Play(position, rules.GreedyMove(position));
-    ASSERT_LE(other - Count(position.pieces[seat]), 2) << openings.At(i);
+  spec.mutable_openings()->set_start(start);
+  spec.mutable_openings()->mutable_usual_plies()->set_pair(rules.info().openings.match_plies);
+  return *Openings::Create(spec, {&rules}, inputs, /*cycle=*/false);
+}
+
+TEST(Openings, GoOnPastTheLastSkirmishWithoutARepeat) {
+  for (const char* game : {"ataxx", "ataxx8", "dominate", "hexxagon"}) {
+    const Rules& rules = GameNamed(game);
+    const uint64_t skirmishes = Skirmishes(rules, 0).size();
+    ASSERT_GE(skirmishes, 50'000) << game;
+    Openings openings = SharpOpenings(rules, 3);
+    ASSERT_EQ(openings.Available(skirmishes + 200), skirmishes + 200);
+    std::set<uint64_t> keys;
+    for (uint64_t i = 0; i < skirmishes + 200; ++i) {
+      const Position position = *rules.ParsePosition(openings.At(i));
+      ASSERT_TRUE(keys.insert(CanonicalKey(rules, position)).second) << i;
+      ASSERT_EQ(position.blocked, openings.start().blocked);
+      ASSERT_TRUE(i < skirmishes ? Count(position.pieces[0] | position.pieces[1]) <= 7
+                                 : rules.LooksLevel(openings.start(), position))
+          << openings.At(i);
+    }
   }
+}
+
+// Stored jobs depend on which skirmishes a seed gives.
+TEST(Openings, KeepTheirSkirmishesFromReleaseToRelease) {
+  uint64_t all = 0;
+  for (const Rules* rules : AllGames()) {
+    const Skirmishes skirmishes(*rules, 1);
+    for (uint64_t i = 0; i < skirmishes.size(); ++i)
+      all = Fingerprint(rules->FormatPosition(skirmishes.At(i)), all);
+  }
+  EXPECT_EQ(all, 0U);
+}
+
+TEST(Openings, AreSkirmishesOnlyFromTheUsualStartAndDifferBySeed) {
+  const Rules& rules = GameNamed("ataxx");
+  EXPECT_NE(SharpOpenings(rules, 1).At(0), SharpOpenings(rules, 2).At(0));
+  const Openings gaps = SharpOpenings(rules, 1, "x5o/7/2-1-2/7/2-1-2/7/o5x x");
+  EXPECT_EQ(rules.ParsePosition(gaps.At(0))->blocked, gaps.start().blocked);
 }
 
 TEST(Verification, RejectsAnyRecordThatDoesNotAddUp) {

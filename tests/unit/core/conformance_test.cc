@@ -152,6 +152,28 @@ TEST_P(Conformance, HashesTellPositionsApartButIgnoreCounters) {
   }
 }
 
+TEST_P(Conformance, ALineStopsAtAnIllegalMoveOrTheEnd) {
+  Random random(8);
+  for (int i = 0; i < 6; ++i) {
+    const GameState game = RandomGame(rules_, rules_.DefaultStart(), random);
+    std::vector<Move> moves(game.moves().begin(), game.moves().end());
+    moves.push_back(kPass);
+    GameState whole(rules_, rules_.DefaultStart());
+    EXPECT_EQ(whole.PlayLine(moves), game.moves().size());
+    EXPECT_TRUE(whole.position() == game.position());
+    EXPECT_EQ(whole.winners(), game.winners());
+
+    const size_t spoilt = random.Below(game.moves().size());
+    moves[spoilt] = kNoMove;
+    GameState part(rules_, rules_.DefaultStart());
+    EXPECT_EQ(part.PlayLine(moves), spoilt);
+    EXPECT_FALSE(part.over());
+    part.PlayLine(std::span(game.moves()).subspan(spoilt));
+    EXPECT_TRUE(part.position() == game.position());
+    EXPECT_TRUE(std::ranges::equal(part.moves(), game.moves()));
+  }
+}
+
 TEST_P(Conformance, GamesEndAndSurvivePgn) {
   const TempFolder folder;
   Random random(7);
