@@ -11,7 +11,6 @@
 #include "absl/debugging/symbolize.h"
 #include "absl/synchronization/mutex.h"
 #include "cli/commands/commands.h"
-#include "cli/commands/store/store_commands.h"
 #include "cli/output/failure.h"
 #include "cli/output/logging.h"
 
@@ -25,14 +24,7 @@ CommandResult Run(const std::vector<std::string>& arguments, bool& json) {
   for (const std::string& argument : arguments) global.command_line += " " + ShellWord(argument);
   CommandResult result = RunCommandLine(arguments, [&](const Command& root) {
     global.AddAll(root);
-    for (const auto add :
-         {AddTuningCommands, AddChoosingCommands, AddDataCommands, AddMatchCommands,
-          AddRatingCommands, AddAnalyseCommands, AddExploreCommands, AddBookCommands,
-          AddEngineCommands, AddJobsCommands, AddClusterCommands, AddPruneCommand, AddVerifyCommand,
-          AddDashboardCommand, AddTokenCommands, AddCoreCommands, AddReplayCommand,
-          AddPlayCommand}) {
-      add(root, global);
-    }
+    AddCommands(root, global, arguments);
   });
   // A line that cannot be parsed sets no option.
   json = global.json || std::ranges::count(arguments, "--json") > 0;

@@ -22,6 +22,9 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kBuiltInNames = {"default", "material", "greedy",
                                                            "random"};
+// The `default` of the first release. A user may have registered the name already, and then keeps
+// it.
+constexpr std::string_view kFirstDefault = "default@1";
 constexpr size_t kMaxLineageBytes = 4096;
 
 v1::Engine NewBuiltIn(const Rules& rules, v1::BuiltInEngine::Kind kind,
@@ -52,6 +55,15 @@ v1::Engine Revised(const v1::Engine& old, const Rules& rules) {
   return engine;
 }
 
+absl::Status SetSearch(const std::string& name, const Rules& rules, v1::Engine& engine) {
+  if (engine.built_in().kind() != v1::BuiltInEngine::SEARCH) return BadInput("it does not search");
+  if (name != "tuned" && name != "stock")
+    return BadInput("search= is tuned or stock, and not {}", Quote(name));
+  *engine.mutable_built_in()->mutable_options() =
+      SettingsOf(name == "tuned" ? TunedSearchOptions(rules) : DefaultSearchOptions(rules));
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status CheckName(std::string_view what, std::string_view name) {
@@ -68,12 +80,15 @@ absl::StatusOr<v1::Engine> EngineCatalog::ResolveName(const std::string& name, c
   if (name == "material") return NewBuiltIn(rules, v1::BuiltInEngine::SEARCH, "");
   if (name == "greedy") return NewBuiltIn(rules, v1::BuiltInEngine::GREEDY, "");
   if (name == "random") return NewBuiltIn(rules, v1::BuiltInEngine::RANDOM, "");
-  if (name == "default") {
+  if (name == "default" || (name == kFirstDefault && !FindEngineWithLineage(database_, name))) {
     if (ShippedWeights(rules).empty())
       return BadInput("this build has no default weights for {}", rules.name());
     SUMITO_ASSIGN_OR_RETURN(const std::string sha256,
                             uploads_.Add(std::string(ShippedWeights(rules))));
-    return NewBuiltIn(rules, v1::BuiltInEngine::SEARCH, sha256);
+    v1::Engine engine = NewBuiltIn(rules, v1::BuiltInEngine::SEARCH, sha256);
+    if (name == "default")
+      *engine.mutable_built_in()->mutable_options() = SettingsOf(TunedSearchOptions(rules));
+    return engine;
   }
   const std::optional<v1::NamedEngine> named = FindEngineWithLineage(database_, name);
   if (!named) {
@@ -164,6 +179,8 @@ absl::Status EngineCatalog::Override(const v1::Setting& setting, const Rules& ru
   } else if (engine.has_external()) {
     return BadInput("unknown setting {}; write option.{}=... for one of the engine's own options",
                     Quote(key), key);
+  } else if (key == "search") {
+    return SetSearch(setting.value(), rules, engine);
   } else {
     return SetEngineOption(engine, key, setting.value());
   }

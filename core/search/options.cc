@@ -83,6 +83,13 @@ std::span<const SearchOption> SearchOptionTable() {
        "Greatest depth at which reverse futility is tried before the table"},
       {"table_depth", &O::table_depth, 1, 8, 2, 1,
        "Least depth at which nodes off the principal line use the table"},
+      {"smooth_parent", &O::smooth_parent, 0, 60, 0, 0,
+       "Percent of an estimate that is the evaluation one ply earlier", false},
+      {"smooth_grandparent", &O::smooth_grandparent, 0, 40, 0, 0,
+       "Percent that is the evaluation two plies earlier", false},
+      {"correction", &O::correction, 0, 200, 0, 0,
+       "Percent added of the error that searches have found with the same cells taken", false},
+      {"tempo", &O::tempo, -100, 100, 0, 0, "Added to an estimate for the side to move", false},
   });
   static_assert(kTable.size() * sizeof(int) == sizeof(SearchOptions));
   return kTable;

@@ -56,6 +56,11 @@ struct SearchOptions {
   int rfp_phase = 0;
   int rfp_early_depth = 0;
   int table_depth = 1;
+  // An engine lists these only where they are not 0, so those that lack them keep their identity.
+  int smooth_parent = 0;
+  int smooth_grandparent = 0;
+  int correction = 0;
+  int tempo = 0;
 };
 
 struct SearchOption {
@@ -63,9 +68,10 @@ struct SearchOption {
   int SearchOptions::* field;
   int min;
   int max;
-  int for_cloning;  // The defaults.
+  int for_cloning;  // The stock values.
   int for_abalone;
   std::string_view help;
+  bool listed_at_zero = true;
 };
 
 std::span<const SearchOption> SearchOptionTable();
@@ -73,7 +79,10 @@ std::span<const SearchOption> SearchOptionTable();
 // Ignores case. An error lists the known options.
 absl::StatusOr<const SearchOption*> FindSearchOption(std::string_view name);
 
+// The stock options, which `material` has, and weights files that carry none.
 SearchOptions DefaultSearchOptions(const Rules& rules);
+// Those of the engine `default`, which were tuned for the shipped weights.
+SearchOptions TunedSearchOptions(const Rules& rules);
 
 absl::Status SetSearchOption(SearchOptions& options, std::string_view name, std::string_view value);
 

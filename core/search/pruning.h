@@ -42,12 +42,14 @@ constexpr int LateMoveReduction(const SearchOptions& options, int depth, const M
   return std::clamp(hundredths / 100, 0, depth - 2);
 }
 
-// The same options, except that no move is pruned, reduced or extended, and the table only orders.
+// The same options, except that no move is pruned, reduced or extended, the table only orders, and
+// a position's score does not depend on the path to it.
 constexpr SearchOptions WithoutPruning(SearchOptions options) {
   constexpr int kNever = 1 << 20;
   options.rfp_depth = options.futility_depth = options.null_reduction = 0;
   options.lmr_base = -kNever;
   options.lmp_base = options.gap_base = options.singular_depth = options.table_depth = kNever;
+  options.smooth_parent = options.smooth_grandparent = options.correction = options.tempo = 0;
   return options;
 }
 

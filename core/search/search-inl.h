@@ -18,6 +18,7 @@
 #include "core/games/game.h"
 #include "core/games/kernels-inl.h"
 #include "core/search/budget.h"
+#include "core/search/estimates.h"
 #include "core/search/heuristics.h"
 #include "core/search/move_picker-inl.h"
 #include "core/search/pruning.h"
@@ -38,6 +39,7 @@ class AlphaBeta final : public Searcher {
     options_ = options;
     table_.Reset(options.hash, limits);
     history_.Clear();
+    if (options.correction != 0) estimates_.Clear();
   }
 
   SearchResult Search(const GameState& state, const SearchLimits& limits,
@@ -105,6 +107,8 @@ class AlphaBeta final : public Searcher {
     budget_ = SearchBudget(limits, options_, control.stop);
     table_.NewSearch();
     history_.SetRoot(state.side());
+    estimates_.SetRoot(state.side());
+    uses_estimates_ = Estimates::AreUsed(options_);
     plies_left_ = state.plies_left();
     if constexpr (CanRepeat<G>) path_.Reset(state.recent());
     return G::Root(state.position());
@@ -156,9 +160,10 @@ class AlphaBeta final : public Searcher {
   }
 
   HWY_NOINLINE HWY_FLATTEN int Evaluate(const Node& node, int ply) {
-    const int score =
-        std::clamp(evaluator_.Evaluate(G::Look(node), ply), -kMaxEvaluation, kMaxEvaluation);
-    return G::IsLooker(node) ? score : -score;
+    const View view = G::Look(node);
+    int score = std::clamp(evaluator_.Evaluate(view, ply), -kMaxEvaluation, kMaxEvaluation);
+    if (!G::IsLooker(node)) score = -score;
+    return uses_estimates_ ? estimates_.Of(options_, view, ply, score) : score;
   }
 
   HWY_NOINLINE HWY_FLATTEN void Generate(const Node& node, MovePicker& picker) const {
@@ -271,11 +276,20 @@ class AlphaBeta final : public Searcher {
     if (first == kNoMove && f.excluded == kNoMove && f.depth >= 4 && !full_width_) --f.depth;
     const int extension = first != kNoMove && IsSingular(node, f, entry) ? 1 : 0;
     const auto [move, score] = TryMoves<Pv>(node, f, first, extension, estimate);
+    if (options_.correction != 0) LearnFrom(node, f, move != kNoMove, score);
     if (tabled && !budget_.exhausted() && (!Pv || f.ply > 0 || root_moves_.empty())) {
       const Bound inside = move == kNoMove ? kUpperBound : kExact;
       table_.Store(hash, move, score, f.depth, f.ply, score >= f.beta ? kLowerBound : inside);
     }
     return score;
+  }
+
+  // A bound teaches nothing if the estimate is within it.
+  HWY_INLINE void LearnFrom(const Node& node, const Frame& f, bool beat_alpha, int score) {
+    const bool fits = score >= f.beta ? score <= evaluations_[f.ply]
+                                      : !beat_alpha && score >= evaluations_[f.ply];
+    if (!fits && f.excluded == kNoMove && !budget_.exhausted() && !IsDecisive(score))
+      estimates_.Learn(G::Look(node), f.ply, f.depth, score);
   }
 
   HWY_INLINE bool ReverseFutilityCutsOff(const Node& node, const Frame& f, int estimate) const {
@@ -402,9 +416,11 @@ class AlphaBeta final : public Searcher {
   SearchResult result_;
   std::vector<Move> root_moves_;  // Empty for all.
   bool full_width_ = false;
+  bool uses_estimates_ = false;
   int plies_left_ = 0;
   std::array<int, kMaxPly> evaluations_{};  // Of the nodes on the path.
   std::array<int32_t, size_t{kMaxPly + 1} * MovePicker::kCapacity> keys_{};
+  Estimates estimates_;
 };
 
 }  // namespace sumito::HWY_NAMESPACE

@@ -24,7 +24,8 @@ inline absl::Status ApplySettings(const Settings& settings, SearchOptions& optio
 inline Settings SettingsOf(const SearchOptions& options) {
   Settings settings;
   for (const SearchOption& option : SearchOptionTable()) {
-    AddSetting(settings, option.name, std::to_string(options.*option.field));
+    if (const int value = options.*option.field; value != 0 || option.listed_at_zero)
+      AddSetting(settings, option.name, std::to_string(value));
   }
   return settings;
 }

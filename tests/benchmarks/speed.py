@@ -94,7 +94,7 @@ def perft(peers: argparse.Namespace) -> None:
         runs = at_each_level(peers, lambda binary, level: rate([binary, *arguments], level))
         if path := getattr(peers, peer):
             runs[peer] = partial(rate, [path, depth])
-        rates = take_turns(runs)
+        rates = take_turns(runs, 7)
         task = f"{game.title()} perft {depth}, G nodes/s"
         print_row(task, rates, simd_levels()[-1], peer)
         print_levels(task, rates)
@@ -144,14 +144,15 @@ def selfplay(peers: argparse.Namespace) -> None:
     for game, games in [("ataxx", 200), ("abalone", 200)]:
         digests = set()
 
-        def rate(sumito: list[str]) -> float:
-            seconds, output = timed([*sumito, "selfplay", "--game", game, "--layout", GAMES[game],
+        def rate(sumito: list[str], engine: str) -> float:
+            seconds, output = timed([*sumito, "selfplay", engine, "--game", game, "--layout", GAMES[game],
                                      "--games", games, "--nodes", 1000, "--random-plies", 8,
                                      "--seed", 1, "--workers", 2, "--json"])
             digests.add(json.loads(output)["digest"])
             return float(json.loads(output)["positions"] / seconds)
 
-        rates = take_turns({name: partial(rate, run) for name, run in builds(peers).items()})
+        rates = take_turns({name: partial(rate, run, "default@1" if name == "ours" else "default")
+                            for name, run in builds(peers).items()})
         print_row(f"{game.title()} `selfplay`, positions/s", rates, theirs="released")
         if len(digests) > 1:
             raise SystemExit(f"the games differ: {digests}")
@@ -163,7 +164,7 @@ def cluster(_: argparse.Namespace) -> None:
     for seed in range(3):
         bare: list[list[object]] = [[BUILD / "bare_loop", 10**9, 1000, 2 * seed + i] for i in (0, 1)]
         (seconds, [output]), (bare_seconds, counts) = in_slices(
-            [[SUMITO, "selfplay", "--games", 6000, "--nodes", 1000, "--book", "random",
+            [[SUMITO, "selfplay", "--games", 9000, "--nodes", 1000, "--book", "random",
               "--workers", 2, "--seed", seed, "--json"]], bare)
         rates["ours"].append(json.loads(output)["positions"] / seconds)
         rates["two bare loops"].append(sum(int(text.split()[-1]) for text in counts) / bare_seconds)
@@ -194,9 +195,9 @@ def against_cuteataxx(peer: str, task: str, games: int, ours: list[str],
 def runner(peers: argparse.Namespace) -> None:
     if not peers.cuteataxx:
         return
-    against_cuteataxx(peers.cuteataxx, "`greedy` against itself, checked and stored", 100_000,
+    against_cuteataxx(peers.cuteataxx, "`greedy` against itself, checked and stored", 300_000,
                       ["greedy"] * 2, [{"builtin": "mostcaptures"}] * 2)
-    against_cuteataxx(peers.cuteataxx, "Two `sumito uai greedy` processes", 3000,
+    against_cuteataxx(peers.cuteataxx, "Two `sumito uai greedy` processes", 10_000,
                       [f"{SUMITO} uai greedy"] * 2,
                       [{"path": SUMITO, "protocol": "UAI", "arguments": "uai greedy"}] * 2)
     if peers.engine:

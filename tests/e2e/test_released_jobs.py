@@ -46,6 +46,19 @@ def test_commands_print_what_they_printed(sumito):
         assert_holds(now, command["json"], command["arguments"][0], skipped=["seconds"])
 
 
+def test_the_first_default_is_the_same_engine_under_another_name(sumito):
+    def identity(engine):
+        return sumito.json("engine", "show", engine)["identity"]
+
+    released = "b5a0acdde263e0653c7016398d1bed2ea80cc3899fb6e798a585985b17f53e2b"
+    assert identity("default@1") == identity("default,search=stock") == released
+    assert identity("default@1,search=tuned") == identity("default") != released
+    assert sumito.json("selfplay", "default@1", "--games", 8, "--nodes", 200, "--random-plies", 8,
+                       "--seed", 1)["digest"].startswith("6d1a78940ee65754544874b075accc45")
+    sumito.refuses("engine", "show", "default,search=best", saying="tuned or stock")
+    sumito.refuses("engine", "show", "greedy,search=tuned", saying="does not search")
+
+
 def assert_shows_the_same(old):
     for job, then in RELEASED["shown"].items():
         # The release gave a sweep's clamped Elo as its bound, which few games do not support.

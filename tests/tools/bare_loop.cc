@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
   uint64_t positions = 0;
   for (int game = 0; game < games; ++game) {
     sumito::GameState state(rules, rules.DefaultStart());
-    searcher->NewGame(DefaultSearchOptions(rules), limits);
+    searcher->NewGame(TunedSearchOptions(rules), limits);
     // As many random plies as `selfplay --book random` starts with.
     for (uint32_t plies = 6 + random.Below(6); plies > 0 && !state.over(); --plies) {
       const sumito::MoveList moves = rules.LegalMoves(state.position());

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <thread>
 
 #include "core/process/child_process.h"
 #include "core/text/strings.h"
@@ -16,17 +17,23 @@ constexpr size_t kTailBytes = 400;
 
 }  // namespace
 
-void Conversation::Ask(std::string_view lines, std::chrono::milliseconds patience) {
+void Conversation::Ask(std::string_view lines, std::chrono::milliseconds patience, bool timed) {
   Log('<', lines);
   patience_ = patience;
   deadline_ = std::chrono::steady_clock::now() + patience;
   reply_bytes_ = 0;
   unsent_ += lines;
   unsent_.erase(0, std::max<ssize_t>(0, write(process_->input(), unsent_.data(), unsent_.size())));
-  // On a shared core a quick engine has often answered already, which saves a poll(). A log needs
-  // both streams in their order.
   received_.erase(0, std::exchange(heard_, 0));
-  if (log_ == nullptr && received_.empty()) Drain(process_->output(), /*is_output=*/true);
+  // A log needs both streams in their order.
+  if (log_ != nullptr || !received_.empty()) return;
+  // On a shared core a quick engine has often answered already, or does once it is given the core,
+  // and then this thread need not sleep. But a thread that yields may wait behind other work after
+  // the answer has come, which a clock would charge to the engine.
+  Drain(process_->output(), /*is_output=*/true);
+  if (timed || !received_.empty()) return;
+  std::this_thread::yield();
+  Drain(process_->output(), /*is_output=*/true);
 }
 
 std::optional<std::string_view> Conversation::Hear() {

@@ -28,8 +28,9 @@ class Conversation {
     log_ = log;
   }
 
-  // Sends whole lines, and gives the engine this long to answer them.
-  void Ask(std::string_view lines, std::chrono::milliseconds patience);
+  // Sends whole lines, and gives the engine this long to answer them. The answer is `timed` if it
+  // is on the engine's clock.
+  void Ask(std::string_view lines, std::chrono::milliseconds patience, bool timed = false);
 
   // The next line, valid until the next call. Returns nothing after a fault, and ever after.
   std::optional<std::string_view> Hear();

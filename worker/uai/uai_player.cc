@@ -143,7 +143,8 @@ Reply UaiPlayer::Choose(const Turn& turn) {
   const int64_t allowed_ms = turn.own.movetime_ms + turn.own.clock_ms;
   conversation_->Ask(
       FormatRequest(turn, dialect_),
-      allowed_ms > 0 ? std::chrono::milliseconds(allowed_ms + turn.margin_ms) : timeout_);
+      allowed_ms > 0 ? std::chrono::milliseconds(allowed_ms + turn.margin_ms) : timeout_,
+      /*timed=*/allowed_ms > 0);
   Reply reply;
   while (const auto text = conversation_->Hear()) {
     const ProtocolLine line(*text);

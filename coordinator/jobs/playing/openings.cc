@@ -81,9 +81,9 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
     if (variant.rules->Judge(position) != 0)
       return BadInput("the game is already over in the book's {}", Quote(line));
     if (!seen.insert(variant.rules->Hash(position)).second) continue;
-    openings.book_.push_back(variant.rules->FormatPosition(position));
+    openings.book_.push_back(position);
     if (opening.moves.empty()) continue;
-    v1::OpeningLine& moves = openings.lines_[openings.book_.back()];
+    v1::OpeningLine& moves = openings.lines_[variant.rules->FormatPosition(position)];
     moves.set_start(variant.rules->FormatPosition(opening.start));
     moves.mutable_moves()->assign(AsBytes<Move>(opening.moves));
   }
@@ -146,7 +146,7 @@ uint64_t Openings::Available(uint64_t wanted) {
 
 std::string Openings::At(uint64_t index) const {
   index %= size();
-  return from_book() ? book_[index] : rules_->FormatPosition(Make(index, attempts_[index]));
+  return rules_->FormatPosition(from_book() ? book_[index] : Make(index, attempts_[index]));
 }
 
 void Openings::Assign(uint64_t index, v1::Unit& unit) const {

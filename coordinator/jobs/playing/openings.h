@@ -65,7 +65,7 @@ class Openings {
   std::optional<uint32_t> fixed_plies_;
   bool cycle_;
   bool complete_ = false;
-  std::vector<std::string> book_;
+  std::vector<Position> book_;
   absl::flat_hash_map<std::string, v1::OpeningLine> lines_;  // By position text.
   // For each opening made, the attempt that gave it, from which it can be made again.
   std::vector<uint16_t> attempts_;

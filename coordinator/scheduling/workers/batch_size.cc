@@ -8,6 +8,8 @@ namespace {
 
 // Batches grow longer where the cluster would send more than this.
 constexpr double kBatchesPerSecond = 500;
+// They also grow with a job's age, to this. Each costs a commit, and the workers' caches a refill.
+constexpr double kLongBatchSeconds = 1;
 
 // How many units an adaptive job lets be out.
 uint64_t WindowOf(const LiveJob& job) {
@@ -33,7 +35,9 @@ uint64_t BatchSize(const WorkerSession& worker, const LiveJob& job, uint64_t fir
     return 0;
   if (!measured) return 1;
 
-  const double seconds = std::max(kBatchSeconds, static_cast<double>(places) / kBatchesPerSecond);
+  const double played = static_cast<double>(first) * speed->second / static_cast<double>(places);
+  const double seconds = std::max(std::clamp(played / 2, kBatchSeconds, kLongBatchSeconds),
+                                  static_cast<double>(places) / kBatchesPerSecond);
   // A test that may stop at any moment grows its batches with its length, to keep the surplus
   // small.
   const uint64_t spread = logic.MayStopEarly() ? std::min(left, first) : left;

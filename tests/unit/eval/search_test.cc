@@ -1,5 +1,6 @@
 #include <set>
 
+#include "core/search/estimates.h"
 #include "core/search/table.h"
 #include "eval/engines/bench.h"
 #include "eval/engines/searchers.h"
@@ -59,7 +60,7 @@ TEST(Search, CarriesNothingOverFromAnotherGame) {
     const auto used = MakeSearcher(weights, SupportedSimdLevels().back());
     for (const uint64_t nodes : {3000, 3000, 300, 9000}) {
       const auto result_of = [&](Searcher& searcher) {
-        searcher.NewGame(DefaultSearchOptions(rules), {.nodes = nodes});
+        searcher.NewGame(TunedSearchOptions(rules), {.nodes = nodes});
         const SearchResult result =
             searcher.Search(GameState(rules, rules.DefaultStart()), {.nodes = nodes}, {});
         return std::tuple(result.move, result.score, result.depth, result.nodes);
@@ -67,6 +68,25 @@ TEST(Search, CarriesNothingOverFromAnotherGame) {
       EXPECT_EQ(result_of(*used), result_of(*MakeSearcher(weights, SupportedSimdLevels().back())));
     }
   }
+}
+
+TEST(Estimates, BlendInThePathAndWhatSearchesFound) {
+  SearchOptions options{};
+  options.smooth_parent = 20;
+  options.smooth_grandparent = 10;
+  options.correction = 100;
+  const auto estimates = std::make_unique<Estimates>();
+  const View root = {1, 2};
+  EXPECT_EQ(estimates->Of(options, root, 0, 300), 300);
+  EXPECT_EQ(estimates->Of(options, {2, 5}, 1, -100), -140);
+  EXPECT_EQ(estimates->Of(options, {5, 10}, 2, 0), 50);
+  for (int i = 0; i < 50; ++i) estimates->Learn(root, 0, 20, 400);
+  EXPECT_NEAR(estimates->Of(options, root, 0, 300), 400, 1);
+  estimates->SetRoot(1);
+  EXPECT_EQ(estimates->Of(options, root, 0, 300), 300);
+  estimates->SetRoot(0);
+  estimates->Clear();
+  EXPECT_EQ(estimates->Of(options, root, 0, 300), 300);
 }
 
 TEST(TranspositionTable, ForgetsItsEntriesWhenReset) {

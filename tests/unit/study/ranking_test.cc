@@ -61,7 +61,7 @@ void CheckRanking(const Rules& rules, const SharedWeights& weights, const Positi
       allowed[request.moves.emplace_back(legal[i])] = scores[i];
     }
     request.also = legal[0];
-    searcher->NewGame(DefaultSearchOptions(rules), {.depth = depth});
+    searcher->NewGame(TunedSearchOptions(rules), {.depth = depth});
     const std::vector<SearchLine> lines =
         searcher->RankMoves(GameState(rules, position, 0), {.depth = depth}, {}, request);
     std::vector<int> best;
