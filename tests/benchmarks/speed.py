@@ -145,9 +145,9 @@ def selfplay(peers: argparse.Namespace) -> None:
         digests = set()
 
         def rate(sumito: list[str], engine: str) -> float:
-            seconds, output = timed([*sumito, "selfplay", engine, "--game", game, "--layout", GAMES[game],
-                                     "--games", games, "--nodes", 1000, "--random-plies", 8,
-                                     "--seed", 1, "--workers", 2, "--json"])
+            seconds, output = timed([*sumito, "selfplay", engine, "--game", game, "--layout",
+                                     GAMES[game], "--games", games, "--nodes", 1000,
+                                     "--random-plies", 8, "--seed", 1, "--workers", 2, "--json"])
             digests.add(json.loads(output)["digest"])
             return float(json.loads(output)["positions"] / seconds)
 
@@ -162,7 +162,8 @@ def cluster(_: argparse.Namespace) -> None:
     """The bare loop starts its games as `--book random` does, and plays until the cluster ends."""
     rates: Rates = {"ours": [], "two bare loops": []}
     for seed in range(3):
-        bare: list[list[object]] = [[BUILD / "bare_loop", 10**9, 1000, 2 * seed + i] for i in (0, 1)]
+        bare: list[list[object]] = [[BUILD / "bare_loop", 10**9, 1000, 2 * seed + i]
+                                    for i in (0, 1)]
         (seconds, [output]), (bare_seconds, counts) = in_slices(
             [[SUMITO, "selfplay", "--games", 9000, "--nodes", 1000, "--book", "random",
               "--workers", 2, "--seed", seed, "--json"]], bare)

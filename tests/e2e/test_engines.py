@@ -90,7 +90,7 @@ def test_clocks_and_adjudication(sumito):
     for rule in (("--adjudicate-material", 6), ("--adjudicate-score", 300)):
         match = sumito.json("match", "default", "default,nodes=50", "--games", 10, *rule)
         assert match["terminations"]["adjudication"] > 5 and match["wins"] > 5
-    assert sumito.json("match", "greedy", "random", "--games", 4,
+    assert sumito.json("match", "greedy", "random", "--games", 4, "--book", "random",
                        "--adjudicate-plies", 3)["draws"] == 4
 
 

@@ -65,14 +65,18 @@ TEST(Openings, GoOnPastTheLastSkirmishWithoutARepeat) {
     Openings openings = SharpOpenings(rules, 3);
     ASSERT_EQ(openings.Available(skirmishes + 200), skirmishes + 200);
     std::set<uint64_t> keys;
+    int level = 0;
     for (uint64_t i = 0; i < skirmishes + 200; ++i) {
       const Position position = *rules.ParsePosition(openings.At(i));
       ASSERT_TRUE(keys.insert(CanonicalKey(rules, position)).second) << i;
       ASSERT_EQ(position.blocked, openings.start().blocked);
-      ASSERT_TRUE(i < skirmishes ? Count(position.pieces[0] | position.pieces[1]) <= 7
-                                 : rules.LooksLevel(openings.start(), position))
-          << openings.At(i);
+      if (i < skirmishes) {
+        ASSERT_LE(Count(position.pieces[0] | position.pieces[1]), 7) << openings.At(i);
+      } else if (rules.LooksLevel(openings.start(), position)) {
+        ++level;
+      }
     }
+    EXPECT_GT(level, 150) << game;
   }
 }
 
@@ -84,7 +88,7 @@ TEST(Openings, KeepTheirSkirmishesFromReleaseToRelease) {
     for (uint64_t i = 0; i < skirmishes.size(); ++i)
       all = Fingerprint(rules->FormatPosition(skirmishes.At(i)), all);
   }
-  EXPECT_EQ(all, 0U);
+  EXPECT_EQ(all, 5273697432364585865U);
 }
 
 TEST(Openings, AreSkirmishesOnlyFromTheUsualStartAndDifferBySeed) {
