@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "coordinator/jobs/playing/openings.h"
+#include "core/search/options.h"
 #include "core/text/strings.h"
 #include "eval/records/limits.h"
 
@@ -71,10 +72,25 @@ absl::Status CheckSharedFields(const v1::JobSpec& spec, const Variant& variant) 
   return absl::OkStatus();
 }
 
+// Whether a search option is one that the first release lacks.
+bool IsLaterOption(const std::string& name) {
+  const absl::StatusOr<const SearchOption*> option = FindSearchOption(name);
+  return option.ok() && !(*option)->listed_at_zero;
+}
+
+bool UsesLaterOptions(const v1::JobSpec& spec) {
+  return std::ranges::any_of(spec.engines(), [&](const v1::Engine& engine) {
+    return engine.has_built_in() &&
+           (std::ranges::any_of(engine.built_in().options(), IsLaterOption, &v1::Setting::name) ||
+            std::ranges::any_of(spec.spsa().parameters(), IsLaterOption, &v1::SpsaParameter::name));
+  });
+}
+
 // Whether a worker without EXTENDED_PLAY would get its games wrong.
 bool UsesExtendedPlay(const v1::JobSpec& spec) {
   const v1::Adjudication& adjudication = spec.conditions().adjudication();
   return adjudication.material_on_move() || adjudication.move_number() > 0 ||
+         UsesLaterOptions(spec) ||
          std::ranges::any_of(spec.engines(), [&](const v1::Engine& engine) {
            const v1::Limit& limit = LimitFor(engine, spec.conditions());
            return limit.period_moves() > 0 || (limit.increment_ms() > 0 && limit.base_ms() == 0) ||

@@ -84,6 +84,19 @@ TEST(Dispatch, NamesTheLagThatLeavesThreadsIdle) {
   EXPECT_THAT(world.Status(job).warnings(), testing::Contains(HasSubstr("--lag 8 leaves")));
 }
 
+TEST(ReleasedWorkers, AreNotGivenSearchOptionsThatTheyLack) {
+  World world(1);
+  SimulatedWorker& released = world.AddWorker({.released = true});
+  v1::JobSpec spec = QuickSpec();
+  spec.mutable_match()->set_games(4);
+  const uint64_t job = *world.Submit(spec, {"material,tempo=5", "greedy"});
+  world.Run(2);
+  EXPECT_EQ(world.Status(job).waiting(), "waiting for a worker with a newer Sumito");
+  world.AddWorker({});
+  EXPECT_TRUE(world.RunJobs(100));
+  EXPECT_EQ(released.tasks_started(), 0);
+}
+
 TEST(Fits, GoToTheLargestWorkerThatCanAndSurviveIt) {
   const auto weights = [](bool kill) {
     World world(1);

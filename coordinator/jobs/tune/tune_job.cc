@@ -110,6 +110,13 @@ absl::Status TuneJob::LearnEarlierTunes(JobInputs& inputs) {
   return absl::OkStatus();
 }
 
+// A built-in engine's games may set any search option, the later ones too.
+v1::Needs TuneJob::Needs() const {
+  v1::Needs needs = TuningJob::Needs();
+  if (spec().engines(0).has_built_in()) needs.add_abilities(v1::EXTENDED_PLAY);
+  return needs;
+}
+
 uint64_t TuneJob::Horizon() const {
   return settled_.empty() ? std::min(folded() + spec().lag(), learning_units_) : ExpectedUnits();
 }

@@ -25,6 +25,7 @@ class TuneJob final : public TuningJob {
     return openings().Available(Job::Plannable(wanted));
   }
   uint64_t Horizon() const override;
+  v1::Needs Needs() const override;
   uint64_t ExpectedUnits() const override { return learning_units_ + check_units_; }
   bool HasSlowWork() const override { return folded() == learning_units_ && settled_.empty(); }
   void RunSlowWork() override;
