@@ -56,7 +56,7 @@ v1::Engine Revised(const v1::Engine& old, const Rules& rules) {
 }
 
 absl::Status SetSearch(const std::string& name, const Rules& rules, v1::Engine& engine) {
-  if (engine.built_in().kind() != v1::BuiltInEngine::SEARCH) return BadInput("it does not search");
+  if (!Searches(engine)) return BadInput("it does not search");
   if (name != "tuned" && name != "stock")
     return BadInput("search= is tuned or stock, and not {}", Quote(name));
   *engine.mutable_built_in()->mutable_options() =
