@@ -24,6 +24,8 @@ namespace sumito {
 namespace {
 
 constexpr uint32_t kWaitMs = 200;
+// A job is asked about less often as it grows old, since that takes time from its games.
+constexpr uint32_t kLongestWaitMs = 1000;
 
 ExitStatus ExitStatusFor(v1::Conclusion conclusion) {
   if (conclusion == v1::INCONCLUSIVE) return kExitInconclusive;
@@ -270,6 +272,7 @@ absl::StatusOr<v1::JobStatus> JobRunner::Wait(v1::JobStatus job, bool owned) {
   // A standing coordinator is expected back. If another command's ends, this one takes its place.
   const bool take_over = owned && !session_->is_standing();
   bool lost = false;
+  uint32_t wait_ms = kWaitMs;
   for (display.Update(job); job.state() == v1::RUNNING; display.Update(job)) {
     if (WasInterrupted() && (!owned || lost)) break;
     if (WasInterrupted()) {
@@ -278,7 +281,8 @@ absl::StatusOr<v1::JobStatus> JobRunner::Wait(v1::JobStatus job, bool owned) {
       return paused.ok() ? paused : session_->GetJob(job.id());
     }
     absl::StatusOr<v1::JobStatus> next =
-        lost ? Reattach(job.id(), take_over) : session_->WaitForJob(job.id(), kWaitMs);
+        lost ? Reattach(job.id(), take_over) : session_->WaitForJob(job.id(), wait_ms);
+    wait_ms = std::min(wait_ms + wait_ms / 10, kLongestWaitMs);
     const bool was_lost = std::exchange(lost, absl::IsUnavailable(next.status()));
     if (lost && !was_lost && !take_over)
       display.Say("lost the coordinator; waiting for it to come back");

@@ -3,8 +3,10 @@
 #include <google/protobuf/util/message_differencer.h>
 
 #include <functional>
+#include <optional>
 #include <thread>
 
+#include "cli/client/interrupt.h"
 #include "cli/output/table.h"
 #include "coordinator/process/coordinator.h"
 #include "coordinator/report/version1_jobs.h"
@@ -220,12 +222,15 @@ absl::StatusOr<v1::JobStatus> Session::ChangeJob(uint64_t id, v1::ChangeJobReque
 
 absl::StatusOr<v1::JobStatus> Session::WaitForJob(uint64_t id, uint32_t wait_ms) {
   grpc::ClientContext context;
+  std::optional<InterruptWatch> watch;
+  if (wait_ms > 0 && !WasInterrupted()) watch.emplace([&] { context.TryCancel(); });
   PresentToken(join_.token(), context);
   v1::JobRequest request;
   request.set_id(id);
   request.set_wait_ms(wait_ms);
   v1::JobStatus job;
   const absl::Status status = FromGrpc(connection_->stub->GetJob(&context, request, &job));
+  if (absl::IsCancelled(status) && watch && WasInterrupted()) return WaitForJob(id, 0);
   // A coordinator that is stopping cancels the calls that it holds.
   if (absl::IsCancelled(status)) return absl::UnavailableError(status.message());
   if (absl::IsNotFound(status) && known_jobs_.contains(id))

@@ -42,6 +42,7 @@ class Session {
   absl::StatusOr<v1::JobStatus> Submit(const v1::SubmitRequest& request);
   absl::StatusOr<v1::JobStatus> ChangeJob(uint64_t id, v1::ChangeJobRequest::Change change,
                                           int32_t priority = 0);
+  // An interrupt ends the wait.
   // Unavailable if the coordinator has gone: what to do then is the caller's choice.
   absl::StatusOr<v1::JobStatus> WaitForJob(uint64_t id, uint32_t wait_ms);
   absl::StatusOr<v1::JobStatus> GetJob(uint64_t id);

@@ -15,8 +15,9 @@ GameState::GameState(const Rules& rules, const Position& start, int max_plies)
 }
 
 void GameState::Play(Move move) {
-  moves_.push_back(move);
-  Update(rules_->PlayAndJudge(position_, move));
+  const Winners winners = rules_->PlayAndJudge(position_, move);
+  moves_.push_back(Move{move});  // A temporary lets `move` stay in its register.
+  Update(winners);
 }
 
 size_t GameState::PlayLine(std::span<const Move> moves) {

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "absl/container/inlined_vector.h"
 #include "core/text/strings.h"
+#include "core/text/words.h"
 
 namespace sumito {
 namespace {
@@ -24,13 +27,16 @@ absl::StatusOr<Enum> ParseName(const std::array<std::string_view, 3>& names, std
                   names[2]);
 }
 
+using PositionFields = absl::InlinedVector<std::string_view, 8>;
+
 // The words of a position. An EPD line has each semicolon as a word, and no quoted text.
-std::vector<std::string_view> PositionWords(std::string_view text) {
-  if (text.find(';') == std::string_view::npos) return Words(text);
-  std::vector<std::string_view> words;
+PositionFields PositionWords(std::string_view text) {
+  PositionFields words;
+  const auto add = [&](std::string_view word) { words.push_back(word); };
+  if (text.find(';') == std::string_view::npos) ForEachWord(std::exchange(text, {}), add);
   while (!text.empty()) {
     const size_t mark = std::min(text.find_first_of(";\""), text.size());
-    for (const std::string_view word : Words(text.substr(0, mark))) words.push_back(word);
+    ForEachWord(text.substr(0, mark), add);
     text.remove_prefix(mark);
     if (text.starts_with(';')) words.emplace_back(";");
     const size_t last = text.starts_with('"') ? text.find('"', 1) : 0;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/text/words.h"
+
 namespace sumito {
 
 std::string Lower(std::string_view text) {
@@ -16,13 +18,7 @@ std::string Lower(std::string_view text) {
 std::vector<std::string_view> Words(std::string_view text) {
   std::vector<std::string_view> words;
   words.reserve(8);
-  for (size_t end = 0; end < text.size();) {
-    size_t begin = end;
-    while (begin < text.size() && IsSpace(text[begin])) ++begin;
-    end = begin;
-    while (end < text.size() && !IsSpace(text[end])) ++end;
-    if (end > begin) words.push_back(text.substr(begin, end - begin));
-  }
+  ForEachWord(text, [&](std::string_view word) { words.push_back(word); });
   return words;
 }
 

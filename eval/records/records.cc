@@ -77,6 +77,11 @@ void SetResult(const GameState& state, Winners winners, v1::Outcome& outcome) {
 
 absl::StatusOr<GameState> Replay(const Variant& variant, const v1::GameRecord& game) {
   SUMITO_ASSIGN_OR_RETURN(const Position start, variant.Parse(game.start()));
+  return ReplayFrom(variant, start, game);
+}
+
+absl::StatusOr<GameState> ReplayFrom(const Variant& variant, const Position& start,
+                                     const v1::GameRecord& game) {
   if (game.moves().size() % sizeof(Move) != 0) return BadInput("the last move is cut off");
   GameState state = variant.Start(start);
   absl::FixedArray<Move, 512> moves(PliesOf(game));

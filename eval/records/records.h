@@ -53,6 +53,9 @@ void SetResult(const GameState& state, Winners winners, v1::Outcome& outcome);
 
 // Plays the record through, checking that each move is legal and comes before the end.
 absl::StatusOr<GameState> Replay(const Variant& variant, const v1::GameRecord& game);
+// The same, where the game's start has been parsed already.
+absl::StatusOr<GameState> ReplayFrom(const Variant& variant, const Position& start,
+                                     const v1::GameRecord& game);
 
 // A 64-bit hash that is the same in every release.
 uint64_t Fingerprint(std::string_view bytes, uint64_t seed = 0);

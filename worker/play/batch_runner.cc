@@ -179,6 +179,19 @@ bool IsShuttingDown(std::string_view how_it_ended, const std::atomic<bool>& wind
   return wind_down;
 }
 
+// Quicker than the exact size, which is worked out anyway when the result is sent.
+size_t MostBytesOf(const v1::UnitResult& unit) {
+  constexpr size_t kNumbersOfAGame = 256;
+  constexpr size_t kEffortOfAMove = 25;
+  size_t bytes = unit.has_analysis() ? unit.analysis().ByteSizeLong() : 0;
+  for (const v1::GameRecord& game : unit.games()) {
+    bytes += kNumbersOfAGame + game.start().size() + game.moves().size() + game.scores().size() +
+             game.engine_log().size() + game.outcome().reason().size() +
+             kEffortOfAMove * game.efforts().depths_size();
+  }
+  return bytes;
+}
+
 }  // namespace
 
 v1::BatchResult RunBatch(const v1::Batch& batch, PlayerPool& players,
@@ -204,7 +217,7 @@ v1::BatchResult RunBatch(const v1::Batch& batch, PlayerPool& players,
       status = absl::OkStatus();
       break;
     }
-    bytes += result.units(i).ByteSizeLong();
+    bytes += MostBytesOf(result.units(i));
   }
   if (!status.ok()) {
     result.clear_units();

@@ -69,17 +69,14 @@ absl::StatusOr<Reply> Referee::Consult(const GameState& state, const Entrant& en
              : entrant.player->Choose({state, entrant.limits, entrant.limits, margin_ms()});
 }
 
-Reply Referee::TimedChoice(Player& player, const GameState& state, GameClock& clock,
-                           const SearchLimits& other, v1::Efforts* efforts) const {
-  const SearchLimits& limits = clock.limits();
-  const Turn turn = {state, limits, other, margin_ms(), clock.moves_to_go()};
-  const int64_t allowed_ms = limits.clock_ms + limits.movetime_ms;
-  if (allowed_ms == 0 && efforts == nullptr) return player.Choose(turn);
+Reply Referee::TimedChoice(Player& player, const Turn& turn, GameClock& clock,
+                           v1::Efforts* efforts) {
+  const int64_t allowed_ms = turn.own.clock_ms + turn.own.movetime_ms;
   const auto start = std::chrono::steady_clock::now();
   Reply reply = player.Choose(turn);
   const auto spent = std::chrono::steady_clock::now() - start;
   const int64_t spent_ms = std::chrono::round<std::chrono::milliseconds>(spent).count();
-  if (reply.fault == v1::NORMAL && allowed_ms > 0 && spent_ms > allowed_ms + margin_ms()) {
+  if (reply.fault == v1::NORMAL && allowed_ms > 0 && spent_ms > allowed_ms + turn.margin_ms) {
     reply = {.fault = v1::TIME_FORFEIT,
              .reason = fmt::format("ran out of time: it took {} ms of {}", spent_ms, allowed_ms)};
   }
@@ -117,10 +114,15 @@ absl::Status Referee::Play(GameState state, std::span<const Entrant> entrants, u
   if (adjudication.material_on_move() || adjudication.move_number() > 0) adjudicate();
   v1::Efforts* efforts =
       std::ranges::any_of(entrants, &Entrant::measured) ? record.mutable_efforts() : nullptr;
+  const int64_t margin = margin_ms();
   while (!sheet.over() && !abort_.load(std::memory_order_relaxed)) {
     const int side = sheet.state().side();
-    const Reply reply = TimedChoice(*entrants[side].player, sheet.state(), clocks[side],
-                                    clocks[side == 0 ? 1 : 0].limits(), efforts);
+    Player& player = *entrants[side].player;
+    const Turn turn = {sheet.state(), clocks[side].limits(), clocks[side == 0 ? 1 : 0].limits(),
+                       margin, clocks[side].moves_to_go()};
+    const bool timed = efforts != nullptr || turn.own.clock_ms + turn.own.movetime_ms > 0;
+    const Reply reply =
+        timed ? TimedChoice(player, turn, clocks[side], efforts) : player.Choose(turn);
     if (reply.fault != v1::NORMAL) {
       sheet.Forfeit(side, reply);
       break;

@@ -36,8 +36,8 @@ class Referee {
  private:
   absl::StatusOr<Reply> Prepare(const Entrant& entrant, uint64_t seed, std::string* log) const;
   // Asks for a move, and charges the time to `clock`. `efforts` may be null.
-  Reply TimedChoice(Player& player, const GameState& state, GameClock& clock,
-                    const SearchLimits& other, v1::Efforts* efforts) const;
+  static Reply TimedChoice(Player& player, const Turn& turn, GameClock& clock,
+                           v1::Efforts* efforts);
   int64_t margin_ms() const { return conditions_.has_margin_ms() ? conditions_.margin_ms() : 100; }
 
   const Variant& variant_;

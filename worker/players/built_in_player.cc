@@ -58,26 +58,37 @@ absl::StatusOr<Reply> BuiltInPlayer::NewGame(const GameSetup& setup) {
   return Reply();
 }
 
-Reply BuiltInPlayer::Choose(const Turn& turn) {
-  const Rules& rules = turn.state.rules();
-  if (searcher_ != nullptr) {
-    // Time that comes back at the end of a period is spent as an increment is.
-    SearchLimits limits = turn.own;
-    if (turn.moves_to_go > 0) limits.increment_ms += limits.clock_ms / turn.moves_to_go;
-    if (turn.wanted != nullptr) {
-      Reply reply = {.lines = searcher_->RankMoves(turn.state, limits, control_, *turn.wanted)};
-      reply.move = reply.lines.at(0).moves.at(0);
-      reply.score = static_cast<int16_t>(reply.lines[0].score);
-      return reply;
-    }
-    const SearchResult result = searcher_->Search(turn.state, limits, control_);
-    return {result.move, static_cast<int16_t>(result.score), static_cast<uint32_t>(result.depth),
-            result.nodes};
+[[gnu::noinline]] Reply BuiltInPlayer::Search(const Turn& turn) {
+  // Time that comes back at the end of a period is spent as an increment is.
+  SearchLimits limits = turn.own;
+  if (turn.moves_to_go > 0) limits.increment_ms += limits.clock_ms / turn.moves_to_go;
+  if (turn.wanted != nullptr) {
+    Reply reply = {.lines = searcher_->RankMoves(turn.state, limits, control_, *turn.wanted)};
+    reply.move = reply.lines.at(0).moves.at(0);
+    reply.score = static_cast<int16_t>(reply.lines[0].score);
+    return reply;
   }
-  if (turn.wanted != nullptr && !turn.wanted->moves.empty()) return {turn.wanted->moves[0]};
-  if (engine_.kind() == v1::BuiltInEngine::GREEDY) return {rules.GreedyMove(turn.state.position())};
-  const MoveList moves = rules.LegalMoves(turn.state.position());
-  return {moves[Random(Mix(seed_, turn.state.moves().size())).Below(moves.size())]};
+  const SearchResult result = searcher_->Search(turn.state, limits, control_);
+  return {result.move, static_cast<int16_t>(result.score), static_cast<uint32_t>(result.depth),
+          result.nodes};
+}
+
+[[gnu::noinline]] Move BuiltInPlayer::RandomMove(const GameState& state) const {
+  const MoveList moves = state.rules().LegalMoves(state.position());
+  return moves[Random(Mix(seed_, state.moves().size())).Below(moves.size())];
+}
+
+Reply BuiltInPlayer::Choose(const Turn& turn) {
+  if (searcher_ != nullptr) return Search(turn);
+  Move move = kNoMove;
+  if (turn.wanted != nullptr && !turn.wanted->moves.empty()) {
+    move = turn.wanted->moves[0];
+  } else if (engine_.kind() == v1::BuiltInEngine::GREEDY) {
+    move = turn.state.rules().GreedyMove(turn.state.position());
+  } else {
+    move = RandomMove(turn.state);
+  }
+  return {move};
 }
 
 std::unique_ptr<Player> WithBook(std::unique_ptr<Player> player,

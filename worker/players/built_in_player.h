@@ -22,6 +22,9 @@ class BuiltInPlayer final : public Player {
   SearchControl& control() { return control_; }
 
  private:
+  Reply Search(const Turn& turn);
+  Move RandomMove(const GameState& state) const;
+
   v1::BuiltInEngine engine_;
   std::unique_ptr<Searcher> searcher_;
   SearchControl control_;

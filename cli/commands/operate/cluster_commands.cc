@@ -145,10 +145,7 @@ struct WorkerCommand {
     AllowManyFiles();
     CatchInterrupts();
     Worker worker(options);
-    const std::jthread watcher([&worker](const std::stop_token& ended) {
-      while (!ended.stop_requested() && !WasInterrupted()) std::this_thread::sleep_for(kSignalPoll);
-      worker.Drain();
-    });
+    const InterruptWatch watch([&worker] { worker.Drain(); });
     SUMITO_RETURN_IF_ERROR(worker.Run());
     return kExitOk;
   }

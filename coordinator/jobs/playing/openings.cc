@@ -71,22 +71,7 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
     if (variant.rules->Hash(start) == variant.rules->Hash(variant.rules->DefaultStart()))
       openings.skirmishes_.emplace(*variant.rules, openings.seed_);
   }
-  absl::flat_hash_set<uint64_t> seen;
-  for (const std::string_view line : Split(book, '\n')) {
-    if (line.empty()) continue;
-    SUMITO_ASSIGN_OR_RETURN(
-        const Opening opening,
-        Within("the book", ParseOpening(*variant.rules, variant.blocked_rule, line)));
-    const Position& position = opening.position;
-    if (variant.rules->Judge(position) != 0)
-      return BadInput("the game is already over in the book's {}", Quote(line));
-    if (!seen.insert(variant.rules->Hash(position)).second) continue;
-    openings.book_.push_back(position);
-    if (opening.moves.empty()) continue;
-    v1::OpeningLine& moves = openings.lines_[variant.rules->FormatPosition(position)];
-    moves.set_start(variant.rules->FormatPosition(opening.start));
-    moves.mutable_moves()->assign(AsBytes<Move>(opening.moves));
-  }
+  SUMITO_RETURN_IF_ERROR(openings.ReadBook(book, variant.blocked_rule));
   if (!spec.openings().book().empty() && openings.book_.empty())
     return BadInput("the book has no openings");
   if (!spec.openings().in_order()) Random(openings.seed_).Shuffle(std::span(openings.book_));
@@ -94,6 +79,29 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
   if (openings.Available(1) == 0)
     return BadInput("random play from {} always ends the game", Quote(spec.openings().start()));
   return openings;
+}
+
+absl::Status Openings::ReadBook(std::string_view book, BlockedRule blocked_rule) {
+  const std::vector<std::string_view> lines = Split(book, '\n');
+  absl::flat_hash_set<uint64_t> seen;
+  const size_t expected = std::min(lines.size(), kMaxBookOpenings);
+  seen.reserve(expected);
+  book_.reserve(expected);
+  for (const std::string_view line : lines) {
+    if (line.empty()) continue;
+    const absl::StatusOr<Opening> opening = ParseOpening(*rules_, blocked_rule, line);
+    if (!opening.ok()) return Within("the book", opening.status());
+    const Position& position = opening->position;
+    if (rules_->Judge(position) != 0)
+      return BadInput("the game is already over in the book's {}", Quote(line));
+    if (!seen.insert(rules_->Hash(position)).second) continue;
+    book_.push_back(position);
+    if (opening->moves.empty()) continue;
+    v1::OpeningLine& moves = lines_[rules_->FormatPosition(position)];
+    moves.set_start(rules_->FormatPosition(opening->start));
+    moves.mutable_moves()->assign(AsBytes<Move>(opening->moves));
+  }
+  return absl::OkStatus();
 }
 
 // Openings grow a ply longer each time their number quadruples, and when new ones are hard to find.
@@ -151,6 +159,7 @@ std::string Openings::At(uint64_t index) const {
 
 void Openings::Assign(uint64_t index, v1::Unit& unit) const {
   unit.set_start(At(index));
+  if (lines_.empty()) return;
   if (const auto line = lines_.find(unit.start()); line != lines_.end())
     *unit.mutable_line() = line->second;
 }

@@ -49,6 +49,7 @@ class Openings {
  private:
   Openings(const v1::JobSpec& spec, const Variant& variant, const Position& start, bool cycle);
 
+  absl::Status ReadBook(std::string_view book, BlockedRule blocked_rule);
   uint64_t size() const { return from_book() ? book_.size() : attempts_.size(); }
   Position Make(uint64_t index, uint32_t attempt) const;
   Position PlayRandomMoves(Position position, uint32_t plies, Random& random) const;

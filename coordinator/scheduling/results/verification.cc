@@ -49,7 +49,7 @@ absl::StatusOr<Winners> ExpectedWinners(const v1::JobSpec& spec, const GameState
 
 // In a pair, the unit's first engine takes side `index`.
 absl::Status VerifyGame(const v1::JobSpec& spec, const Variant& variant, const v1::Unit& unit,
-                        int index, const v1::GameRecord& game) {
+                        const Position& start, int index, const v1::GameRecord& game) {
   const v1::Outcome& outcome = game.outcome();
   bool as_asked = game.start() == unit.start() && outcome.engines_size() == variant.sides() &&
                   game.opening_plies() <= unit.random_plies();
@@ -66,7 +66,7 @@ absl::Status VerifyGame(const v1::JobSpec& spec, const Variant& variant, const v
       (!game.engine_log().empty() && !spec.conditions().log_engines())) {
     return BadInput("its record is malformed");
   }
-  SUMITO_ASSIGN_OR_RETURN(const GameState state, Replay(variant, game));
+  SUMITO_ASSIGN_OR_RETURN(const GameState state, ReplayFrom(variant, start, game));
   SUMITO_ASSIGN_OR_RETURN(const Winners winners, ExpectedWinners(spec, state, game));
   thread_local v1::Outcome expected;
   SetResult(state, winners, expected);
@@ -78,9 +78,8 @@ absl::Status VerifyGame(const v1::JobSpec& spec, const Variant& variant, const v
   return absl::OkStatus();
 }
 
-absl::Status VerifyAnalysis(const Variant& variant, const v1::Unit& unit,
+absl::Status VerifyAnalysis(const Variant& variant, const v1::Unit& unit, const Position& position,
                             const v1::Analysis& analysis) {
-  SUMITO_ASSIGN_OR_RETURN(const Position position, variant.Parse(unit.start()));
   const bool legal = variant.rules->Judge(position) != 0 ||
                      (analysis.has_move() && analysis.move() <= kPass &&
                       variant.rules->IsLegal(position, static_cast<Move>(analysis.move())));
@@ -123,10 +122,11 @@ absl::StatusOr<v1::UnitSummary> VerifyUnit(const v1::JobSpec& spec, const Varian
                         : static_cast<int>(unit.kind() == v1::Unit::SELF_PLAY);
   if (result.games_size() != games)
     return BadInput("it has {} games instead of {}", result.games_size(), games);
+  SUMITO_ASSIGN_OR_RETURN(const Position start, variant.Parse(unit.start()));
   v1::UnitSummary summary;
   uint64_t fingerprint = 0;
   if (unit.kind() == v1::Unit::ANALYSIS) {
-    SUMITO_RETURN_IF_ERROR(VerifyAnalysis(variant, unit, result.analysis()));
+    SUMITO_RETURN_IF_ERROR(VerifyAnalysis(variant, unit, start, result.analysis()));
     const v1::Analysis& analysis = *summary.mutable_analysis() = result.analysis();
     fingerprint = Fingerprint(unit.start(), Mix(Mix(analysis.score(), analysis.move()),
                                                 Mix(analysis.wins(), analysis.losses())));
@@ -135,7 +135,7 @@ absl::StatusOr<v1::UnitSummary> VerifyUnit(const v1::JobSpec& spec, const Varian
   result.clear_analysis();
   for (int index = 0; index < games; ++index) {
     v1::GameRecord& game = *result.mutable_games(index);
-    SUMITO_RETURN_IF_ERROR(VerifyGame(spec, variant, unit, index, game));
+    SUMITO_RETURN_IF_ERROR(VerifyGame(spec, variant, unit, start, index, game));
     game.clear_line();
     if (unit.has_line()) *game.mutable_line() = unit.line();
     if (unit.kind() == v1::Unit::SELF_PLAY) summary.set_positions(CountPositions(game));

@@ -48,9 +48,13 @@ class CloningRules final : public CloningText {
   [[gnu::flatten]] size_t PlayLine(Position& position, std::span<const Move> moves) const override {
     typename G::Node node = G::Root(position);
     size_t played = 0;
-    while (played < moves.size() && G::Judge(node) == Verdict::kOngoing &&
-           G::IsLegal(node, moves[played])) {
-      node = G::Play(node, moves[played++]);
+    for (const Move move : moves) {
+      // A side that has any other move is not stuck.
+      const bool over = move == kPass ? G::Judge(node) != Verdict::kOngoing
+                                      : node.other == 0 || node.clock >= kClockLimit;
+      if (over || !G::IsLegal(node, move)) break;
+      node = G::Play(node, move);
+      ++played;
     }
     Advance(position, node, static_cast<uint32_t>(played));
     return played;
@@ -80,13 +84,17 @@ class CloningRules final : public CloningText {
     // The stone count gains two for each conversion and one for a clone: compare digit by digit.
     const auto prefer = [&](Bitboard cells) { best = (best & cells) != 0 ? best & cells : best; };
     const NeighbourCounts captures = CountNeighbours<Board>(node.other);
+#pragma GCC unroll 4
     for (int digit = 3; digit >= 0; --digit) prefer(captures.digits[digit]);
     const Bitboard clones = Grow<Board>(node.own);
     prefer(clones);
     const int turn = static_cast<int>(G::Hash(node) & 63);
     const auto pick = [&](Bitboard cells) { return (First(std::rotr(cells, turn)) + turn) & 63; };
     const int target = pick(best);
-    return MakeMove((best & clones) != 0 ? kCloneRow : pick(G::kFar[target] & node.own), target);
+    // No branch: whether it clones cannot be predicted.
+    const int jumps = -static_cast<int>((best & clones) == 0);
+    const int source = pick((G::kFar[target] & node.own) | (best & clones));
+    return MakeMove((source & jumps) | (kCloneRow & ~jumps), target);
   }
 
   // The stones are level, and the mover can convert no more than one.
