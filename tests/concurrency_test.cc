@@ -67,7 +67,10 @@ class WiredWorker final : public WorkerLink, public std::enable_shared_from_this
   void Play() {
     PlayerPool players(files_, {});
     while (const auto task = workload_.Take(std::chrono::minutes(5))) {
-      workload_.Deliver(*task, RunBatch(task->batch, players, task->abort, workload_.draining()));
+      const auto message = Workload::NewResult();
+      RunBatchInto(task->batch, players, task->abort, workload_.draining(),
+                   *message->mutable_result());
+      workload_.Deliver(*task, message);
     }
   }
 

@@ -76,15 +76,17 @@ absl::Status CheckName(std::string_view what, std::string_view name) {
 
 bool IsBuiltInName(std::string_view name) { return std::ranges::count(kBuiltInNames, name) > 0; }
 
+bool MayBeBuiltIn(std::string_view name) { return IsBuiltInName(name) || name == kFirstDefault; }
+
 absl::StatusOr<v1::Engine> EngineCatalog::ResolveName(const std::string& name, const Rules& rules) {
   if (name == "material") return NewBuiltIn(rules, v1::BuiltInEngine::SEARCH, "");
   if (name == "greedy") return NewBuiltIn(rules, v1::BuiltInEngine::GREEDY, "");
   if (name == "random") return NewBuiltIn(rules, v1::BuiltInEngine::RANDOM, "");
   if (name == "default" || (name == kFirstDefault && !FindEngineWithLineage(database_, name))) {
-    if (ShippedWeights(rules).empty())
-      return BadInput("this build has no default weights for {}", rules.name());
-    SUMITO_ASSIGN_OR_RETURN(const std::string sha256,
-                            uploads_.Add(std::string(ShippedWeights(rules))));
+    const std::string_view weights =
+        name == "default" ? ShippedWeights(rules) : FirstShippedWeights(rules);
+    if (weights.empty()) return BadInput("this build has no default weights for {}", rules.name());
+    SUMITO_ASSIGN_OR_RETURN(const std::string sha256, uploads_.Add(std::string(weights)));
     v1::Engine engine = NewBuiltIn(rules, v1::BuiltInEngine::SEARCH, sha256);
     if (name == "default")
       *engine.mutable_built_in()->mutable_options() = SettingsOf(TunedSearchOptions(rules));
@@ -254,7 +256,7 @@ absl::StatusOr<std::string> EngineCatalog::ParentToRegister(const v1::EngineRequ
                                                             const v1::Engine& engine) {
   const bool given = std::ranges::count(request.overrides(), "parent", &v1::Setting::name) > 0;
   const v1::Lineage& lineage = engine.lineage();
-  if (given && lineage.parent_identity().empty() && !IsBuiltInName(lineage.parent()))
+  if (given && lineage.parent_identity().empty() && !MayBeBuiltIn(lineage.parent()))
     return BadInput("the parent {} is not a registered engine", Quote(lineage.parent()));
   if (given || !request.has_name()) return lineage.parent();
   const std::optional<v1::NamedEngine> base = FindEngineWithLineage(database_, request.name());

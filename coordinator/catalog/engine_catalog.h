@@ -43,6 +43,8 @@ inline const std::string& GameOf(const v1::NamedEngine& named) {
 }
 
 bool IsBuiltInName(std::string_view name);
+// The same, or the name of an earlier release's `default`, which a user may also have registered.
+bool MayBeBuiltIn(std::string_view name);
 
 // Names of engines, trees, tokens and workers are any text on one line, up to 200 bytes.
 absl::Status CheckName(std::string_view what, std::string_view name);

@@ -10,6 +10,16 @@
 #include "eval/storage/digest.h"
 
 namespace sumito {
+namespace {
+
+// They were checked when they were set.
+SearchOptions OptionsOf(const v1::Engine& engine) {
+  SearchOptions options{};
+  ApplySettings(engine.built_in().options(), options).IgnoreError();
+  return options;
+}
+
+}  // namespace
 
 v1::Engine Identified(v1::Engine engine) {
   Sha256 hash;
@@ -72,6 +82,16 @@ v1::Engine WithWeights(v1::Engine engine, const std::string& sha256, const std::
   engine.mutable_built_in()->set_weights(sha256);
   return Identified(std::move(engine));
 }
+
+v1::Engine UsingPolicy(v1::Engine engine, const Rules& rules) {
+  SearchOptions options = OptionsOf(engine);
+  if (options == DefaultSearchOptions(rules)) options = TunedSearchOptions(rules);
+  options.policy = 1;
+  *engine.mutable_built_in()->mutable_options() = SettingsOf(options);
+  return Identified(std::move(engine));
+}
+
+bool UsesPolicy(const v1::Engine& engine) { return OptionsOf(engine).policy != 0; }
 
 bool Searches(const v1::Engine& engine) {
   return engine.has_built_in() && engine.built_in().kind() == v1::BuiltInEngine::SEARCH;

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/rules/rules.h"
 #include "core/status/status.h"
 #include "sumito/v1/play.pb.h"
 
@@ -19,6 +20,11 @@ absl::Status SetEngineOption(v1::Engine& engine, std::string_view name, std::str
 
 // `engine`, which searches, with other weights.
 v1::Engine WithWeights(v1::Engine engine, const std::string& sha256, const std::string& name);
+
+// `engine`, which searches, with its weights' policy in use. Stock options become the tuned ones,
+// which rely on a policy.
+v1::Engine UsingPolicy(v1::Engine engine, const Rules& rules);
+bool UsesPolicy(const v1::Engine& engine);
 
 // Whether it is a built-in engine that searches.
 bool Searches(const v1::Engine& engine);

@@ -11,6 +11,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <span>
 
 #include "core/rules/position.h"
 #include "core/simd/lanes-inl.h"
@@ -83,6 +84,11 @@ class MovePicker {
                  merits + first, history_ + first, cell);
   }
 #endif
+
+  // Adds change_of(move) to the score of each move so far.
+  HWY_INLINE void Rescore(const auto& change_of) {
+    for (int32_t& key : std::span(keys_, size_)) key += change_of(static_cast<Move>(key)) * 65536;
+  }
 
   // Call once, after the last move is added.
   HWY_INLINE void Close(bool pass_if_empty) {

@@ -90,6 +90,10 @@ std::span<const SearchOption> SearchOptionTable() {
       {"correction", &O::correction, 0, 200, 0, 0,
        "Percent added of the error that searches have found with the same cells taken", false},
       {"tempo", &O::tempo, -100, 100, 0, 0, "Added to an estimate for the side to move", false},
+      {"policy", &O::policy, 0, 1, 0, 0,
+       "1 orders moves by the weights' policy, if they have one, in place of order_*", false},
+      {"time_phase", &O::time_phase, 0, 500, 0, 0, "What time_share gains by the end of the game",
+       false},
   });
   static_assert(kTable.size() * sizeof(int) == sizeof(SearchOptions));
   return kTable;

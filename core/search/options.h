@@ -61,6 +61,10 @@ struct SearchOptions {
   int smooth_grandparent = 0;
   int correction = 0;
   int tempo = 0;
+  int policy = 0;
+  int time_phase = 0;
+
+  bool operator==(const SearchOptions&) const = default;
 };
 
 struct SearchOption {

@@ -29,7 +29,8 @@ HWY_BEFORE_NAMESPACE();
 namespace sumito::HWY_NAMESPACE {
 
 // An Evaluator has `int Evaluate(const View&, int ply)`. It may use `ply` to reuse work from the
-// positions before, but its answer must depend on the view alone.
+// positions before, but its answer must depend on the view alone. It may also have a policy(),
+// which orders moves.
 template <Game G, typename Evaluator>
 class AlphaBeta final : public Searcher {
  public:
@@ -104,14 +105,17 @@ class AlphaBeta final : public Searcher {
   };
 
   Node Begin(const GameState& state, const SearchLimits& limits, const SearchControl& control) {
-    budget_ = SearchBudget(limits, options_, control.stop);
+    const Node root = G::Root(state.position());
+    SearchOptions timing = options_;
+    timing.time_share += options_.time_phase * G::Phase(G::Look(root)) / kLastPhase;
+    budget_ = SearchBudget(limits, timing, control.stop);
     table_.NewSearch();
     history_.SetRoot(state.side());
     estimates_.SetRoot(state.side());
     uses_estimates_ = Estimates::AreUsed(options_);
     plies_left_ = state.plies_left();
     if constexpr (CanRepeat<G>) path_.Reset(state.recent());
-    return G::Root(state.position());
+    return root;
   }
 
   // Pruning can hide a defence at first, so a forced end is trusted only well past its length.
@@ -167,12 +171,24 @@ class AlphaBeta final : public Searcher {
   }
 
   HWY_NOINLINE HWY_FLATTEN void Generate(const Node& node, MovePicker& picker) const {
-    if constexpr (ScoresByCell<G>) {
-      ScoreMovesByCell<G>(node, picker);
-    } else {
-      ScoreMoves<G>(node, options_, picker);
+    if (!ScoreByPolicy(node, picker)) {
+      if constexpr (ScoresByCell<G>) {
+        ScoreMovesByCell<G>(node, picker);
+      } else {
+        ScoreMoves<G>(node, options_, picker);
+      }
     }
     picker.Close(/*pass_if_empty=*/true);
+  }
+
+  HWY_INLINE bool ScoreByPolicy(const Node& node, MovePicker& picker) const {
+    if constexpr (requires { evaluator_.policy(); }) {
+      if (options_.policy == 0 || !evaluator_.policy().exists()) return false;
+      evaluator_.policy().ScoreMoves(node, picker);
+      return true;
+    } else {
+      return false;
+    }
   }
 
   static Move HistorySlot(Move move) { return ScoresByCell<G> ? SlotByCell(move) : move; }

@@ -10,13 +10,25 @@ SearchOptions TunedSearchOptions(const Rules& rules) {
     options.smooth_grandparent = 12;
     options.correction = 90;
     options.tempo = 2;
-    options.lmp_base = 3;
     options.aspiration = 50;
+    options.policy = 1;
+    options.lmp_base = 4;
+    options.lmp_growth = 3;
+    options.gap_base = 2100;
+    options.gap_growth = 550;
+    options.lmr_growth = 45;
+    options.time_share = 28;
+    options.time_phase = 55;
   } else if (rules.info().seats == 2) {
-    options.lmp_base = 5;
-    options.lmp_growth = 10;
-    options.lmr_growth = 55;
-    options.rfp_margin = 43;
+    options.policy = 1;
+    options.history_limit = 1500;
+    options.lmp_base = 2;
+    options.lmp_growth = 2;
+    options.gap_base = 800;
+    options.gap_growth = 600;
+    options.lmr_growth = 56;
+    options.rfp_margin = 60;
+    options.null_reduction = 3;
   }
   return options;
 }

@@ -24,6 +24,19 @@ class SquareField {
     for (Part& part : parts_) part = hn::Zero(Tag());
   }
 
+  // `by_cell` is aligned for any vector.
+  static HWY_INLINE SquareField Of(const int8_t* by_cell) {
+    const hn::Rebind<int8_t, Tag> bytes;
+    return Made([&](auto i) HWY_ATTR {
+      return hn::PromoteTo(Tag(), hn::Load(bytes, by_cell + i * kLanes));
+    });
+  }
+
+  // With zeros at every other cell.
+  HWY_INLINE SquareField Only(Bitboard cells) const {
+    return Made([&](auto i) HWY_ATTR { return hn::IfThenElseZero(MaskOf<i>(cells), parts_[i]); });
+  }
+
   // With `value` added at each of `cells`.
   HWY_INLINE SquareField With(Bitboard cells, int value) const {
     const Part values = hn::Set(Tag(), static_cast<int16_t>(value));
@@ -37,6 +50,14 @@ class SquareField {
 
   HWY_INLINE SquareField AtMost(int16_t most) const {
     return Made([&](auto i) HWY_ATTR { return hn::Min(parts_[i], hn::Set(Tag(), most)); });
+  }
+
+  HWY_INLINE SquareField AtLeast(int16_t least) const {
+    return Made([&](auto i) HWY_ATTR { return hn::Max(parts_[i], hn::Set(Tag(), least)); });
+  }
+
+  HWY_INLINE SquareField Times(int16_t factor) const {
+    return Made([&](auto i) HWY_ATTR { return parts_[i] * hn::Set(Tag(), factor); });
   }
 
   HWY_INLINE SquareField SumOf3x3() const {

@@ -29,12 +29,17 @@ GameState BenchPosition(const Rules& rules, int index) {
 }  // namespace
 
 BenchResult RunBench(const SharedWeights& weights, SimdLevel level, int depth, int positions) {
+  return RunBench(weights, DefaultSearchOptions(*weights->rules), level, depth, positions);
+}
+
+BenchResult RunBench(const SharedWeights& weights, const SearchOptions& options, SimdLevel level,
+                     int depth, int positions) {
   const std::unique_ptr<Searcher> searcher = MakeSearcher(weights, level);
   const SearchLimits limits = {.depth = depth};
   BenchResult total;
   for (int i = 0; i < positions; ++i) {
     const GameState state = BenchPosition(*weights->rules, i);
-    searcher->NewGame(DefaultSearchOptions(*weights->rules), limits);
+    searcher->NewGame(options, limits);
     const auto start = std::chrono::steady_clock::now();
     const SearchResult result = searcher->Search(state, limits, {});
     total.seconds +=

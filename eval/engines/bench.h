@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "core/search/options.h"
 #include "core/simd/level.h"
 #include "eval/models/weights.h"
 
@@ -16,6 +17,9 @@ struct BenchResult {
 
 // Searches `positions` positions, from all stages of seeded games, to `depth`.
 BenchResult RunBench(const SharedWeights& weights, SimdLevel level, int depth, int positions);
+// The same with other options than the stock ones.
+BenchResult RunBench(const SharedWeights& weights, const SearchOptions& options, SimdLevel level,
+                     int depth, int positions);
 
 // The nodes that `material` searches in every game. kSearchRevision rises when this changes.
 uint64_t SearchSignature(SimdLevel level);

@@ -1,6 +1,8 @@
 #include "eval/fit/fit.h"
 
+#include <functional>
 #include <new>
+#include <optional>
 #include <system_error>
 #include <vector>
 
@@ -8,10 +10,14 @@
 #include "eval/data/data_file.h"
 #include "eval/fit/fit_input.h"
 #include "eval/fit/linear/term_table.h"
+#include "eval/fit/policy/policy_fit.h"
 #include "eval/models/loading.h"
 
 namespace sumito {
 namespace {
+
+// Of the progress that a fit reports, where it learns a policy too.
+constexpr double kShareOfPolicy = 0.3;
 
 absl::StatusOr<Fitted> FitAndCheck(FitInput& input) {
   const FitContext& context = input.context();
@@ -69,9 +75,25 @@ absl::StatusOr<Fitted> Fit(const FitContext& context, std::span<const v1::DataSo
   const bool too_wide = same_model && start->hidden_units() > context.settings.hidden_units();
   FitContext usable = context;
   if (!same_model || too_wide) usable.initial = nullptr;
+  const bool plays = InfoOf(context.settings.model()).plays();
+  if (plays && start != nullptr && !start->policy().empty()) {
+    SUMITO_RETURN_IF_ERROR(
+        Within("the starting weights", LoadDecodedWeights(*start, *context.rules).status()));
+  }
   FitInput input(usable, data, read_job);
   try {
+    std::optional<PolicyFit> policy;
+    if (context.settings.policy()) {
+      SUMITO_ASSIGN_OR_RETURN(PolicyFit made, PolicyFit::Create(context));
+      input.Watch(std::bind_front(&PolicyFit::AddGame, &policy.emplace(std::move(made))));
+      usable.progress = [&](double done) { context.progress(done * (1 - kShareOfPolicy)); };
+    }
     SUMITO_ASSIGN_OR_RETURN(Fitted fitted, FitAndCheck(input));
+    if (plays && start != nullptr) fitted.weights.set_policy(start->policy());
+    if (policy) {
+      SUMITO_RETURN_IF_ERROR(policy->Improve(
+          fitted, [&](double done) { context.progress(1 - (1 - done) * kShareOfPolicy); }));
+    }
     if (too_wide) {
       fitted.report.add_warnings(fmt::format(
           "the starting network has {} hidden units and cannot shrink, so the fit began afresh",

@@ -18,9 +18,9 @@ std::string_view ModelName(v1::Model model);
 // Checks the ranges, and fills in every default but the threads, for a fit from scratch.
 absl::StatusOr<v1::FitSettings> ResolveFitSettings(v1::FitSettings settings);
 
-// The same for a fit that starts from `start`, or from scratch if that is null. Only its model and
-// hidden units are read. Resolving the result again changes nothing, in this release or a later
-// one.
+// The same for a fit that starts from `start`, or from scratch if that is null. Only its model, its
+// hidden units and whether it has a policy are read. Resolving the result again changes nothing, in
+// this release or a later one.
 absl::StatusOr<v1::FitSettings> ResolveFitSettings(v1::FitSettings settings,
                                                    const v1::WeightsFile* start);
 

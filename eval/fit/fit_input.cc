@@ -1,6 +1,7 @@
 #include "eval/fit/fit_input.h"
 
 #include "core/process/machine.h"
+#include "eval/fit/policy/policy_fit.h"
 
 namespace sumito {
 namespace {
@@ -17,7 +18,9 @@ uint64_t EstimateFitMemory(const Rules& rules, const v1::FitSettings& settings,
   const uint64_t reading = 64 * kMebibyte + size.positions / 32;
   const uint64_t filter =
       settings.filter().deduplicate() ? kDeduplicationBytes * size.positions : 0;
-  return reading + filter + InfoOf(settings.model()).fit_memory(rules, settings, size);
+  return reading + filter +
+         std::max(InfoOf(settings.model()).fit_memory(rules, settings, size),
+                  settings.policy() ? PolicyFitMemory(rules, size) : 0);
 }
 
 FitInput::FitInput(const FitContext& context, std::span<const v1::DataSource> sources,
@@ -38,6 +41,7 @@ absl::Status FitInput::ReadSamples(const SampleSink& sink) {
     return filter_grows && size_.positions > spare / kDeduplicationBytes;
   };
   const SampleSink filtered = [&](std::span<Sample> samples, uint64_t key) {
+    if (watcher_) SUMITO_RETURN_IF_ERROR(watcher_(samples, key));
     if (!too_large()) samples = filter_.Apply(samples);
     size_.positions += samples.size();
     return too_large() ? absl::OkStatus() : sink(samples, key);

@@ -56,6 +56,9 @@ class FitInput {
   std::span<const v1::DataSource> sources() const { return sources_; }
   DataNotes& notes() { return notes_; }
 
+  // ReadSamples() will first show `watcher` the positions as they come, before any is left out.
+  void Watch(SampleSink watcher) { watcher_ = std::move(watcher); }
+
   // Gives the sink every position that passes the filter.
   absl::Status ReadSamples(const SampleSink& sink);
 
@@ -73,6 +76,7 @@ class FitInput {
   const FitContext& context_;
   std::span<const v1::DataSource> sources_;
   const JobReader& read_job_;
+  SampleSink watcher_;
   SampleFilter filter_;
   DataNotes notes_;
   uint64_t memory_limit_;

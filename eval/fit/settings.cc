@@ -19,6 +19,8 @@ absl::Status CheckRanges(const v1::FitSettings& settings) {
   if (!within(settings.scale(), 1e-9, 1e9)) return BadInput("--scale must be above 0");
   if (InfoOf(settings.model()).plays() && settings.scale() != kScoreScale)
     return BadInput("--scale is for the linear model");
+  if (settings.policy() && !InfoOf(settings.model()).plays())
+    return BadInput("--policy is for a model that plays");
   if (settings.epochs() > 10'000 || settings.threads() > 1024)
     return BadInput("--epochs is at most 10000, and --threads 1024");
   if (settings.hidden_units() > kMaxHiddenUnits || settings.hidden_units() % kHiddenMultiple != 0) {
@@ -60,6 +62,8 @@ absl::StatusOr<v1::FitSettings> ResolveFitSettings(v1::FitSettings settings,
   if (!settings.has_score_weight()) settings.set_score_weight(model.defaults.score_weight);
   if (!settings.has_regularization()) settings.set_regularization(model.defaults.regularization);
   if (!settings.has_validation()) settings.set_validation(0.05);
+  if (!settings.has_policy())
+    settings.set_policy(model.plays() && start != nullptr && !start->policy().empty());
   if (settings.scale() == 0) settings.set_scale(kScoreScale);
   SUMITO_RETURN_IF_ERROR(CheckRanges(settings));
   return settings;

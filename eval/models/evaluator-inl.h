@@ -15,6 +15,7 @@
 #include "core/simd/lanes-inl.h"
 #include "eval/models/network-inl.h"
 #include "eval/models/patterns-inl.h"
+#include "eval/models/policy-inl.h"
 #include "eval/models/score_cache.h"
 #include "eval/models/weights.h"
 
@@ -31,7 +32,14 @@ class Evaluator {
         model_(weights_->model),
         table_(weights_->table.data()),
         patterns_(*weights_),
-        network_(*weights_) {}
+        network_(*weights_),
+        policy_(*weights_) {}
+
+  const Policy<G>& policy() const
+    requires CanHavePolicy<G>
+  {
+    return policy_;
+  }
 
   HWY_INLINE int Evaluate(const View& view, int ply) {
     if (model_ == Weights::Model::kMaterial) return G::MaterialScore(view);
@@ -60,6 +68,7 @@ class Evaluator {
   const int32_t* table_;
   PatternEvaluator<G> patterns_;
   NetworkEvaluator<G> network_;
+  Policy<G> policy_;
   ScoreCache cache_;
 };
 

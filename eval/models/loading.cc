@@ -10,6 +10,7 @@
 #include "eval/models/model_table.h"
 #include "eval/models/network_shape.h"
 #include "eval/models/pattern_layout.h"
+#include "eval/models/policy_shape.h"
 #include "eval/storage/packing.h"
 #include "sumito/v1/tuning.pb.h"
 
@@ -22,7 +23,24 @@ absl::Status CheckValueCount(const v1::WeightsFile& file, size_t count) {
                   file.values().size() / 2);
 }
 
+absl::Status LoadPolicy(const v1::WeightsFile& file, Weights& weights) {
+  if (file.policy().empty()) return absl::OkStatus();
+  SUMITO_RETURN_IF_ERROR(CheckTakesPolicy(*weights.rules));
+  const size_t size =
+      PatternLayout::WindowsOf(*weights.rules).entries() * kPolicyCells + kPolicyBiases;
+  if (file.policy().size() != size)
+    return BadInput("the policy needs {} weights but the file has {}", size, file.policy().size());
+  weights.policy.assign(file.policy().begin(), file.policy().end());
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+absl::Status CheckTakesPolicy(const Rules& rules) {
+  return WithGame(rules, []<typename G>(std::type_identity<G>) { return CanHavePolicy<G>; })
+             ? absl::OkStatus()
+             : BadInput("a policy is for the games for two, and not {}", rules.name());
+}
 
 size_t TacticRowsOf(const Rules& rules) {
   return WithGame(rules, []<typename G>(std::type_identity<G>) { return kTacticRows<G>.back(); });
@@ -106,6 +124,7 @@ absl::StatusOr<SharedWeights> LoadDecodedWeights(const v1::WeightsFile& file, co
   auto weights = std::make_shared<Weights>();
   weights->rules = &rules;
   SUMITO_RETURN_IF_ERROR(model.load(file, *weights));
+  SUMITO_RETURN_IF_ERROR(LoadPolicy(file, *weights));
   return weights;
 }
 

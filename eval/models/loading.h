@@ -13,6 +13,7 @@ namespace sumito {
 absl::StatusOr<SharedWeights> LoadDecodedWeights(const v1::WeightsFile& file, const Rules& rules);
 
 // The rows that a network has for the game's tactical inputs.
+absl::Status CheckTakesPolicy(const Rules& rules);
 size_t TacticRowsOf(const Rules& rules);
 // The terms of the `features` model.
 std::vector<std::string> TermNamesOf(const Rules& rules);

@@ -84,6 +84,19 @@ const PatternLayout& PatternLayout::WindowsOf(const Rules& rules) {
   });
 }
 
+PatternLayout PatternLayout::PartsOf(const Rules& rules) {
+  return {rules.grid(),
+          WithGame(rules, []<typename G>(std::type_identity<G>) { return G::Shapes().parts; })};
+}
+
+bool PatternLayout::Group::IsInside(const Group& larger) const {
+  return (SetOf(cells) & ~SetOf(larger.cells)) == 0;
+}
+
+size_t PatternLayout::CountHolders(const Group& part) const {
+  return std::ranges::count_if(groups_, [&](const Group& group) { return part.IsInside(group); });
+}
+
 void PatternLayout::Find(const View& view, uint32_t* entries) const {
   const size_t width = Padded(groups_.size());
   for (size_t first = 0; first < width; first += 32) {

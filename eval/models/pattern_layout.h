@@ -24,11 +24,15 @@ class PatternLayout {
     uint32_t offset;         // Of its table.
     uint32_t size;
     bool first_of_table;
+
+    bool IsInside(const Group& larger) const;
   };
 
   PatternLayout(const Grid& grid, std::span<const Bitboard> groups);
 
   static const PatternLayout& WindowsOf(const Rules& rules);
+  // Smaller groups, each of which is inside some window.
+  static PatternLayout PartsOf(const Rules& rules);
 
   static constexpr size_t Padded(size_t groups) { return (groups + 31) / 32 * 32; }
 
@@ -38,6 +42,9 @@ class PatternLayout {
   const uint32_t* offsets() const { return offsets_.data(); }
   // Padded(groups) numbers for each chunk and each value of it.
   const uint16_t* rows() const { return rows_.data(); }
+
+  // How many of the groups `part` is inside.
+  size_t CountHolders(const Group& part) const;
 
   // Writes the entry of each group.
   void Find(const View& view, uint32_t* entries) const;

@@ -34,6 +34,8 @@ struct Weights {
   // On a square board, the tiles' rows from `network`, each where NetworkTiles::Scattered() puts
   // it.
   AlignedVector<int16_t> tiles;
+  // Empty, or as policy_shape.h describes. Any model may have one.
+  AlignedVector<int8_t> policy;
 };
 
 using SharedWeights = std::shared_ptr<const Weights>;
@@ -52,5 +54,7 @@ bool LooksLikeWeights(std::string_view bytes);
 
 // The file behind the engine `default`, which is compiled into the program.
 std::string_view ShippedWeights(const Rules& rules);
+// That of the first release, which is behind `default@1`.
+std::string_view FirstShippedWeights(const Rules& rules);
 
 }  // namespace sumito

@@ -3,9 +3,11 @@
 import json
 import os
 import subprocess
+import tempfile
 import time
 import urllib.request
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,15 @@ def timed(command: Sequence[object], simd: str = "") -> tuple[float, str]:
     if done.returncode != 0:
         raise SystemExit(f"{command} failed:\n{done.stderr}")
     return time.perf_counter() - start, done.stdout
+
+
+@cache
+def first_default(binary: str) -> str:
+    """What this build calls the first release's `default`."""
+    with tempfile.TemporaryDirectory() as data:
+        shown = subprocess.run([binary, "engine", "show", "default@1", "--data", data],
+                               capture_output=True, check=False)
+    return "default@1" if shown.returncode == 0 else "default"
 
 
 def timed_with_peak(command: Sequence[object]) -> tuple[float, str, float]:

@@ -1,15 +1,17 @@
 """Timing two sets of commands to within a percent, on a machine whose speed drifts by more."""
 
+import select
 import signal
 import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from os import kill
+from os import close, kill, pidfd_open
 from pathlib import Path
 
-SLICE_SECONDS = 0.1
+# Stopping and starting wakes every thread, which would count against a program that has many.
+SLICE_SECONDS = 0.4
 
 
 def family_of(pid: int) -> list[int]:
@@ -31,6 +33,7 @@ class Contender:
                                            stderr=subprocess.DEVNULL)
                           for command, output in zip(commands, self.outputs)]
         self.pids = [process.pid for process in self.processes]
+        self.first_ends = pidfd_open(self.pids[0])
         self.send(signal.SIGSTOP)
         self.seconds = time.perf_counter() - start
 
@@ -43,7 +46,7 @@ class Contender:
         """Whether the first command is still running."""
         start = time.perf_counter()
         self.send(signal.SIGCONT)
-        time.sleep(SLICE_SECONDS)
+        select.select([self.first_ends], [], [], SLICE_SECONDS)
         self.send(signal.SIGSTOP)
         self.seconds += time.perf_counter() - start
         # Finding its new processes takes a while, so it is done between slices.
@@ -54,6 +57,7 @@ class Contender:
 
     def end(self) -> tuple[float, list[str]]:
         self.send(signal.SIGKILL)
+        close(self.first_ends)
         for process, output in zip(self.processes, self.outputs):
             process.wait()
             output.seek(0)

@@ -18,7 +18,16 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from measuring import BUILD, ONE_CORE, SUMITO, report, simd_levels, timed, timed_with_peak
+from measuring import (
+    BUILD,
+    ONE_CORE,
+    SUMITO,
+    first_default,
+    report,
+    simd_levels,
+    timed,
+    timed_with_peak,
+)
 from slices import in_slices
 
 GAMES = {"ataxx": "standard", "abalone": "belgian-daisy"}
@@ -123,7 +132,8 @@ def search(peers: argparse.Namespace) -> None:
         counts = set()
 
         def rate(binary: str, level: str) -> float:
-            bench = json_of(binary, "bench", "--game", game, "--json", simd=level)
+            bench = json_of(binary, "bench", first_default(binary), "--game", game, "--json",
+                            simd=level)
             counts.add(bench["nodes"])
             return float(bench["nps"] / 1e6)
 
@@ -144,15 +154,14 @@ def selfplay(peers: argparse.Namespace) -> None:
     for game, games in [("ataxx", 200), ("abalone", 200)]:
         digests = set()
 
-        def rate(sumito: list[str], engine: str) -> float:
-            seconds, output = timed([*sumito, "selfplay", engine, "--game", game, "--layout",
-                                     GAMES[game], "--games", games, "--nodes", 1000,
+        def rate(sumito: list[str]) -> float:
+            seconds, output = timed([*sumito, "selfplay", first_default(sumito[-1]), "--game", game,
+                                     "--layout", GAMES[game], "--games", games, "--nodes", 1000,
                                      "--random-plies", 8, "--seed", 1, "--workers", 2, "--json"])
             digests.add(json.loads(output)["digest"])
             return float(json.loads(output)["positions"] / seconds)
 
-        rates = take_turns({name: partial(rate, run, "default@1" if name == "ours" else "default")
-                            for name, run in builds(peers).items()})
+        rates = take_turns({name: partial(rate, run) for name, run in builds(peers).items()})
         print_row(f"{game.title()} `selfplay`, positions/s", rates, theirs="released")
         if len(digests) > 1:
             raise SystemExit(f"the games differ: {digests}")

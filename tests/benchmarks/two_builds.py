@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measuring import SUMITO, timed
+from measuring import SUMITO, first_default, timed
 
 ROUNDS = 15
 OPENINGS = "--book openings.txt --reuse-openings"
@@ -19,12 +19,12 @@ UAI = "./engine,arg=uai,arg=greedy"
 COMMANDS = {
     "perft": "perft --depth 7",
     "perft-abalone": "perft --game abalone --layout belgian-daisy --depth 5",
-    "search": "bench --depth 9",
-    "selfplay": "selfplay default --games 300 --nodes 1000 --random-plies 8",
+    "search": "bench ENGINE --depth 9",
+    "selfplay": "selfplay ENGINE --games 300 --nodes 1000 --random-plies 8",
     "greedy": f"match greedy greedy --games 100000 {OPENINGS}",
     "uai": f"match {UAI} {UAI} --games 2000 --depth 1 {OPENINGS}",
     "spsa": f"spsa material --params p.csv --games 2000 --nodes 100 --lag 64 {OPENINGS}",
-    "explore": "explore default --positions 20000 --nodes 500",
+    "explore": "explore ENGINE --positions 20000 --nodes 500",
     "fit-features": "fit games.data --model features",
     "fit-patterns": "fit job:1 --model patterns",
     "fit-network": "fit games.data --model nnue --epochs 2",
@@ -45,6 +45,7 @@ def prepare(binary: str, data: Path) -> None:
 def seconds_of(binary: str, command: str, store: Path) -> float:
     shutil.rmtree("data", ignore_errors=True)
     shutil.copytree(store, "data")
+    command = command.replace("ENGINE", first_default(binary))
     return timed(["env", "SUMITO_DATA=data", binary, *command.split()])[0]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-BROKEN = "default,lmp_base=1,lmp_growth=0,order_capture=0,order_rim=0"
+BROKEN = "default@1,lmp_base=1,lmp_growth=0,order_capture=0,order_rim=0"
 REPAIR = ("--option", "lmp_base=1:20", "--option", "order_capture", "--option", "time_share",
           "--nodes", 100)
 
@@ -74,6 +74,16 @@ def test_what_cannot_be_tuned_is_refused_with_what_would_be_right(sumito, plante
         sumito.refuses("tune", *arguments, "--games", 200, saying=saying)
     sumito.refuses("spsa", planted, "--option", "Style", "--games", 200, saying="sumito tune")
     assert not sumito.json("jobs", "list")["jobs"]
+
+
+def test_tune_all_leaves_out_what_a_policy_replaces(sumito):
+    def tuned(engine):
+        return set(sumito.json("tune", engine, "--all", "--games", 4000, "--depth", 1,
+                               "--adjudicate-plies", 2)["params"])
+
+    with_policy, without = tuned("default"), tuned("default@1")
+    assert "lmp_base" in with_policy and "policy" not in without
+    assert without - with_policy == {name for name in without if name.startswith("order_")} != set()
 
 
 def test_spsa_chooses_its_own_steps(sumito):

@@ -51,8 +51,9 @@ def test_the_first_default_is_the_same_engine_under_another_name(sumito):
         return sumito.json("engine", "show", engine)["identity"]
 
     released = "b5a0acdde263e0653c7016398d1bed2ea80cc3899fb6e798a585985b17f53e2b"
-    assert identity("default@1") == identity("default,search=stock") == released
-    assert identity("default@1,search=tuned") == identity("default") != released
+    assert identity("default@1") == identity("default@1,search=stock") == released
+    assert identity("default,search=tuned") == identity("default") != released
+    sumito.run("engine", "add", "child", "material,lmp_base=9,parent=default@1")
     assert sumito.json("selfplay", "default@1", "--games", 8, "--nodes", 200, "--random-plies", 8,
                        "--seed", 1)["digest"].startswith("6d1a78940ee65754544874b075accc45")
     sumito.refuses("engine", "show", "default,search=best", saying="tuned or stock")

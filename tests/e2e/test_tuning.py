@@ -31,6 +31,30 @@ def test_train_moves_on_to_a_network_once_it_has_the_games(sumito):
     assert trained["generations"][1]["validation_loss"] < 0.69
 
 
+def test_train_learns_a_move_order_once_it_has_the_games(sumito):
+    sumito.run("train", "--generations", 5, "--games", 800, "--depth", 1, "--gate-games", 40)
+    steps = {job["step"]: job["job"] for job in sumito.json("jobs", "list", "--parent", 1)["jobs"]}
+    learnt = ["policy_moves" in sumito.job(steps[f"g{n}-fit"]) for n in range(1, 6)]
+    assert learnt == [False, False, False, True, True]
+    sumito.refuses("train", "--game", "abalone3", "--policy", "on", saying="games for two")
+
+
+def test_a_fitted_move_order_is_used_and_goes_with_the_file(sumito):
+    def identity(engine):
+        return sumito.json("engine", "show", engine)["identity"]
+
+    sumito.run("selfplay", "--game", "abalone", "--games", 300, "--nodes", 200, "--max-plies", 120)
+    fit = ("fit", "job:1", "--game", "abalone", "--model", "features", "--score-weight", 0.9)
+    assert "policy_moves" not in sumito.json(*fit)
+    fitted = sumito.json(*fit, "--policy", "on", "--name", "mine", "--out", "mine.weights")
+    assert fitted["policy_accuracy"] > 0.2
+    assert identity("mine") == identity("./mine.weights") == identity("mine,search=tuned")
+    assert sumito.json("match", "mine", "mine,policy=0", "--game", "abalone", "--games", 60,
+                       "--nodes", 500, "--max-plies", 120)["elo"] > 50
+    assert sumito.json("bench", "mine", "--depth", 5)["nodes"] != sumito.json(
+        "bench", "mine,policy=0", "--depth", 5)["nodes"]
+
+
 def test_a_network_short_of_games_keeps_them_all_and_plays_no_deeper(sumito):
     small = ("--from", "default", "--generations", 6, "--games", 40, "--nodes", 30,
              "--gate-games", 20)

@@ -23,7 +23,8 @@ bool IsLevel(Searcher& searcher, const Rules& rules, const Position& position) {
 
 absl::Status Choose(std::string_view game, size_t count, const std::string& path) {
   SUMITO_ASSIGN_OR_RETURN(const Rules* rules, FindGame(game));
-  SUMITO_ASSIGN_OR_RETURN(const SharedWeights weights, LoadWeights(ShippedWeights(*rules), *rules));
+  SUMITO_ASSIGN_OR_RETURN(const SharedWeights weights,
+                          LoadWeights(FirstShippedWeights(*rules), *rules));
   SUMITO_ASSIGN_OR_RETURN(const SimdLevel level, ChooseSimdLevel());
   const std::unique_ptr<Searcher> searcher = MakeSearcher(weights, level);
   std::set<uint64_t> seen;

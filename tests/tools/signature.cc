@@ -11,8 +11,9 @@ int main() {
   }
   fmt::print("signature {}\n", SearchSignature(*level));
   for (const sumito::Rules* rules : sumito::AllGames()) {
-    const sumito::BenchResult shipped = RunBench(*LoadWeights(ShippedWeights(*rules), *rules),
-                                                 *level, /*depth=*/7, /*positions=*/12);
+    const sumito::BenchResult shipped =
+        RunBench(*LoadWeights(ShippedWeights(*rules), *rules), TunedSearchOptions(*rules), *level,
+                 /*depth=*/7, /*positions=*/12);
     fmt::print("{}: perft {}, shipped weights {} {:x}\n", rules->name(),
                Perft(*rules, rules->DefaultStart(), /*depth=*/4, *level), shipped.nodes,
                shipped.choices);

@@ -106,32 +106,34 @@ void Worker::RunTasks() {
       continue;
     }
     trimmed = false;
-    v1::BatchResult result = RunTask(*task, players);
+    std::shared_ptr<v1::WorkerMessage> message = Workload::NewResult();
+    v1::BatchResult& result = *message->mutable_result();
+    RunTask(*task, players, result);
     result.set_slots(task->batch.slots());
     if (options_.after_batch) options_.after_batch(task->batch, result);
-    workload_.Deliver(*task, std::move(result));
+    workload_.Deliver(*task, std::move(message));
   }
 }
 
 // A fit does not hold up a worker that is draining, since another can go on from its checkpoint.
-v1::BatchResult Worker::RunTask(Workload::Task& task, PlayerPool& players) {
+void Worker::RunTask(Workload::Task& task, PlayerPool& players, v1::BatchResult& result) {
   if (task.batch.has_build()) {
     absl::StatusOr<v1::Build> build = Build(task);
-    v1::BatchResult result = ResultWithout(task.batch, build.status());
+    result = ResultWithout(task.batch, build.status());
     if (build.ok()) *result.mutable_build() = *std::move(build);
-    return result;
+  } else if (task.batch.has_fit()) {
+    players.Clear();
+    result = RunFit(
+        task.batch, fits_, [&] { return task.abort || workload_.draining(); },
+        [&](double share, std::string_view checkpoint) {
+          workload_.Report(task, share, checkpoint);
+        });
+  } else if (const absl::Status checked = benches_.CheckAndScale(task.batch, task.abort);
+             checked.ok()) {
+    RunBatchInto(task.batch, players, task.abort, workload_.draining(), result);
+  } else {
+    result = ResultWithout(task.batch, checked);
   }
-  if (!task.batch.has_fit()) {
-    const absl::Status checked = benches_.CheckAndScale(task.batch, task.abort);
-    return checked.ok() ? RunBatch(task.batch, players, task.abort, workload_.draining())
-                        : ResultWithout(task.batch, checked);
-  }
-  players.Clear();
-  return RunFit(
-      task.batch, fits_, [&] { return task.abort || workload_.draining(); },
-      [&](double share, std::string_view checkpoint) {
-        workload_.Report(task, share, checkpoint);
-      });
 }
 
 absl::StatusOr<v1::Build> Worker::Build(const Workload::Task& task) {

@@ -51,7 +51,7 @@ class Worker {
 
  private:
   void RunTasks();
-  v1::BatchResult RunTask(Workload::Task& task, PlayerPool& players);
+  void RunTask(Workload::Task& task, PlayerPool& players, v1::BatchResult& result);
   absl::StatusOr<v1::Build> Build(const Workload::Task& task);
   // Returns when the stream ends. Sets `welcomed` if the coordinator answered.
   absl::Status HoldStream(const v1::JoinFile& join, bool& welcomed);

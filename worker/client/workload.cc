@@ -1,5 +1,7 @@
 #include "worker/client/workload.h"
 
+#include <google/protobuf/arena.h>
+
 #include "eval/engines/engine_files.h"
 
 namespace sumito {
@@ -45,16 +47,21 @@ void Workload::Report(const Task& task, double share, std::string_view checkpoin
   }
 }
 
-void Workload::Deliver(const Task& task, v1::BatchResult result) {
-  auto message = std::make_shared<v1::WorkerMessage>();
-  *message->mutable_result() = std::move(result);
+std::shared_ptr<v1::WorkerMessage> Workload::NewResult() {
+  google::protobuf::ArenaOptions options;
+  options.max_block_size = 64 << 10;
+  const auto arena = std::make_shared<google::protobuf::Arena>(options);
+  return {arena, google::protobuf::Arena::CreateMessage<v1::WorkerMessage>(arena.get())};
+}
+
+void Workload::Deliver(const Task& task, Message result) {
   const MutexLock lock(mutex_);
   changed_.notify_all();
   running_.erase(task.batch.lease().id());
   free_slots_ += SlotsOf(task);
   if (task.abort) return;
-  unacknowledged_[task.batch.lease().id()] = message;
-  if (connected_) outbox_.push_back(std::move(message));
+  unacknowledged_[task.batch.lease().id()] = result;
+  if (connected_) outbox_.push_back(std::move(result));
 }
 
 void Workload::Send(v1::WorkerMessage message) {

@@ -32,7 +32,9 @@ class Workload {
   std::shared_ptr<Task> Take(std::chrono::milliseconds patience);
   // `checkpoint` may be empty.
   void Report(const Task& task, double share, std::string_view checkpoint);
-  void Deliver(const Task& task, v1::BatchResult result);
+  // A message for a result. Its thousands of small parts are made, and freed, all together.
+  static std::shared_ptr<v1::WorkerMessage> NewResult();
+  void Deliver(const Task& task, Message result);
   const std::atomic<bool>& draining() const { return draining_; }
 
   // For the connection. Every result that was not acknowledged is sent again on a new one.

@@ -196,8 +196,14 @@ size_t MostBytesOf(const v1::UnitResult& unit) {
 
 v1::BatchResult RunBatch(const v1::Batch& batch, PlayerPool& players,
                          const std::atomic<bool>& abort, const std::atomic<bool>& wind_down) {
-  const auto start = std::chrono::steady_clock::now();
   v1::BatchResult result;
+  RunBatchInto(batch, players, abort, wind_down, result);
+  return result;
+}
+
+void RunBatchInto(const v1::Batch& batch, PlayerPool& players, const std::atomic<bool>& abort,
+                  const std::atomic<bool>& wind_down, v1::BatchResult& result) {
+  const auto start = std::chrono::steady_clock::now();
   *result.mutable_lease() = batch.lease();
   const absl::StatusOr<Variant> variant = Variant::Of(batch.conditions().rules());
   absl::Status status = variant.status();
@@ -227,7 +233,6 @@ v1::BatchResult RunBatch(const v1::Batch& batch, PlayerPool& players,
   }
   result.set_seconds(
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  return result;
 }
 
 }  // namespace sumito

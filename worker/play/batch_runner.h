@@ -14,5 +14,8 @@ namespace sumito {
 // the result's `error`.
 v1::BatchResult RunBatch(const v1::Batch& batch, PlayerPool& players,
                          const std::atomic<bool>& abort, const std::atomic<bool>& wind_down);
+// The same, into an empty result, which may be on an arena.
+void RunBatchInto(const v1::Batch& batch, PlayerPool& players, const std::atomic<bool>& abort,
+                  const std::atomic<bool>& wind_down, v1::BatchResult& result);
 
 }  // namespace sumito

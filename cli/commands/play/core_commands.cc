@@ -9,6 +9,7 @@
 #include "core/games/games.h"
 #include "core/perft/perft.h"
 #include "eval/engines/bench.h"
+#include "eval/engines/built_in.h"
 #include "worker/uai/uai_server.h"
 
 namespace sumito {
@@ -102,7 +103,9 @@ struct CoreCommand {
     SUMITO_ASSIGN_OR_RETURN(
         const SharedWeights weights,
         local->files().GetWeights(resolved.built_in().weights(), *variant.rules));
-    const BenchResult result = RunBench(weights, local->level(),
+    SearchOptions options = DefaultSearchOptions(*variant.rules);
+    SUMITO_RETURN_IF_ERROR(ApplySettings(resolved.built_in().options(), options));
+    const BenchResult result = RunBench(weights, options, local->level(),
                                         depth > 0 ? static_cast<int>(depth) : 10, /*positions=*/40);
     const uint64_t signature = SearchSignature(local->level());
     const auto nps = static_cast<uint64_t>(static_cast<double>(result.nodes) / result.seconds);
@@ -171,7 +174,7 @@ void AddCoreCommands(const Command& root, GlobalOptions& global) {
   const Command bench =
       root.Subcommand("bench", "Time the search, and print its node-count signature",
                       "sumito bench --game abalone");
-  bench.Text("ENGINE", "Whose weights to time (default: default)", core->engine);
+  bench.Text("ENGINE", "Whose weights and options to time (default: default)", core->engine);
   bench.Text("--game NAME", "Default ataxx", *core->game.rules.mutable_game());
   bench.Number("--depth N", "Default 10", core->depth);
   bench.Flag("--speed", "Print only this machine's speed, for --scale-nps", core->speed);

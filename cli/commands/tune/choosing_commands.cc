@@ -51,7 +51,7 @@ struct TuningCommand {
                             InspectEngine(job.engines[0], job.game.rules, *session, global.data));
     const v1::Limit& limit = LimitFor(found.engine, job.spec.conditions());
     const bool timed = IsSet(limit) ? IsTimed(limit) : found.engine.has_external();
-    if (all) AddAllOptions(found.options, timed, options);
+    if (all) AddAllOptions(found.options, found.engine.has_built_in(), timed, options);
     return CompleteOptions(found.options, options);
   }
 

@@ -38,6 +38,10 @@ inline void AddFitOptions(const Command& command, v1::FitSettings* fit) {
                  &S::set_regularization);
   command.Positive("--hidden N", "Hidden units of an nnue (default 128)", fit,
                    &S::set_hidden_units);
+  command.Choice("--policy", {"on", "off"},
+                 "Also learn a move order, in a game for two (default: on in train, or if --from "
+                 "has one)",
+                 [fit](int choice) { fit->set_policy(choice == 0); });
   command.Number("--validation X", "The share of games held out (default 0.05)", fit,
                  &S::set_validation);
   command.Positive("--threads N", "For the fit (default: every core, or half in train)", fit,

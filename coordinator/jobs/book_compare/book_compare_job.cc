@@ -20,6 +20,7 @@ void CompareWithFirst(const BookRow& first, BookRow& row) {
   const double error = std::hypot(first.nelo95() / size(first), row.nelo95() / size(row));
   const double spread = &row == &first ? 1 : std::exp(std::min(20.0, 2 * error));
   row.set_games_ratio(ratio);
+  row.set_games_ratio_known(std::abs(first.nelo()) > first.nelo95());
   row.set_games_ratio_low(ratio / spread);
   row.set_games_ratio_high(ratio * spread);
 }
@@ -103,8 +104,7 @@ void PrintBookCompare(const v1::JobStatus& job, Document& out) {
   Table table({"Book", ">Games", ">Elo", ">nElo", ">±", ">Decided by opening", ">Games needed",
                "95% interval"});
   for (const BookRow& row : result.books()) {
-    // If the first book does not tell the engines apart, a ratio to it means nothing.
-    const bool known = std::abs(result.books(0).nelo()) > result.books(0).nelo95();
+    const bool known = row.games_ratio_known();
     table.Add({row.book(), Grouped(row.games()), fmt::format("{:+.1f}", row.elo()),
                fmt::format("{:+.1f}", row.nelo()), fmt::format("{:.1f}", row.nelo95()),
                fmt::format("{:.1f}%", 100 * row.decided_by_opening()),

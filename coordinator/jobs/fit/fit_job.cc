@@ -7,6 +7,7 @@
 #include "coordinator/jobs/results/statistics.h"
 #include "coordinator/jobs/results/typed.h"
 #include "eval/fit/fit.h"
+#include "eval/models/loading.h"
 
 namespace sumito {
 namespace {
@@ -50,7 +51,9 @@ class FitJob final : public Job {
  private:
   const v1::FitSettings& settings() const { return spec().fit().settings(); }
   v1::Engine Product() const {
-    return WithWeights(spec().engines(0), fitted_.weights(), spec().fit().name());
+    v1::Engine engine = WithWeights(spec().engines(0), fitted_.weights(), spec().fit().name());
+    return fitted_.fit().policy_moves() > 0 ? UsingPolicy(std::move(engine), *variant_.rules)
+                                            : engine;
   }
 
   void FoldUnit(const v1::UnitSummary& unit) override { fitted_ = unit; }
@@ -74,6 +77,8 @@ class FitJob final : public Job {
     result.set_filtered_rows(fit.filtered_rows());
     result.set_positions_per_second(fit.positions_per_second());
     *result.mutable_curve() = fit.curve();
+    if (fit.policy_moves() > 0) result.set_policy_moves(fit.policy_moves());
+    if (fit.has_policy_accuracy()) result.set_policy_accuracy(fit.policy_accuracy());
     result.set_sha256(fitted_.weights());
     *result.mutable_weights() = fit.terms();
     if (!fit.terms().empty()) result.set_scale(settings().scale());
@@ -90,12 +95,13 @@ class FitJob final : public Job {
   v1::UnitSummary fitted_;
 };
 
-absl::Status ResolveFit(v1::JobSpec& spec, const Variant& /*variant*/, JobInputs& inputs) {
+absl::Status ResolveFit(v1::JobSpec& spec, const Variant& variant, JobInputs& inputs) {
   v1::FitSpec& fit = *spec.mutable_fit();
   SUMITO_ASSIGN_OR_RETURN(const std::optional<v1::WeightsFile> start,
                           WeightsToFitFrom(spec, inputs));
   SUMITO_ASSIGN_OR_RETURN(*fit.mutable_settings(),
                           ResolveFitSettings(fit.settings(), start ? &*start : nullptr));
+  if (fit.settings().policy()) SUMITO_RETURN_IF_ERROR(CheckTakesPolicy(*variant.rules));
   if (fit.data().empty()) return BadInput("a fit needs data");
   const bool plays = InfoOf(fit.settings().model()).plays();
   if (!plays && !fit.name().empty())
@@ -166,6 +172,12 @@ void PrintFit(const v1::JobStatus& job, Document& out) {
            result.has_validation_loss()
                ? fmt::format(", validation loss {:.6f}", result.validation_loss())
                : "");
+  if (result.has_policy_moves()) {
+    out.Line("Move order from {} moves{}", Grouped(result.policy_moves()),
+             result.has_policy_accuracy() ? fmt::format(": it puts {:.1f}% of held-out moves first",
+                                                        100 * result.policy_accuracy())
+                                          : "");
+  }
   if (result.skipped_rows() > 0) out.Line("Skipped {} bad rows", Grouped(result.skipped_rows()));
   if (result.has_engine()) out.Line("Registered as {}", result.engine());
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "coordinator/jobs/engines.h"
 #include "coordinator/jobs/fit/fit.pb.h"
 #include "coordinator/jobs/match/match.pb.h"
 #include "coordinator/jobs/playing/skirmishes.h"
@@ -13,6 +14,7 @@ namespace sumito {
 namespace {
 
 constexpr uint32_t kEarlyGenerations = 3;
+constexpr uint64_t kGamesForPolicy = 3000;
 
 }  // namespace
 
@@ -164,6 +166,15 @@ void TrainJob::PlanFit(double seconds, StepPlan& plan) const {
       stage.last_fitted = last->spec().fit().settings().model();
     if (train().budget_seconds() > 0) stage.seconds_left = train().budget_seconds() - seconds;
     settings.set_model(ChooseTrainingModel(*variant_.rules, stage));
+  }
+  // A policy starts from the whole window, once that is enough to beat the built-in order. After
+  // that it needs only the games that are new.
+  if (settings.policy() && UsesPolicy(best())) {
+    settings.set_policy_games(std::max(
+        kGamesForPolicy, GamesOf(generation_, "selfplay") + GamesOf(generation_ - 1, "extra")));
+  } else if (settings.policy()) {
+    settings.set_policy(!IsEarly() &&
+                        games_played_ + GamesOf(generation_, "selfplay") >= kGamesForPolicy);
   }
   // Named terms fitted to results alone soon stop improving, and then the search's scores teach
   // more.

@@ -6,6 +6,7 @@
 #include "coordinator/jobs/spec.h"
 #include "coordinator/jobs/train/train_job.h"
 #include "eval/fit/fit.h"
+#include "eval/models/loading.h"
 
 namespace sumito {
 namespace {
@@ -20,7 +21,7 @@ void ResolveWindowAndNodes(uint32_t window, uint64_t network_games, v1::JobSpec&
 }
 
 // What is left unset in the fit's settings differs by generation. Each fit stores its own.
-absl::Status ResolveTrain(v1::JobSpec& spec, const Variant& /*variant*/, JobInputs& inputs) {
+absl::Status ResolveTrain(v1::JobSpec& spec, const Variant& variant, JobInputs& inputs) {
   v1::TrainSpec& train = *spec.mutable_train();
   v1::FitSettings& settings = *train.mutable_fit();
   SUMITO_ASSIGN_OR_RETURN(const std::optional<v1::WeightsFile> start,
@@ -30,6 +31,8 @@ absl::Status ResolveTrain(v1::JobSpec& spec, const Variant& /*variant*/, JobInpu
   SUMITO_RETURN_IF_ERROR(ResolveFitSettings(settings).status());
   if (!InfoOf(settings.model()).plays())
     return BadInput("train needs a model that can play: {}", ListModels(/*only_playing=*/true));
+  if (!settings.has_policy()) settings.set_policy(CheckTakesPolicy(*variant.rules).ok());
+  if (settings.policy()) SUMITO_RETURN_IF_ERROR(CheckTakesPolicy(*variant.rules));
   if (!(train.budget_seconds() >= 0 && train.budget_seconds() < 1e9))
     return BadInput("--budget is out of range");
   if (std::max({train.games(), train.gate_games(), train.max_nodes()}) > kMaxJobGames)

@@ -52,7 +52,8 @@ absl::Status ResolveTunedOptions(const v1::JobSpec& spec, v1::TuneSpec& tune) {
   if (engine.has_built_in()) {
     SUMITO_ASSIGN_OR_RETURN(declared, BuiltInOptions(engine));
   }
-  if (tune.all()) AddAllOptions(declared, UsesClocks(spec), *tune.mutable_options());
+  if (tune.all())
+    AddAllOptions(declared, engine.has_built_in(), UsesClocks(spec), *tune.mutable_options());
   if (tune.options().empty() || tune.options_size() > kMaxTunedOptions) {
     return BadInput("tune takes from 1 to {} options, by --option or --all, not {}",
                     kMaxTunedOptions, tune.options_size());

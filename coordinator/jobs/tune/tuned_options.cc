@@ -133,8 +133,14 @@ absl::Status CompleteOptions(const TunedOptions& declared, TunedOptions& asked) 
   return absl::OkStatus();
 }
 
-void AddAllOptions(const TunedOptions& declared, bool timed, TunedOptions& asked) {
+void AddAllOptions(const TunedOptions& declared, bool built_in, bool timed, TunedOptions& asked) {
+  // A built-in engine's policy is no setting to tune, and takes the place of its order_* options.
+  const auto policy = FindTunedOption(declared, "policy");
+  const bool has_policy = built_in && policy != declared.end() && policy->start() != 0;
   for (const v1::TunedOption& option : declared) {
+    if ((built_in && option.name() == "policy") ||
+        (has_policy && option.name().starts_with("order_")))
+      continue;
     if (IsWorthTuning(option, timed) && FindTunedOption(asked, option.name()) == asked.cend())
       asked.Add()->set_name(option.name());
   }

@@ -23,7 +23,7 @@ bool IsWorthTuning(const v1::TunedOption& option, bool timed);
 // Completes each of `asked` from the option of its name in `declared`, and checks it.
 absl::Status CompleteOptions(const TunedOptions& declared, TunedOptions& asked);
 // Adds those of `declared` that are worth tuning and not asked for yet.
-void AddAllOptions(const TunedOptions& declared, bool timed, TunedOptions& asked);
+void AddAllOptions(const TunedOptions& declared, bool built_in, bool timed, TunedOptions& asked);
 
 // With no step sizes, so that the coordinator chooses them.
 absl::Status AddSpsaParameters(const TunedOptions& options, v1::SpsaSpec& spsa);

@@ -35,7 +35,7 @@ class AbaloneRules final : public AbaloneText {
                                   .max_self_play_rounds = 11,
                                   .plies_per_round = Seats,
                                   .all_layouts = true},
-                     .training = {.starts_with_terms = true}}) {}
+                     .training = {.starts_with_terms = true, .ends_with_network = Seats == 2}}) {}
 
   Winners Judge(const Position& position) const override {
     const Table table = Table::Of(position);

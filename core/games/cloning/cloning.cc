@@ -50,8 +50,7 @@ class CloningRules final : public CloningText {
     size_t played = 0;
     for (const Move move : moves) {
       // A side that has any other move is not stuck.
-      const bool over = move == kPass ? G::Judge(node) != Verdict::kOngoing
-                                      : node.other == 0 || node.clock >= kClockLimit;
+      const bool over = move == kPass ? G::Judge(node) != Verdict::kOngoing : IsCutShort(node);
       if (over || !G::IsLegal(node, move)) break;
       node = G::Play(node, move);
       ++played;
@@ -111,7 +110,14 @@ class CloningRules final : public CloningText {
  private:
   using Board = typename G::Board;
 
+  // Whether the game is over even if the mover has a move.
+  static bool IsCutShort(const typename G::Node& node) {
+    return node.other == 0 || node.clock >= kClockLimit;
+  }
+
   [[gnu::flatten]] static Winners WinnersAt(const typename G::Node& node, int seat) {
+    // Judge() first asks whether there is a clone, which in a game's line cannot be predicted.
+    if ((Reach<typename G::Geometry>(node.own) & node.empty) != 0 && !IsCutShort(node)) return 0;
     const Verdict verdict = G::Judge(node);
     if (verdict == Verdict::kOngoing) return 0;
     if (verdict == Verdict::kDraw) return AllSides(2);

@@ -93,6 +93,30 @@ struct TargetMerits {
 #endif
 };
 
+// Adds each clone to one of `targets`, and each jump, to which bonus_of(source) is added.
+template <typename G>
+HWY_INLINE void AddCloningMoves(const typename G::Node& node, Bitboard targets,
+                                const int16_t* clone_merits, int clone_bonus,
+                                const int16_t* jump_merits, const auto& bonus_of,
+                                MovePicker& picker) {
+  using Board = typename G::Board;
+  const Bitboard clones = Grow<Board>(node.own) & targets;
+  if constexpr (Board::kHexagonal) {
+    picker.AddRow(kCloneRow, clones, clone_merits, clone_bonus);
+  } else {
+    picker.AddRanks<Board::kSize>(kCloneRow, clones, 0, clone_merits, clone_bonus);
+  }
+  for (const int source : Cells(node.own & Reach<typename G::Geometry>(targets))) {
+    const Bitboard jumps = G::kFar[source] & targets;
+    if constexpr (Board::kHexagonal) {
+      picker.AddRow(source, jumps, jump_merits, bonus_of(source));
+    } else {
+      picker.AddRanks<5>(source, jumps, std::clamp(source / 8 - 2, 0, 3), jump_merits,
+                         bonus_of(source));
+    }
+  }
+}
+
 // A clone adds a stone. A jump leaves a hole, which matters most where the opponent can reach it
 // and the stones beside it were safe.
 template <typename G>
@@ -105,28 +129,17 @@ HWY_INLINE void ScoreMoves(const typename G::Node& node, const SearchOptions& op
   const NeighbourCounts gaps = CountNeighbours<Board>(node.empty);
   const Bitboard enclosed = ~gaps.AtLeast(1);
   const TargetMerits<G> merits(node, options, targets, enclosed, ~gaps.AtLeast(2));
-  const Bitboard clones = Grow<Board>(node.own) & targets;
-  if constexpr (Board::kHexagonal) {
-    picker.AddRow(kCloneRow, clones, merits.clones.data(), options.order_clone);
-  } else {
-    picker.AddRanks<Board::kSize>(kCloneRow, clones, 0, merits.clones.data(), options.order_clone);
-  }
   const Bitboard reached = Reach<Geometry>(node.other);
   const Bitboard safe = node.own & ~Grow<Board>(reached & node.empty);
-  for (const int source : Cells(node.own & Reach<Geometry>(targets))) {
+  const auto bonus_of = [&](int source) SUMITO_INLINE_LAMBDA {
     const Bitboard near = G::kNear[source];
-    const int bonus = options.order_unseal * Count(near & node.other & enclosed) -
-                      options.order_hole * Count(near & node.own) -
-                      options.order_expose * Count(near & safe) * Count(reached & Bit(source)) -
-                      options.order_inner * Count(enclosed & Bit(source));
-    const Bitboard jumps = G::kFar[source] & targets;
-    if constexpr (Board::kHexagonal) {
-      picker.AddRow(source, jumps, merits.jumps.data(), bonus);
-    } else {
-      picker.AddRanks<5>(source, jumps, std::clamp(source / 8 - 2, 0, 3), merits.jumps.data(),
-                         bonus);
-    }
-  }
+    return options.order_unseal * Count(near & node.other & enclosed) -
+           options.order_hole * Count(near & node.own) -
+           options.order_expose * Count(near & safe) * Count(reached & Bit(source)) -
+           options.order_inner * Count(enclosed & Bit(source));
+  };
+  AddCloningMoves<G>(node, targets, merits.clones.data(), options.order_clone, merits.jumps.data(),
+                     bonus_of, picker);
 }
 
 }  // namespace sumito::HWY_NAMESPACE

@@ -116,7 +116,12 @@ void NetworkModel::ForEachStored(const NetworkShape& file,
 void NetworkModel::Import(const v1::WeightsFile& file) {
   // Units that the file lacks know nothing of blocks.
   ReadUnknownBlocksAsEmpty(std::vector<uint8_t>(shape_.rows));
-  std::fill(&values_[shape_.outputs_at()], &values_[shape_.biases_at()], 0.0F);
+  // They come in twins whose outputs cancel. With no output at all, a unit would have only noise to
+  // learn from, and would drift out of its range for good.
+  for (size_t unit = file.hidden_units(); unit < shape_.hidden; unit += 2) {
+    for (size_t at = unit; at < shape_.biases_at(); at += shape_.hidden)
+      values_[at + 1] = at < shape_.outputs_at() ? values_[at] : -values_[at];
+  }
   ForEachStored(NetworkShape::Of(rules_, file.hidden_units(), file.tactic_rows()),
                 [&](size_t at, size_t file_at, float unit) {
                   values_[at] = static_cast<float>(ValueAt<int16_t>(file.values(), file_at)) / unit;

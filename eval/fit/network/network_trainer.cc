@@ -26,17 +26,6 @@ size_t CountInputs(const NetworkModel& model) {
 
 }  // namespace
 
-NetworkTrainer::SymmetryTable::SymmetryTable(const Symmetry& symmetry) {
-  for (size_t i = 0; i < images_.size(); ++i)
-    images_[i] = Transform(symmetry, (i & 255) << (8 * (i >> 8)));
-}
-
-Bitboard NetworkTrainer::SymmetryTable::operator()(Bitboard cells) const {
-  Bitboard image = 0;
-  for (size_t byte = 0; byte < 8; ++byte) image |= images_[byte << 8 | (cells >> (8 * byte) & 255)];
-  return image;
-}
-
 NetworkTrainer::NetworkTrainer(const FitContext& context, NetworkModel& model, uint64_t positions,
                                std::vector<uint8_t> only_rows)
     : context_(context),
@@ -61,8 +50,7 @@ NetworkTrainer::NetworkTrainer(const FitContext& context, NetworkModel& model, u
       lessons_(chunk_size_),
       sums_(chunk_size_ * model.shape().hidden),
       slopes_(sums_.size()) {
-  for (const Symmetry& symmetry : context.rules->grid().symmetries())
-    symmetries_.emplace_back(symmetry);
+  symmetries_ = SymmetryTablesOf(context.rules->grid());
 }
 
 uint64_t NetworkTrainer::Memory(const NetworkShape& shape) {

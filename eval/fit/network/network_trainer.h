@@ -9,6 +9,7 @@
 #include "core/memory/aligned.h"
 #include "eval/fit/network/network_model.h"
 #include "eval/fit/network/slice_kernels.h"
+#include "eval/fit/symmetry_table.h"
 
 namespace sumito {
 
@@ -38,16 +39,6 @@ class NetworkTrainer {
   static uint64_t Memory(const NetworkShape& shape);
 
  private:
-  // Applies a symmetry a byte at a time.
-  class SymmetryTable {
-   public:
-    explicit SymmetryTable(const Symmetry& symmetry);
-    Bitboard operator()(Bitboard cells) const;
-
-   private:
-    std::array<Bitboard, size_t{8} * 256> images_{};
-  };
-
   // Sets a position of the chunk.
   void Describe(const Sample& sample, const SymmetryTable& turn, size_t slot);
   // The first phase, for some of the chunk's positions.

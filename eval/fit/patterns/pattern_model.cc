@@ -13,18 +13,12 @@ namespace {
 using Packed = Eigen::Map<Eigen::Array4f, Eigen::Aligned16>;
 using ConstPacked = Eigen::Map<const Eigen::Array4f, Eigen::Aligned16>;
 
-bool IsInside(const PatternLayout::Group& part, const PatternLayout::Group& window) {
-  return std::ranges::all_of(part.cells,
-                             [&](int cell) { return std::ranges::count(window.cells, cell) > 0; });
-}
-
 }  // namespace
 
 PatternModel::PatternModel(const Rules& rules)
     : rules_(rules),
       windows_(PatternLayout::WindowsOf(rules)),
-      parts_(rules.grid(),
-             WithGame(rules, []<typename G>(std::type_identity<G>) { return G::Shapes().parts; })),
+      parts_(PatternLayout::PartsOf(rules)),
       phase_(WithGame(rules, []<typename G>(std::type_identity<G>) { return &G::Phase; })),
       shared_(windows_.CanonicalEntries()) {
   for (uint32_t i = 0; i < kTallyEntries; ++i) shared_.push_back(windows_.entries() + i);
@@ -55,10 +49,9 @@ v1::WeightsFile PatternModel::Export() const {
   Eigen::Array2Xd logits(2, entries);
   for (uint32_t entry = 0; entry < entries; ++entry) logits.col(entry) = logits_of(entry);
   for (const PatternLayout::Group& part : parts_.groups()) {
-    const auto holders = static_cast<double>(
-        std::ranges::count_if(windows_.groups(), [&](const auto& w) { return IsInside(part, w); }));
+    const auto holders = static_cast<double>(windows_.CountHolders(part));
     for (const PatternLayout::Group& window : windows_.groups()) {
-      if (!window.first_of_table || !IsInside(part, window)) continue;
+      if (!window.first_of_table || !part.IsInside(window)) continue;
       for (uint32_t number = 0; number < window.size; ++number) {
         const uint32_t inner = NumberOfPattern(part.cells, ViewOfPattern(window.cells, number));
         logits.col(window.offset + number) += logits_of(entries + part.offset + inner) / holders;

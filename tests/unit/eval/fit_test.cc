@@ -3,6 +3,8 @@
 
 #include <sys/resource.h>
 
+#include <set>
+
 #include "eval/data/data_file.h"
 #include "eval/engines/searchers.h"
 #include "eval/models/loading.h"
@@ -271,8 +273,9 @@ TEST(ModelTable, IsInOrderAndResolvesEverySetting) {
     EXPECT_EQ(resolved.model(), model.model);
     for (int field = 0; field < resolved.GetDescriptor()->field_count(); ++field) {
       const auto* described = resolved.GetDescriptor()->field(field);
-      EXPECT_EQ(resolved.GetReflection()->HasField(resolved, described),
-                described->name() != "threads" && described->name() != "filter")
+      EXPECT_EQ(
+          resolved.GetReflection()->HasField(resolved, described),
+          !std::set<std::string>({"threads", "filter", "policy_games"}).contains(described->name()))
           << described->name();
     }
     EXPECT_EQ(ResolveFitSettings(resolved)->DebugString(), resolved.DebugString());

@@ -141,6 +141,9 @@ TEST(Network, PlaysAlikeOnceWidened) {
     const std::vector<View> views = RandomViews(rules);
     EXPECT_EQ(PlayedScores(wide.Export(), rules, views),
               PlayedScores(narrow.Export(), rules, views));
+    // A unit that started with no output would never learn.
+    const std::span outputs(wide.values() + wide.shape().outputs_at(), 96);
+    EXPECT_EQ(std::ranges::count(outputs.subspan(32), 0.0F), 0);
   }
 }
 

@@ -27,9 +27,10 @@ TEST(Search, ShippedWeightsPlayAlikeAtEveryLevel) {
   for (const Rules* rules : AllGames()) {
     const auto weights = LoadWeights(ShippedWeights(*rules), *rules);
     ASSERT_TRUE(weights.ok()) << rules->name();
-    const BenchResult scalar = RunBench(*weights, SimdLevel::kScalar, 5, 8);
+    const SearchOptions options = TunedSearchOptions(*rules);
+    const BenchResult scalar = RunBench(*weights, options, SimdLevel::kScalar, 5, 8);
     for (const SimdLevel level : SupportedSimdLevels()) {
-      const BenchResult result = RunBench(*weights, level, 5, 8);
+      const BenchResult result = RunBench(*weights, options, level, 5, 8);
       EXPECT_EQ(std::pair(result.nodes, result.choices), std::pair(scalar.nodes, scalar.choices))
           << rules->name();
     }
@@ -37,7 +38,7 @@ TEST(Search, ShippedWeightsPlayAlikeAtEveryLevel) {
 }
 
 // The signature is of `material`. These pin the models' inputs and arithmetic too.
-TEST(Search, ShippedWeightsSearchTheNodesOfTheirRevision) {
+TEST(Search, FirstWeightsSearchTheNodesOfTheirRevision) {
   for (const auto& [game, nodes] : {std::pair{"ataxx", 17966},
                                     {"ataxx8", 25335},
                                     {"dominate", 9700},
@@ -48,7 +49,7 @@ TEST(Search, ShippedWeightsSearchTheNodesOfTheirRevision) {
                                     {"abalone5", 65572},
                                     {"abalone6", 38933}}) {
     const Rules& rules = GameNamed(game);
-    const SharedWeights weights = *LoadWeights(ShippedWeights(rules), rules);
+    const SharedWeights weights = *LoadWeights(FirstShippedWeights(rules), rules);
     EXPECT_EQ(RunBench(weights, SupportedSimdLevels().back(), 4, 40).nodes, nodes) << game;
   }
 }

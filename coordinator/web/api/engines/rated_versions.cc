@@ -42,7 +42,7 @@ class VersionTree {
       version.number = i + 1;
       version.lineage = engine.lineage();
       version.made_unix = named.created_unix();
-      if (IsBuiltInName(named.parent())) {
+      if (MayBeBuiltIn(named.parent())) {
         version.parent = IdentityOfBase(control, named.parent(), engine.built_in().game());
         version.sibling = std::exchange(last_of_base[version.parent], engine.identity());
       } else {
