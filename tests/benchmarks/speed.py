@@ -199,7 +199,8 @@ def against_cuteataxx(peer: str, task: str, games: int, ours: list[str],
         replayed = report("replay", "few.pgn")["games"]
         plies = sum(game["plies"] for game in replayed) / len(replayed)
         runs["limit"] = lambda: limit("round_trips") / float(plies)
-    print_row(f"{task}, games/s", take_turns(runs, 3), theirs="cuteataxx")
+    rounds = 3 if "limit" in runs else 9
+    print_row(f"{task}, games/s", take_turns(runs, rounds), theirs="cuteataxx")
 
 
 def runner(peers: argparse.Namespace) -> None:
@@ -262,7 +263,7 @@ def network(peers: argparse.Namespace) -> None:
         fits["PyTorch"] = partial(json_of, peers.torch, Path(__file__).with_name("torch_fit.py"),
                                   epochs, 2)
     rates = take_turns({**{name: partial(rate, name, run) for name, run in fits.items()},
-                        "limit": lambda: 2 * limit("float_additions") / (49 * 128) / 1e6}, 3)
+                        "limit": lambda: 2 * limit("float_additions") / (49 * 128) / 1e6}, 7)
     for peer in list(fits)[1:] or [""]:
         print_row("The network fit on two threads, M positions/s", rates, theirs=peer)
     print("Validation losses:", losses)
