@@ -16,7 +16,7 @@ sumito_add_layer(control USES scheduling catalog store report jobs
 sumito_add_layer(service USES control PUBLIC sumito_rpc)
 sumito_add_layer(web USES control catalog store report jobs
   PRIVATE OpenSSL::Crypto PkgConfig::httplib)
-sumito_add_layer(process USES web service control catalog store report
+sumito_add_layer(process USES web service control scheduling catalog store report
   PRIVATE PkgConfig::httplib spdlog::spdlog)
 # Nothing in these is hot, and this halves the time to compile them.
 foreach(layer repair web process)

@@ -121,9 +121,8 @@ struct Coordinator::Parts {
     // No worker may join while the record of who is quarantined cannot be read.
     AllQuarantined(*database);
     if (const absl::Status status = database->TakeError(); Listens() && !status.ok()) return status;
-    thread =
-        std::make_unique<SchedulerThread>(std::move(database), uploads, directory, options.program,
-                                          SchedulerOptions{options.lease, options.audit_share});
+    thread = std::make_unique<SchedulerThread>(std::move(database), uploads, directory,
+                                               options.program, options.scheduling);
     // Before anyone can ask, so that a job never looks interrupted under a standing coordinator.
     if (options.kind == Kind::kStanding)
       thread->Post([this] { thread->scheduler().lifecycle().ResumeInterrupted(); });

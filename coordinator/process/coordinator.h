@@ -1,11 +1,11 @@
 // A whole coordinator: its store, its scheduler and its servers.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <string>
 
+#include "coordinator/scheduling/scheduler_options.h"
 #include "core/status/status.h"
 #include "sumito/v1/worker.pb.h"
 
@@ -38,8 +38,7 @@ struct CoordinatorOptions {
   bool tls = false;
   std::string certificate_path;
   std::string key_path;
-  std::chrono::milliseconds lease{30'000};
-  double audit_share = 0.01;
+  SchedulerOptions scheduling;
   // Where to tell of each job that ends, and the file with the key that signs those messages. Empty
   // is no webhook, and a key made for the data directory.
   std::string webhook;

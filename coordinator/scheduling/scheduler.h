@@ -11,16 +11,11 @@
 #include "coordinator/scheduling/job_waits.h"
 #include "coordinator/scheduling/jobs/job_advancer.h"
 #include "coordinator/scheduling/results/intake.h"
+#include "coordinator/scheduling/scheduler_options.h"
 #include "coordinator/scheduling/workers/crash_watch.h"
 #include "coordinator/scheduling/workers/dispatcher.h"
 
 namespace sumito {
-
-struct SchedulerOptions {
-  // A worker that is silent for this long loses its leases.
-  std::chrono::milliseconds lease{30'000};
-  double audit_share = 0.0025;
-};
 
 // For one thread at a time, which calls Turn() after every few events and at least once a tick. It
 // has no thread, clock or connection of its own, and so runs in a simulation as it does in earnest.

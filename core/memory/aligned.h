@@ -22,7 +22,9 @@ struct CacheLineAllocator {
   explicit CacheLineAllocator(const CacheLineAllocator<U>& /*other*/) {}
 
   T* allocate(std::size_t count) {
-    const std::size_t bytes = count * sizeof(T);
+    std::size_t bytes = count * sizeof(T);
+    // The last part would otherwise be left in small pages.
+    if (bytes >= kHugePage) bytes += -bytes % kHugePage;
     void* memory = ::operator new(bytes, AlignmentFor(count));
     // Only advice: the memory works without it.
     if (bytes >= kHugePage) madvise(memory, bytes, MADV_HUGEPAGE);

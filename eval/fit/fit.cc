@@ -22,10 +22,6 @@ constexpr double kShareOfPolicy = 0.3;
 absl::StatusOr<Fitted> FitAndCheck(FitInput& input) {
   const FitContext& context = input.context();
   const ModelInfo& model = InfoOf(context.settings.model());
-  if (context.initial != nullptr && model.plays()) {
-    SUMITO_RETURN_IF_ERROR(Within("the starting weights",
-                                  LoadDecodedWeights(*context.initial, *context.rules).status()));
-  }
   SUMITO_ASSIGN_OR_RETURN(Fitted fitted, model.fit(input));
   fitted.weights.set_model(model.model);
   fitted.weights.set_game(std::string(context.rules->name()));
@@ -76,7 +72,7 @@ absl::StatusOr<Fitted> Fit(const FitContext& context, std::span<const v1::DataSo
   FitContext usable = context;
   if (!same_model || too_wide) usable.initial = nullptr;
   const bool plays = InfoOf(context.settings.model()).plays();
-  if (plays && start != nullptr && !start->policy().empty()) {
+  if (plays && start != nullptr && (usable.initial != nullptr || !start->policy().empty())) {
     SUMITO_RETURN_IF_ERROR(
         Within("the starting weights", LoadDecodedWeights(*start, *context.rules).status()));
   }

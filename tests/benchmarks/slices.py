@@ -11,7 +11,7 @@ from os import close, kill, pidfd_open
 from pathlib import Path
 
 # Stopping and starting wakes every thread, which would count against a program that has many.
-SLICE_SECONDS = 0.4
+SLICE_SECONDS = 1.0
 
 
 def family_of(pid: int) -> list[int]:

@@ -22,10 +22,11 @@ class Scoresheet {
   std::string_view scores() const { return AsBytes<int16_t>(scores_); }
 
   void Play(const Reply& reply) {
-    if (reply.score != kNoScore || !scores_.empty()) {
+    if (reply.score != kNoScore && scores_.empty()) {
+      scores_.reserve(kUsualPlies);
       scores_.resize(state_.moves().size(), kNoScore);
-      scores_.push_back(reply.score);
     }
+    if (reply.score != kNoScore || !scores_.empty()) scores_.push_back(reply.score);
     state_.Play(reply.move);
   }
 
@@ -47,6 +48,8 @@ class Scoresheet {
   }
 
  private:
+  static constexpr size_t kUsualPlies = 256;
+
   GameState state_;
   v1::GameRecord& record_;
   std::vector<int16_t> scores_;  // Empty until a move has one.
@@ -115,12 +118,14 @@ absl::Status Referee::Play(GameState state, std::span<const Entrant> entrants, u
   v1::Efforts* efforts =
       std::ranges::any_of(entrants, &Entrant::measured) ? record.mutable_efforts() : nullptr;
   const int64_t margin = margin_ms();
+  const bool timed = efforts != nullptr || std::ranges::any_of(entrants, [](const Entrant& one) {
+                       return one.limits.clock_ms + one.limits.movetime_ms > 0;
+                     });
   while (!sheet.over() && !abort_.load(std::memory_order_relaxed)) {
     const int side = sheet.state().side();
     Player& player = *entrants[side].player;
     const Turn turn = {sheet.state(), clocks[side].limits(), clocks[side == 0 ? 1 : 0].limits(),
                        margin, clocks[side].moves_to_go()};
-    const bool timed = efforts != nullptr || turn.own.clock_ms + turn.own.movetime_ms > 0;
     const Reply reply =
         timed ? TimedChoice(player, turn, clocks[side], efforts) : player.Choose(turn);
     if (reply.fault != v1::NORMAL) {

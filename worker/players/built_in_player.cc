@@ -51,8 +51,13 @@ absl::StatusOr<Reply> BuiltInPlayer::NewGame(const GameSetup& setup) {
   seed_ = setup.seed;
   control_.stop = setup.abort;
   if (searcher_ == nullptr) return Reply();
-  SearchOptions options = DefaultSearchOptions(*setup.variant.rules);
-  SUMITO_RETURN_IF_ERROR(ApplySettings(engine_.options(), options));
+  if (options_for_ != setup.variant.rules) {
+    SearchOptions own = DefaultSearchOptions(*setup.variant.rules);
+    SUMITO_RETURN_IF_ERROR(ApplySettings(engine_.options(), own));
+    options_ = own;
+    options_for_ = setup.variant.rules;
+  }
+  SearchOptions options = options_;
   SUMITO_RETURN_IF_ERROR(ApplySettings(setup.overrides, options));
   searcher_->NewGame(options, setup.limits);
   return Reply();

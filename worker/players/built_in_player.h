@@ -27,6 +27,9 @@ class BuiltInPlayer final : public Player {
 
   v1::BuiltInEngine engine_;
   std::unique_ptr<Searcher> searcher_;
+  // The engine's, in the game that it last played.
+  SearchOptions options_;
+  const Rules* options_for_ = nullptr;
   SearchControl control_;
   uint64_t seed_ = 0;
 };

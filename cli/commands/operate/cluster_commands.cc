@@ -35,7 +35,7 @@ struct CoordinatorCommand {
       return BadInput("--tls-cert and --tls-key go together");
     if (options.webhook.empty() && !options.webhook_secret_path.empty())
       return BadInput("--webhook-secret needs --webhook");
-    if (!(options.audit_share >= 0 && options.audit_share <= 1))
+    if (!(options.scheduling.audit_share >= 0 && options.scheduling.audit_share <= 1))
       return BadInput("--audit must be from 0 to 1");
     options.data_directory = global.data;
     CatchInterrupts();
@@ -88,12 +88,14 @@ void AddCoordinator(const Command& root, GlobalOptions& global) {
   command.Option("--lease TIME", "How long a worker may be silent (default 30s)",
                  [&options](const std::string& text) {
                    const absl::StatusOr<double> seconds = ParseDuration(text);
-                   options.lease = std::chrono::milliseconds(
+                   options.scheduling.lease = std::chrono::milliseconds(
                        std::llround(1000 * std::clamp(seconds.value_or(0), 0.2, 86400.0)));
                    return seconds.status();
                  });
-  command.Number("--audit X", "The share of batches that another worker replays (default 0.0025)",
-                 options.audit_share);
+  command.Number("--audit X",
+                 fmt::format("The share of batches that another worker replays (default {})",
+                             options.scheduling.audit_share),
+                 options.scheduling.audit_share);
   command.Text("--webhook URL", "Post a signed message here for each job that ends",
                options.webhook);
   command.Text("--webhook-secret FILE",

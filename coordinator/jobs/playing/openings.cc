@@ -55,7 +55,7 @@ Openings::Openings(const v1::JobSpec& spec, const Variant& variant, const Positi
 }
 
 absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant& variant,
-                                          JobInputs& inputs, bool cycle) {
+                                          JobInputs& inputs, bool cycle, size_t most_kept) {
   const std::string& sha256 = spec.openings().book();
   SUMITO_ASSIGN_OR_RETURN(const std::string book,
                           sha256.empty() ? std::string() : inputs.File(sha256));
@@ -71,7 +71,7 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
     if (variant.rules->Hash(start) == variant.rules->Hash(variant.rules->DefaultStart()))
       openings.skirmishes_.emplace(*variant.rules, openings.seed_);
   }
-  SUMITO_RETURN_IF_ERROR(openings.ReadBook(book, variant.blocked_rule));
+  SUMITO_RETURN_IF_ERROR(openings.ReadBook(book, variant.blocked_rule, most_kept));
   if (!spec.openings().book().empty() && openings.book_.empty())
     return BadInput("the book has no openings");
   if (!spec.openings().in_order()) Random(openings.seed_).Shuffle(std::span(openings.book_));
@@ -81,20 +81,22 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
   return openings;
 }
 
-absl::Status Openings::ReadBook(std::string_view book, BlockedRule blocked_rule) {
-  const std::vector<std::string_view> lines = Split(book, '\n');
+absl::Status Openings::ReadBook(std::string_view book, BlockedRule blocked_rule, size_t most_kept) {
   absl::flat_hash_set<uint64_t> seen;
-  const size_t expected = std::min(lines.size(), kMaxBookOpenings);
+  const size_t expected =
+      std::min<size_t>(std::ranges::count(book, '\n') + 1, std::min(most_kept, kMaxBookOpenings));
   seen.reserve(expected);
   book_.reserve(expected);
-  for (const std::string_view line : lines) {
+  while (!book.empty()) {
+    const std::string_view line = book.substr(0, book.find('\n'));
+    book.remove_prefix(std::min(book.size(), line.size() + 1));
     if (line.empty()) continue;
     const absl::StatusOr<Opening> opening = ParseOpening(*rules_, blocked_rule, line);
     if (!opening.ok()) return Within("the book", opening.status());
     const Position& position = opening->position;
     if (rules_->Judge(position) != 0)
       return BadInput("the game is already over in the book's {}", Quote(line));
-    if (!seen.insert(rules_->Hash(position)).second) continue;
+    if (book_.size() == most_kept || !seen.insert(rules_->Hash(position)).second) continue;
     book_.push_back(position);
     if (opening->moves.empty()) continue;
     v1::OpeningLine& moves = lines_[rules_->FormatPosition(position)];
@@ -159,7 +161,6 @@ std::string Openings::At(uint64_t index) const {
 
 void Openings::Assign(uint64_t index, v1::Unit& unit) const {
   unit.set_start(At(index));
-  if (lines_.empty()) return;
   if (const auto line = lines_.find(unit.start()); line != lines_.end())
     *unit.mutable_line() = line->second;
 }
@@ -176,7 +177,7 @@ void Openings::Transfer(Checkpoint& checkpoint) {
 }
 
 absl::Status CheckOpenings(const v1::JobSpec& spec, const Variant& variant, JobInputs& inputs) {
-  return Openings::Create(spec, variant, inputs, /*cycle=*/false).status();
+  return Openings::Create(spec, variant, inputs, /*cycle=*/false, /*most_kept=*/1).status();
 }
 
 }  // namespace sumito

@@ -26,9 +26,10 @@ bool AreSharp(const v1::Openings& openings);
 class Openings {
  public:
   // The book has one opening to a line, as FormatBook() writes it. With `cycle`, openings repeat
-  // once they run out.
+  // once they run out. All of a book is checked, however few of its openings are kept.
   static absl::StatusOr<Openings> Create(const v1::JobSpec& spec, const Variant& variant,
-                                         JobInputs& inputs, bool cycle);
+                                         JobInputs& inputs, bool cycle,
+                                         size_t most_kept = SIZE_MAX);
 
   // How many openings there are, or `wanted` if that is fewer.
   uint64_t Available(uint64_t wanted);
@@ -49,7 +50,7 @@ class Openings {
  private:
   Openings(const v1::JobSpec& spec, const Variant& variant, const Position& start, bool cycle);
 
-  absl::Status ReadBook(std::string_view book, BlockedRule blocked_rule);
+  absl::Status ReadBook(std::string_view book, BlockedRule blocked_rule, size_t most_kept);
   uint64_t size() const { return from_book() ? book_.size() : attempts_.size(); }
   Position Make(uint64_t index, uint32_t attempt) const;
   Position PlayRandomMoves(Position position, uint32_t plies, Random& random) const;

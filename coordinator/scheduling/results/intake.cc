@@ -37,6 +37,14 @@ void CutAudit(Range kept, v1::Audit& audit) {
   audit.set_first_unit(audit.first_unit() + skipped);
 }
 
+// Any others keep their places.
+v1::UnitSummaries TakeUnits(v1::UnitSummaries& from, int first, int count) {
+  if (count == from.units_size()) return std::move(from);
+  v1::UnitSummaries part;
+  for (int i = first; i < first + count; ++i) part.add_units()->Swap(from.mutable_units(i));
+  return part;
+}
+
 uint64_t UnitsIn(const v1::BatchResult& result) {
   return result.has_fit() ? 1 : result.units_size();
 }
@@ -274,12 +282,10 @@ void Intake::OnStored(Delivery& delivery) {
       accused_.emplace(delivery.worker, fmt::format("in job {}, {}", job.id(), *reason));
   }
   for (const Range range : delivery.new_units) {
-    v1::UnitSummaries part;
-    for (uint64_t unit = range.begin; unit < range.end; ++unit) {
-      part.add_units()->Swap(
-          summaries.mutable_units(static_cast<int>(unit - delivery.packed.first_unit)));
-      games_stored_ += part.units().rbegin()->games_size();
-    }
+    v1::UnitSummaries part =
+        TakeUnits(summaries, static_cast<int>(range.begin - delivery.packed.first_unit),
+                  static_cast<int>(range.size()));
+    for (const v1::UnitSummary& unit : part.units()) games_stored_ += unit.games_size();
     ++batches_stored_;
     job.ledger->Accept(range.begin, std::move(part));
   }

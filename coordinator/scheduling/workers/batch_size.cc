@@ -9,7 +9,8 @@ namespace {
 // Batches grow longer where the cluster would send more than this.
 constexpr double kBatchesPerSecond = 500;
 // They also grow with a job's age, to this. Each costs a commit, and the workers' caches a refill.
-constexpr double kLongBatchSeconds = 1;
+// A job of higher priority may have to wait for two.
+constexpr double kLongBatchSeconds = 3;
 
 // How many units an adaptive job lets be out.
 uint64_t WindowOf(const LiveJob& job) {
@@ -36,7 +37,7 @@ uint64_t BatchSize(const WorkerSession& worker, const LiveJob& job, uint64_t fir
   if (!measured) return 1;
 
   const double played = static_cast<double>(first) * speed->second / static_cast<double>(places);
-  const double seconds = std::max(std::clamp(played / 2, kBatchSeconds, kLongBatchSeconds),
+  const double seconds = std::max(std::clamp(played / 4, kBatchSeconds, kLongBatchSeconds),
                                   static_cast<double>(places) / kBatchesPerSecond);
   // A test that may stop at any moment grows its batches with its length, to keep the surplus
   // small.

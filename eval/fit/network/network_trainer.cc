@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <barrier>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "eval/fit/checkpoint.h"
+#include "eval/fit/network/eager_barrier.h"
 
 namespace sumito {
 namespace {
@@ -17,7 +18,29 @@ constexpr size_t kMaxBatch = 8192;
 constexpr size_t kMinPositionsPerThread = 256;
 // A batch is worked through in chunks, so that what the first phase writes is still in the cache
 // for the second. Their size has no effect on the result.
-constexpr size_t kChunkPerThread = 2048;
+constexpr size_t kChunkPerThread = 1024;
+// How far ahead a step fetches its rows.
+constexpr size_t kRowsAhead = 2;
+constexpr size_t kFloatsInLine = 16;
+
+// An error below `usual` becomes either that or none, and is the same on average.
+float Thinned(const Lesson& lesson, float usual) {
+  const float size = std::abs(lesson.error);
+  const auto kept = static_cast<float>(size > lesson.chance * usual);
+  return kept * std::copysign(std::max(size, usual), lesson.error);
+}
+
+// The places of the marks, which it clears.
+std::vector<size_t> TakeMarked(std::vector<uint8_t>& marks) {
+  std::vector<size_t> places(marks.size());
+  size_t count = 0;
+  for (size_t place = 0; place < marks.size(); ++place) {
+    places[count] = place;
+    count += std::exchange(marks[place], 0);
+  }
+  places.resize(count);
+  return places;
+}
 
 size_t CountInputs(const NetworkModel& model) {
   NetworkModel::Rows rows{};
@@ -46,6 +69,7 @@ NetworkTrainer::NetworkTrainer(const FitContext& context, NetworkModel& model, u
       row_gradient_(rounded_.size()),
       output_gradient_(model.shape().size() - rounded_.size()),
       used_(threads_, std::vector<uint8_t>(model.shape().rows)),
+      chosen_(threads_, std::vector<uint32_t>(chunk_size_)),
       rows_(chunk_size_),
       lessons_(chunk_size_),
       sums_(chunk_size_ * model.shape().hidden),
@@ -69,12 +93,12 @@ FitState NetworkTrainer::State() {
 }
 
 void NetworkTrainer::Learn(std::span<const Sample> samples) {
-  std::vector<uint8_t> turns(samples.size());
-  for (uint8_t& turn : turns) turn = static_cast<uint8_t>(random_.Below(symmetries_.size()));
+  const uint64_t seed = random_.Next();
   const NetworkShape& shape = model_.shape();
   for (size_t row = 0; row < shape.rows; ++row)
     kernels_.round_row(model_.values() + row * shape.hidden, row, Slices(rounded_));
-  std::barrier barrier(static_cast<std::ptrdiff_t>(threads_));
+  usual_error_ = 0;  // So that a checkpoint need not hold it.
+  EagerBarrier barrier(threads_);
   InParallel(threads_, [&](size_t thread) {
     for (size_t batch = 0; batch < samples.size(); batch += batch_size_) {
       const size_t end = std::min(batch + batch_size_, samples.size());
@@ -83,12 +107,12 @@ void NetworkTrainer::Learn(std::span<const Sample> samples) {
         const size_t from = count * thread / threads_;
         const size_t to = count * (thread + 1) / threads_;
         for (size_t i = from; i < to; ++i)
-          Describe(samples[first + i], symmetries_[turns[first + i]], i);
-        FindErrors(from, to);
-        barrier.arrive_and_wait();
+          Describe(samples[first + i], Random(Mix(seed, first + i)), i);
+        FindErrors(thread, from, to);
+        barrier.ArriveAndWait();
         AddGradients(thread, count);
         if (first + count == end) Step(thread, seen_ + static_cast<double>(batch));
-        barrier.arrive_and_wait();
+        barrier.ArriveAndWait();
       }
     }
   });
@@ -96,20 +120,35 @@ void NetworkTrainer::Learn(std::span<const Sample> samples) {
   context_.progress(seen_ / total_);
 }
 
-void NetworkTrainer::Describe(const Sample& sample, const SymmetryTable& turn, size_t slot) {
+void NetworkTrainer::Describe(const Sample& sample, Random random, size_t slot) {
+  const SymmetryTable& turn = symmetries_[random.Below(symmetries_.size())];
   const View view = {turn(sample.own), turn(sample.other),
                      sample.blocked != 0 ? turn(sample.blocked) : 0, sample.own_ejected,
                      sample.other_ejected};
   lessons_[slot] = {.target = sample.Target(static_cast<float>(context_.settings.score_weight())),
-                    .stage = static_cast<uint32_t>(model_.Describe(view, rows_[slot]).stage)};
+                    .stage = static_cast<uint32_t>(model_.Describe(view, rows_[slot]).stage),
+                    .chance = static_cast<float>(random.Uniform())};
 }
 
-void NetworkTrainer::FindErrors(size_t first, size_t end) {
-  if (first == end) return;
-  kernels_.sum_rows({rows_[first].data(), rows_[first].size(), inputs_, first, end - first},
-                    Slices(rounded_), Slices(sums_));
-  kernels_.find_errors(first, end, model_.values() + model_.shape().outputs_at(), Slices(sums_),
-                       lessons_.data(), Slices(slopes_));
+Chosen NetworkTrainer::ChooseErrors(size_t thread, size_t first, size_t end) {
+  uint32_t* chosen = chosen_[thread].data();
+  size_t count = 0;
+  for (size_t p = first; p < end; ++p) {
+    chosen[count] = static_cast<uint32_t>(p);
+    count += lessons_[p].error != 0 ? 1 : 0;
+  }
+  return {chosen, count};
+}
+
+void NetworkTrainer::FindErrors(size_t thread, size_t first, size_t end) {
+  const float* outputs = model_.values() + model_.shape().outputs_at();
+  kernels_.sum_rows(first, end, {rows_[0].data(), rows_[0].size(), inputs_}, Slices(rounded_),
+                    Slices(sums_));
+  kernels_.find_errors(first, end, outputs, Slices(sums_), lessons_.data());
+  for (Lesson& lesson : std::span(lessons_).subspan(first, end - first))
+    lesson.error = Thinned(lesson, usual_error_);
+  kernels_.find_slopes(ChooseErrors(thread, first, end), outputs, Slices(sums_), lessons_.data(),
+                       Slices(slopes_));
 }
 
 void NetworkTrainer::AddGradients(size_t thread, size_t count) {
@@ -119,14 +158,19 @@ void NetworkTrainer::AddGradients(size_t thread, size_t count) {
   };
   const size_t begin = first_input(thread);
   const size_t inputs = first_input(thread + 1) - begin;
-  if (thread == 0 && only_rows_.empty())
-    kernels_.add_to_outputs(count, Slices(sums_), lessons_.data(), output_gradient_.data());
-  kernels_.add_to_rows({rows_[0].data() + begin, rows_[0].size(), inputs, 0, count},
-                       Slices(slopes_), Slices(row_gradient_));
+  const Chosen chosen = ChooseErrors(thread, 0, count);
+  if (thread == 0) {
+    for (const Lesson& lesson : std::span(lessons_).first(count))
+      error_sum_ += std::abs(lesson.error);
+    if (only_rows_.empty())
+      kernels_.add_to_outputs(chosen, Slices(sums_), lessons_.data(), output_gradient_.data());
+  }
+  kernels_.add_to_rows(chosen, {rows_[0].data() + begin, rows_[0].size(), inputs}, Slices(slopes_),
+                       Slices(row_gradient_));
   uint8_t* used = used_[thread].data();
-  for (const NetworkModel::Rows& rows : std::span(rows_).first(count)) {
+  for (const uint32_t p : std::span(chosen.positions, chosen.count)) {
 #pragma GCC unroll 8
-    for (const uint16_t row : std::span(rows).subspan(begin, inputs)) used[row] = 1;
+    for (const uint16_t row : std::span(rows_[p]).subspan(begin, inputs)) used[row] = 1;
   }
 }
 
@@ -147,17 +191,27 @@ void NetworkTrainer::Step(size_t thread, double seen) {
   const Sliced<int16_t> gradients = Slices(row_gradient_);
   const Sliced<int16_t> rounded = Slices(rounded_);
   alignas(64) std::array<float, kMaxHiddenUnits> gradient{};
-  std::vector<uint8_t>& used = used_[thread];
-  for (size_t row = 0; row < shape.rows; ++row) {
-    if (used[row] == 0) continue;
-    used[row] = 0;
+  const std::vector<size_t> rows = TakeMarked(used_[thread]);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    // They are scattered, so the processor cannot foresee them.
+    const size_t soon = rows[std::min(i + kRowsAhead, rows.size() - 1)];
+    for (size_t at = soon * shape.hidden; at < (soon + 1) * shape.hidden; at += kFloatsInLine) {
+      __builtin_prefetch(model_.values() + at, 1);
+      __builtin_prefetch(&mean_[at], 1);
+      __builtin_prefetch(&square_[at], 1);
+    }
+    for (size_t unit = 0; unit < shape.hidden; unit += kSliceUnits)
+      __builtin_prefetch(rounded.At(soon, unit), 1);
+    const size_t row = rows[i];
     if (learnt_[row] == 0) learnt_[row] = 1;  // Other threads share the cache line.
     kernels_.take_row(gradients, row, gradient.data());
     if (!only_rows_.empty() && only_rows_[row] == 0) continue;
     update(row * shape.hidden, std::span(gradient).first(shape.hidden));
     kernels_.round_row(model_.values() + row * shape.hidden, row, rounded);
   }
-  if (thread == 0 && only_rows_.empty()) update(shape.outputs_at(), output_gradient_);
+  if (thread != 0) return;
+  if (only_rows_.empty()) update(shape.outputs_at(), output_gradient_);
+  usual_error_ = std::exchange(error_sum_, 0) / static_cast<float>(batch_size_);
 }
 
 }  // namespace sumito

@@ -20,7 +20,8 @@ namespace sumito {
 //
 // Errors are found with the rows rounded as the search has them, and the rows' gradients are summed
 // in 16 bits too, which halves the bytes to move. The steps change the model's floats, in which
-// small ones add up.
+// small ones add up. A position with less than the usual error is left out of the second phase at
+// random, or else counts for more.
 class NetworkTrainer {
  public:
   // For `context.settings.epochs()` passes over `positions`. Changes only the rows that `only_rows`
@@ -40,9 +41,11 @@ class NetworkTrainer {
 
  private:
   // Sets a position of the chunk.
-  void Describe(const Sample& sample, const SymmetryTable& turn, size_t slot);
+  void Describe(const Sample& sample, Random random, size_t slot);
+  // Those from `first` to `end` that have an error. The list lasts until the thread's next.
+  Chosen ChooseErrors(size_t thread, size_t first, size_t end);
   // The first phase, for some of the chunk's positions.
-  void FindErrors(size_t first, size_t end);
+  void FindErrors(size_t thread, size_t first, size_t end);
   // The second, for this thread's inputs and the chunk's first `count` positions.
   void AddGradients(size_t thread, size_t count);
   // Updates the rows that this thread has added to.
@@ -70,11 +73,15 @@ class NetworkTrainer {
   AlignedVector<float> square_;
   std::vector<uint8_t> learnt_;
 
+  float usual_error_ = 0;  // The mean size of the last batch's errors.
+  float error_sum_ = 0;    // Of their sizes in this one.
+
   AlignedVector<int16_t> rounded_;  // The model's rows, sliced.
   // Both are zero between batches. The rows' is sliced.
   AlignedVector<int16_t> row_gradient_;
   AlignedVector<float> output_gradient_;
-  std::vector<std::vector<uint8_t>> used_;  // By thread and row, in this batch.
+  std::vector<std::vector<uint8_t>> used_;     // By thread and row, in this batch.
+  std::vector<std::vector<uint32_t>> chosen_;  // By thread.
 
   // For each position of a chunk. The sums and slopes are sliced.
   std::vector<NetworkModel::Rows> rows_;

@@ -90,16 +90,16 @@ void ForEachGroup(size_t inputs, Visit visit) {
   }
 }
 
-[[gnu::flatten]] void SumRows(const PickedRows& picked, Sliced<int16_t> rows,
-                              Sliced<int16_t> sums) {
+[[gnu::flatten]] void SumRows(size_t first, size_t end, const PickedRows& picked,
+                              Sliced<int16_t> rows, Sliced<int16_t> sums) {
   using Sums = Units<uint16_t>;   // They wrap, as in play.
   const PickedRows run = picked;  // A copy, which the stores below cannot change.
   for (size_t unit = 0; unit < rows.hidden; unit += kSliceUnits) {
     const auto* slice = reinterpret_cast<const uint16_t*>(rows.At(0, unit));
     ForEachGroup<kInputsSummedTogether>(run.inputs, [&]<size_t N>(size_t input) {
-      auto* out = reinterpret_cast<uint16_t*>(sums.At(run.first, unit));
-      const uint16_t* row = run.rows + input;
-      for (size_t p = 0; p < run.positions; ++p, row += run.stride, out += kSliceUnits) {
+      auto* out = reinterpret_cast<uint16_t*>(sums.At(first, unit));
+      const uint16_t* row = run.rows + first * run.stride + input;
+      for (size_t p = first; p < end; ++p, row += run.stride, out += kSliceUnits) {
         Sums sum = input == 0 ? Sums() : Sums::Load(out);
 #pragma GCC unroll 16
         for (size_t i = 0; i < N; ++i) sum = sum + Sums::Load(slice + row[i] * kSliceUnits);
@@ -109,16 +109,16 @@ void ForEachGroup(size_t inputs, Visit visit) {
   }
 }
 
-[[gnu::flatten]] void AddToRows(const PickedRows& picked, Sliced<int16_t> slopes,
+[[gnu::flatten]] void AddToRows(Chosen chosen, const PickedRows& picked, Sliced<int16_t> slopes,
                                 Sliced<int16_t> gradient) {
   const PickedRows run = picked;
   for (size_t unit = 0; unit < gradient.hidden; unit += kSliceUnits) {
     int16_t* slice = gradient.At(0, unit);
     ForEachGroup<kInputsAddedTogether>(run.inputs, [&]<size_t N>(size_t input) {
-      const int16_t* in = slopes.At(run.first, unit);
-      const uint16_t* row = run.rows + input;
-      for (size_t p = 0; p < run.positions; ++p, row += run.stride, in += kSliceUnits) {
-        const auto slope = Units<int16_t>::Load(in);
+      for (size_t k = 0; k < chosen.count; ++k) {
+        const size_t p = chosen.positions[k];
+        const uint16_t* row = run.rows + p * run.stride + input;
+        const auto slope = Units<int16_t>::Load(slopes.At(p, unit));
 #pragma GCC unroll 16
         for (size_t i = 0; i < N; ++i) {
           int16_t* at = slice + row[i] * kSliceUnits;
@@ -142,9 +142,9 @@ void ForEachGroup(size_t inputs, Visit visit) {
 
 constexpr float kPerSquare = 1.0F / (kHiddenOne * kHiddenOne);
 
-// In three loops, so that the processor overlaps the positions' long chains of arithmetic.
+// In two loops, so that the processor overlaps the positions' long chains of arithmetic.
 void FindErrors(size_t first, size_t end, const float* outputs, Sliced<int16_t> sums,
-                Lesson* lessons, Sliced<int16_t> slopes) {
+                Lesson* lessons) {
   const size_t hidden = sums.hidden;
   for (size_t p = first; p < end; ++p) {
     Units<float> total;
@@ -168,8 +168,14 @@ void FindErrors(size_t first, size_t end, const float* outputs, Sliced<int16_t> 
   }
   for (size_t p = first; p < end; ++p)
     lessons[p].error = 1 / (1 + expf(-lessons[p].error)) - lessons[p].target;
+}
+
+void FindSlopes(Chosen chosen, const float* outputs, Sliced<int16_t> sums, const Lesson* lessons,
+                Sliced<int16_t> slopes) {
+  const size_t hidden = sums.hidden;
   for (size_t unit = 0; unit < hidden; unit += kSliceUnits) {
-    for (size_t p = first; p < end; ++p) {
+    for (size_t k = 0; k < chosen.count; ++k) {
+      const size_t p = chosen.positions[k];
       const int16_t* sum = sums.At(p, unit);
       const float* weights = outputs + lessons[p].stage * hidden + unit;
       const float scale = lessons[p].error * (2 * kSlopeOne / kHiddenOne);
@@ -183,8 +189,9 @@ void FindErrors(size_t first, size_t end, const float* outputs, Sliced<int16_t> 
   }
 }
 
-void AddToOutputs(size_t positions, Sliced<int16_t> sums, const Lesson* lessons, float* gradient) {
-  for (size_t p = 0; p < positions; ++p) {
+void AddToOutputs(Chosen chosen, Sliced<int16_t> sums, const Lesson* lessons, float* gradient) {
+  for (size_t k = 0; k < chosen.count; ++k) {
+    const size_t p = chosen.positions[k];
     const Lesson lesson = lessons[p];
     gradient[kNetworkStages * sums.hidden + lesson.stage] += lesson.error;
     for (size_t unit = 0; unit < sums.hidden; unit += kSliceUnits) {
@@ -217,7 +224,7 @@ void RoundRow(const float* values, size_t row, Sliced<int16_t> to) {
 
 }  // namespace
 
-constinit const SliceKernels SUMITO_SLICE_KERNELS = {SumRows,      FindErrors, AddToRows,
-                                                     AddToOutputs, TakeRow,    RoundRow};
+constinit const SliceKernels SUMITO_SLICE_KERNELS = {
+    SumRows, FindErrors, FindSlopes, AddToRows, AddToOutputs, TakeRow, RoundRow};
 
 }  // namespace sumito

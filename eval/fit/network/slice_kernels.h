@@ -30,13 +30,11 @@ struct Sliced {
   }
 };
 
-// The rows that some inputs pick, in a run of positions.
+// The rows that some inputs pick in each position.
 struct PickedRows {
   const uint16_t* rows;
   size_t stride;  // From one position's to the next's.
   size_t inputs;
-  size_t first;  // The first position's item among the sums or slopes.
-  size_t positions;
 };
 
 // What a position is to teach the network, and then its prediction less that.
@@ -44,21 +42,32 @@ struct Lesson {
   float target;
   float error;
   uint32_t stage;
+  float chance;  // At random from 0 to 1.
+};
+
+// Some positions, in order.
+struct Chosen {
+  const uint32_t* positions;
+  size_t count;
 };
 
 struct SliceKernels {
-  // Sets each position's sums to those of its rows. Both are in the integers that the search uses.
-  void (*sum_rows)(const PickedRows& picked, Sliced<int16_t> rows, Sliced<int16_t> sums);
+  // Sets the sums of each position from `first` to `end` to those of its rows. Both are in the
+  // integers that the search uses.
+  void (*sum_rows)(size_t first, size_t end, const PickedRows& picked, Sliced<int16_t> rows,
+                   Sliced<int16_t> sums);
 
-  // Finds the error of each position from `first` to `end`, and the loss's slope at each of its
-  // sums, in units of 1 / kSlopeOne. `outputs` are the network's output weights, with its biases
-  // after them.
+  // Finds their errors. `outputs` are the network's output weights, with its biases after them.
   void (*find_errors)(size_t first, size_t end, const float* outputs, Sliced<int16_t> sums,
-                      Lesson* lessons, Sliced<int16_t> slopes);
+                      Lesson* lessons);
+  // Finds the loss's slope at each sum, in units of 1 / kSlopeOne.
+  void (*find_slopes)(Chosen chosen, const float* outputs, Sliced<int16_t> sums,
+                      const Lesson* lessons, Sliced<int16_t> slopes);
 
   // These add to the gradients of the rows, which saturate, and of the outputs and biases.
-  void (*add_to_rows)(const PickedRows& picked, Sliced<int16_t> slopes, Sliced<int16_t> gradient);
-  void (*add_to_outputs)(size_t positions, Sliced<int16_t> sums, const Lesson* lessons,
+  void (*add_to_rows)(Chosen chosen, const PickedRows& picked, Sliced<int16_t> slopes,
+                      Sliced<int16_t> gradient);
+  void (*add_to_outputs)(Chosen chosen, Sliced<int16_t> sums, const Lesson* lessons,
                          float* gradient);
 
   // Moves one row of a gradient to `values`, leaving zeros.
