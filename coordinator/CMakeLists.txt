@@ -24,9 +24,6 @@ foreach(layer repair web process)
 endforeach()
 add_library(sumito_coordinator ALIAS sumito_process)
 
-file(GLOB skirmishes CONFIGURE_DEPENDS jobs/playing/skirmishes/*.bits)
-sumito_embed(sumito_jobs "${CMAKE_CURRENT_SOURCE_DIR}/jobs/playing/shipped_skirmishes.cc.in" ${skirmishes})
-
 find_file(SUMITO_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
   DOC "Chart.js 3, for the dashboard")
 # They are served by name alone, so no two may share one.

@@ -28,7 +28,6 @@ endfunction()
 sumito_add_benchmarks(sumito_worker tools/bare_loop.cc tools/machine_limits.cc tools/network_inputs.cc
   tools/newton_against_adam.cc tools/sleeping_engine.cc tools/swarm.cc)
 sumito_add_benchmarks(sumito_catalog benchmarks/large_tree.cc)
-sumito_add_benchmarks(sumito_jobs tools/choose_skirmishes.cc)
 sumito_add_benchmarks(sumito_simulation simulation/cluster_use.cc)
 sumito_add_benchmarks(sumito_stats simulated/race_benchmark.cc simulated/tune_benchmark.cc)
 

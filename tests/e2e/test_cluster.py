@@ -140,3 +140,7 @@ def test_a_store_from_a_later_version_is_left_alone(sumito):
     for command in (("jobs", "list"), MATCH):
         sumito.refuses(*command, saying="format version 99")
     assert (sumito.data / "sumito.db").read_bytes() == before
+
+
+def test_the_default_share_of_audits_is_the_documented_one(sumito):
+    assert "replays (default 0.0025)" in sumito.run("coordinator", "--help").stdout

@@ -31,6 +31,14 @@ def test_train_moves_on_to_a_network_once_it_has_the_games(sumito):
     assert trained["generations"][1]["validation_loss"] < 0.69
 
 
+@pytest.mark.parametrize("options,cut_short", [((), True), (("--adjudicate-score", 32000), False)])
+def test_train_ends_decided_cloning_games_unless_told_otherwise(sumito, options, cut_short):
+    sumito.run("train", "--generations", 1, "--games", 40, "--gate-games", 2, *options)
+    steps = {job["step"]: job["job"] for job in sumito.json("jobs", "list", "--parent", 1)["jobs"]}
+    sumito.run("jobs", "export", steps["g1-selfplay"], "--pgn", "g.pgn")
+    assert ("adjudication" in (sumito.folder / "g.pgn").read_text()) == cut_short
+
+
 def test_train_learns_a_move_order_once_it_has_the_games(sumito):
     sumito.run("train", "--generations", 5, "--games", 800, "--depth", 1, "--gate-games", 40)
     steps = {job["step"]: job["job"] for job in sumito.json("jobs", "list", "--parent", 1)["jobs"]}

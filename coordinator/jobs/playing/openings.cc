@@ -68,8 +68,6 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
       SUMITO_ASSIGN_OR_RETURN(openings.layouts_.emplace_back(), variant.Parse(layout));
     }
     if (!openings.layouts_.empty()) openings.usual_plies_ /= 2;
-    if (variant.rules->Hash(start) == variant.rules->Hash(variant.rules->DefaultStart()))
-      openings.skirmishes_.emplace(*variant.rules, openings.seed_);
   }
   SUMITO_RETURN_IF_ERROR(openings.ReadBook(book, variant.blocked_rule, most_kept));
   if (!spec.openings().book().empty() && openings.book_.empty())
@@ -108,7 +106,6 @@ absl::Status Openings::ReadBook(std::string_view book, BlockedRule blocked_rule,
 
 // Openings grow a ply longer each time their number quadruples, and when new ones are hard to find.
 Position Openings::Make(uint64_t index, uint32_t attempt) const {
-  if (skirmishes_ && index < skirmishes_->size()) return skirmishes_->At(index);
   Random random(Mix(seed_, index * kMaxAttempts + attempt));
   const uint32_t longer =
       static_cast<uint32_t>(std::bit_width(index >> 8)) / 2 + attempt % kLevelAttempts / 16;
@@ -132,9 +129,7 @@ Position Openings::PlayRandomMoves(Position position, uint32_t plies, Random& ra
 }
 
 bool Openings::IsLevelEnough(const Position& position, uint32_t attempt) const {
-  const uint64_t index = attempts_.size();
-  return attempt >= kLevelAttempts || (skirmishes_ && index < skirmishes_->size()) ||
-         rules_->LooksLevel(StartOf(index), position);
+  return attempt >= kLevelAttempts || rules_->LooksLevel(StartOf(attempts_.size()), position);
 }
 
 void Openings::MakeAnother() {

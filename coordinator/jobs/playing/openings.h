@@ -10,7 +10,6 @@
 #include "absl/container/flat_hash_set.h"
 #include "coordinator/jobs/job_kind.h"
 #include "coordinator/jobs/playing/key_table.h"
-#include "coordinator/jobs/playing/skirmishes.h"
 #include "core/random/random.h"
 
 namespace sumito {
@@ -21,8 +20,8 @@ void ResolveOpeningMethod(const GameInfo& game, bool pairs, v1::Openings& openin
 bool AreSharp(const v1::Openings& openings);
 
 // From a book, shuffled by the seed; or made by play, roughly level and distinct even under the
-// board's symmetries. Sharp ones are skirmishes while those last, or short random lines from
-// layouts in which the sides soon meet.
+// board's symmetries. Sharp ones are short random lines from layouts in which the sides soon meet,
+// where the game has such layouts.
 class Openings {
  public:
   // The book has one opening to a line, as FormatBook() writes it. With `cycle`, openings repeat
@@ -61,7 +60,6 @@ class Openings {
   const Rules* rules_;
   Position start_;
   std::vector<Position> layouts_;  // If there are any, they take the place of start_.
-  std::optional<Skirmishes> skirmishes_;
   uint64_t seed_;
   uint32_t usual_plies_;
   std::optional<uint32_t> fixed_plies_;

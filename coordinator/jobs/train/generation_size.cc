@@ -44,8 +44,10 @@ class Sizer {
   // Deeper games are no help if there would be too few of them.
   uint64_t NodesFor(double games_at_last_depth) const {
     if (!history_.last) return first_nodes_;
-    const bool enough = needs_.window_games > 0
-                            ? history_.games >= needs_.window_games
+    const uint64_t window_games =
+        history_.network_may_follow ? InfoOf(v1::NNUE).training.window_games : needs_.window_games;
+    const bool enough = window_games > 0
+                            ? history_.games >= window_games
                             : games_at_last_depth > 2 * kFirstGames || train_.games() > 0;
     if (last_.gate_elo >= kHealthyGain || !enough || GamesToReachNetwork() > 0) return last_.nodes;
     return std::max(last_.nodes, std::min(train_.max_nodes(), last_.nodes * 4 / 3));

@@ -1,12 +1,12 @@
 #include "coordinator/jobs/train/train_job.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "coordinator/jobs/engines.h"
 #include "coordinator/jobs/fit/fit.pb.h"
 #include "coordinator/jobs/match/match.pb.h"
-#include "coordinator/jobs/playing/skirmishes.h"
 #include "coordinator/jobs/results/statistics.h"
 #include "coordinator/jobs/results/typed.h"
 
@@ -15,6 +15,15 @@ namespace {
 
 constexpr uint32_t kEarlyGenerations = 3;
 constexpr uint64_t kGamesForPolicy = 3000;
+constexpr uint64_t kFewestGateGames = 120;
+
+// Of the search's scores in a fit's targets. Results are too noisy to count for much in a few
+// games, but in a cloning game a network that is taught little else stops gaining.
+double ScoreWeight(const Rules& rules, v1::Model model, uint64_t games) {
+  constexpr double kEnoughGames = 150'000;
+  if (model != v1::NNUE || rules.info().can_repeat) return 0.9;
+  return std::lerp(0.9, 0.55, std::min(1.0, static_cast<double>(games) / kEnoughGames));
+}
 
 }  // namespace
 
@@ -60,12 +69,14 @@ void TrainJob::EndGeneration(const v1::JobStatus& gate) {
   games_played_ += selfplay.games() + GamesOf(generation_, "extra");
   if (record.promoted()) {
     // The gate chose this version, which flatters it, so it is rated from fresh games against the
-    // versions one, two and four places back.
+    // versions one, two and four places back. A gate seldom plays all the games that it may.
+    const uint64_t most = gate.spec().match().games();
+    const uint64_t games = train().gate_games() > 0 ? most : std::max(kFewestGateGames, most / 4);
     for (const size_t back : {1, 2, 4}) {
       if (back > promoted_.size()) continue;
       rating_matches_.push_back({StepName(generation_, fmt::format("rating-{}", back)),
                                  promoted_.size(), promoted_.size() - back,
-                                 gate.spec().match().games() / (back == 1 ? 2 : 4)});
+                                 games / (back == 1 ? 2 : 4)});
     }
     promoted_.push_back(candidate);
   }
@@ -176,9 +187,6 @@ void TrainJob::PlanFit(double seconds, StepPlan& plan) const {
     settings.set_policy(!IsEarly() &&
                         games_played_ + GamesOf(generation_, "selfplay") >= kGamesForPolicy);
   }
-  // Named terms fitted to results alone soon stop improving, and then the search's scores teach
-  // more.
-  if (!settings.has_score_weight() && !IsEarly()) settings.set_score_weight(0.9);
   const uint64_t least =
       InfoOf(settings.model()).training.window_games > 0 ? train().network_window_games() : 0;
   uint64_t games = 0;
@@ -191,14 +199,19 @@ void TrainJob::PlanFit(double seconds, StepPlan& plan) const {
       games += data->games();
     }
   }
+  // Named terms fitted to results alone soon stop improving, and then the search's scores teach
+  // more.
+  if (!settings.has_score_weight() && !IsEarly())
+    settings.set_score_weight(ScoreWeight(*variant_.rules, settings.model(), games));
 }
 
 void TrainJob::PlanGate(const v1::JobStatus& fit, StepPlan& plan) const {
   v1::Engine candidate = fit.product();
   candidate.set_name(fmt::format("{}-g{}", train().name(), generation_));
   const uint64_t played = GamesOf(generation_, "selfplay") + GamesOf(generation_ - 1, "extra");
-  const uint64_t games =
-      train().gate_games() > 0 ? train().gate_games() : std::clamp<uint64_t>(played / 6, 120, 4000);
+  const uint64_t games = train().gate_games() > 0
+                             ? train().gate_games()
+                             : std::clamp<uint64_t>(played / 6, kFewestGateGames, 4000);
   v1::MatchSpec& gate =
       *AddMatch(StepName(generation_, "gate"), candidate, best(), games, plan).mutable_match();
   gate.set_unrated(true);
@@ -212,9 +225,6 @@ v1::JobSpec& TrainJob::AddMatch(std::string name, const v1::Engine& first, const
   *step.add_engines() = first;
   *step.add_engines() = second;
   step.mutable_openings()->clear_random_plies();
-  // Self-play has no skirmishes, so they would test what a version was not taught.
-  if (!ShippedSkirmishes(*variant_.rules).empty())
-    step.mutable_openings()->set_method(v1::Openings::RANDOM);
   step.mutable_match()->set_games(std::max<uint64_t>(1, games / variant_.sides()) *
                                   variant_.sides());
   return step;

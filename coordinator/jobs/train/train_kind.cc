@@ -7,6 +7,7 @@
 #include "coordinator/jobs/train/train_job.h"
 #include "eval/fit/fit.h"
 #include "eval/models/loading.h"
+#include "eval/records/adjudication.h"
 
 namespace sumito {
 namespace {
@@ -18,6 +19,13 @@ void ResolveWindowAndNodes(uint32_t window, uint64_t network_games, v1::JobSpec&
     train.set_network_window_games(network_games);
   }
   if (train.max_nodes() == 0) train.set_max_nodes(10 * spec.conditions().limit().nodes());
+}
+
+// A third of a cloning game comes after it is decided, and teaches next to nothing.
+void ResolveAdjudication(const Rules& rules, v1::Conditions& conditions) {
+  if (rules.info().can_repeat || Adjudicates(conditions.adjudication())) return;
+  conditions.mutable_adjudication()->set_score(1500);
+  conditions.mutable_adjudication()->set_score_plies(6);
 }
 
 // What is left unset in the fit's settings differs by generation. Each fit stores its own.
@@ -38,6 +46,7 @@ absl::Status ResolveTrain(v1::JobSpec& spec, const Variant& variant, JobInputs& 
   if (std::max({train.games(), train.gate_games(), train.max_nodes()}) > kMaxJobGames)
     return BadInput("a count is at most {}", kMaxJobGames);
   if (train.generations() == 0 && train.budget_seconds() == 0) train.set_generations(12);
+  ResolveAdjudication(*variant.rules, *spec.mutable_conditions());
   ResolveWindowAndNodes(4, InfoOf(v1::NNUE).training.window_games, spec);
   return absl::OkStatus();
 }

@@ -23,13 +23,6 @@ constexpr size_t kChunkPerThread = 1024;
 constexpr size_t kRowsAhead = 2;
 constexpr size_t kFloatsInLine = 16;
 
-// An error below `usual` becomes either that or none, and is the same on average.
-float Thinned(const Lesson& lesson, float usual) {
-  const float size = std::abs(lesson.error);
-  const auto kept = static_cast<float>(size > lesson.chance * usual);
-  return kept * std::copysign(std::max(size, usual), lesson.error);
-}
-
 // The places of the marks, which it clears.
 std::vector<size_t> TakeMarked(std::vector<uint8_t>& marks) {
   std::vector<size_t> places(marks.size());
@@ -48,6 +41,12 @@ size_t CountInputs(const NetworkModel& model) {
 }
 
 }  // namespace
+
+float ThinnedError(const Lesson& lesson, float usual) {
+  const float size = std::abs(lesson.error);
+  const auto kept = static_cast<float>(size > lesson.chance * usual);
+  return kept * std::copysign(std::max(size, usual), lesson.error);
+}
 
 NetworkTrainer::NetworkTrainer(const FitContext& context, NetworkModel& model, uint64_t positions,
                                std::vector<uint8_t> only_rows)
@@ -146,7 +145,7 @@ void NetworkTrainer::FindErrors(size_t thread, size_t first, size_t end) {
                     Slices(sums_));
   kernels_.find_errors(first, end, outputs, Slices(sums_), lessons_.data());
   for (Lesson& lesson : std::span(lessons_).subspan(first, end - first))
-    lesson.error = Thinned(lesson, usual_error_);
+    lesson.error = ThinnedError(lesson, usual_error_);
   kernels_.find_slopes(ChooseErrors(thread, first, end), outputs, Slices(sums_), lessons_.data(),
                        Slices(slopes_));
 }

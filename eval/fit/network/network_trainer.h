@@ -13,6 +13,9 @@
 
 namespace sumito {
 
+// An error below `usual` becomes either that or none, and is the same on average.
+float ThinnedError(const Lesson& lesson, float usual);
+
 // Every input of a position (a tile, the tally or a tactical count) picks a row from a range of its
 // own. So the threads first share out a batch's positions, to find their errors, and then the
 // inputs, to add those errors to the rows. Each row's gradient is summed by one thread in the order

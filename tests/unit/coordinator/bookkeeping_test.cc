@@ -47,57 +47,6 @@ TEST(Openings, AreDistinctUnfinishedAndFixedByTheSeed) {
   }
 }
 
-Openings SharpOpenings(const Rules& rules, uint64_t seed, const std::string& start = "") {
-  NoInputs inputs;
-  v1::JobSpec spec;
-  spec.set_seed(seed);
-  spec.mutable_openings()->set_method(v1::Openings::SHARP);
-  spec.mutable_openings()->set_start(start);
-  spec.mutable_openings()->mutable_usual_plies()->set_pair(rules.info().openings.match_plies);
-  return *Openings::Create(spec, {&rules}, inputs, /*cycle=*/false);
-}
-
-TEST(Openings, GoOnPastTheLastSkirmishWithoutARepeat) {
-  for (const char* game : {"ataxx", "ataxx8", "dominate", "hexxagon"}) {
-    const Rules& rules = GameNamed(game);
-    const uint64_t skirmishes = Skirmishes(rules, 0).size();
-    ASSERT_GE(skirmishes, 50'000) << game;
-    Openings openings = SharpOpenings(rules, 3);
-    ASSERT_EQ(openings.Available(skirmishes + 200), skirmishes + 200);
-    std::set<uint64_t> keys;
-    int level = 0;
-    for (uint64_t i = 0; i < skirmishes + 200; ++i) {
-      const Position position = *rules.ParsePosition(openings.At(i));
-      ASSERT_TRUE(keys.insert(CanonicalKey(rules, position)).second) << i;
-      ASSERT_EQ(position.blocked, openings.start().blocked);
-      if (i < skirmishes) {
-        ASSERT_LE(Count(position.pieces[0] | position.pieces[1]), 7) << openings.At(i);
-      } else if (rules.LooksLevel(openings.start(), position)) {
-        ++level;
-      }
-    }
-    EXPECT_GT(level, 150) << game;
-  }
-}
-
-// Stored jobs depend on which skirmishes a seed gives.
-TEST(Openings, KeepTheirSkirmishesFromReleaseToRelease) {
-  uint64_t all = 0;
-  for (const Rules* rules : AllGames()) {
-    const Skirmishes skirmishes(*rules, 1);
-    for (uint64_t i = 0; i < skirmishes.size(); ++i)
-      all = Fingerprint(rules->FormatPosition(skirmishes.At(i)), all);
-  }
-  EXPECT_EQ(all, 5273697432364585865U);
-}
-
-TEST(Openings, AreSkirmishesOnlyFromTheUsualStartAndDifferBySeed) {
-  const Rules& rules = GameNamed("ataxx");
-  EXPECT_NE(SharpOpenings(rules, 1).At(0), SharpOpenings(rules, 2).At(0));
-  const Openings gaps = SharpOpenings(rules, 1, "x5o/7/2-1-2/7/2-1-2/7/o5x x");
-  EXPECT_EQ(rules.ParsePosition(gaps.At(0))->blocked, gaps.start().blocked);
-}
-
 TEST(Verification, RejectsAnyRecordThatDoesNotAddUp) {
   const Variant variant = *Variant::Of({});
   Random random(4);

@@ -1,9 +1,11 @@
 #include "eval/fit/network/slice_kernels.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "core/memory/aligned.h"
 #include "eval/fit/network/network_model.h"
+#include "eval/fit/network/network_trainer.h"
 #include "tests/unit/support.h"
 
 namespace sumito {
@@ -28,13 +30,17 @@ std::vector<float> SlicedGradient(const SliceKernels& kernels, NetworkModel& mod
   };
   for (size_t row = 0; row < shape.rows; ++row)
     kernels.round_row(model.values() + row * shape.hidden, row, sliced(rounded));
-  const PickedRows picked = {batch.rows[0].data(), batch.rows[0].size(), batch.inputs, 0, count};
-  kernels.sum_rows(picked, sliced(rounded), sliced(sums));
-  kernels.find_errors(0, count, model.values() + shape.outputs_at(), sliced(sums),
-                      batch.lessons.data(), sliced(slopes));
-  kernels.add_to_rows(picked, sliced(slopes), sliced(row_gradient));
+  const PickedRows picked = {batch.rows[0].data(), batch.rows[0].size(), batch.inputs};
+  std::vector<uint32_t> positions(count);
+  std::iota(positions.begin(), positions.end(), 0);
+  const Chosen all = {positions.data(), count};
+  const float* outputs = model.values() + shape.outputs_at();
+  kernels.sum_rows(0, count, picked, sliced(rounded), sliced(sums));
+  kernels.find_errors(0, count, outputs, sliced(sums), batch.lessons.data());
+  kernels.find_slopes(all, outputs, sliced(sums), batch.lessons.data(), sliced(slopes));
+  kernels.add_to_rows(all, picked, sliced(slopes), sliced(row_gradient));
   AlignedVector<float> gradient(shape.size());
-  kernels.add_to_outputs(count, sliced(sums), batch.lessons.data(), &gradient[shape.outputs_at()]);
+  kernels.add_to_outputs(all, sliced(sums), batch.lessons.data(), &gradient[shape.outputs_at()]);
   for (size_t row = 0; row < shape.rows; ++row)
     kernels.take_row(sliced(row_gradient), row, &gradient[row * shape.hidden]);
   EXPECT_EQ(std::ranges::count(row_gradient, 0), row_gradient.size());
@@ -73,15 +79,32 @@ TEST(SliceKernels, GiveTheGradientOfOnePositionAtATime) {
 
 TEST(SliceKernels, ClipAGradientThatWouldWrapAround) {
   const std::vector<uint16_t> rows(3, 0);
+  const std::vector<uint32_t> positions = {0, 1, 2};
   for (const SimdLevel level : SupportedSimdLevels()) {
     AlignedVector<int16_t> slopes(rows.size() * kSliceUnits);
     for (size_t i = 0; i < slopes.size(); ++i) slopes[i] = i % 2 == 0 ? 20000 : -20000;
     AlignedVector<int16_t> gradient(kSliceUnits);
-    SliceKernelsFor(level).add_to_rows({rows.data(), 1, 1, 0, rows.size()},
+    SliceKernelsFor(level).add_to_rows({positions.data(), positions.size()}, {rows.data(), 1, 1},
                                        {slopes.data(), rows.size(), kSliceUnits},
                                        {gradient.data(), 1, kSliceUnits});
     for (size_t i = 0; i < kSliceUnits; ++i)
       EXPECT_EQ(gradient[i], i % 2 == 0 ? INT16_MAX : INT16_MIN) << SimdName(level);
+  }
+}
+
+TEST(ThinnedError, IsTheSameOnAverageAndOftenNoneIfSmall) {
+  constexpr int kDraws = 1000;
+  for (const float error : {-0.5F, -0.03F, 0.0F, 0.01F, 0.1F}) {
+    float sum = 0;
+    int kept = 0;
+    for (int draw = 0; draw < kDraws; ++draw) {
+      const float thinned =
+          ThinnedError({.error = error, .chance = static_cast<float>(draw) / kDraws}, 0.1F);
+      sum += thinned;
+      kept += thinned != 0 ? 1 : 0;
+    }
+    EXPECT_NEAR(sum / kDraws, error, 2e-4);
+    EXPECT_NEAR(kept, kDraws * std::min(1.0F, std::abs(error) / 0.1F), 2);
   }
 }
 
