@@ -103,7 +103,7 @@ def perft(peers: argparse.Namespace) -> None:
         runs = at_each_level(peers, lambda binary, level: rate([binary, *arguments], level))
         if path := getattr(peers, peer):
             runs[peer] = partial(rate, [path, depth])
-        rates = take_turns(runs, 7)
+        rates = take_turns(runs, 15)
         task = f"{game.title()} perft {depth}, G nodes/s"
         print_row(task, rates, simd_levels()[-1], peer)
         print_levels(task, rates)

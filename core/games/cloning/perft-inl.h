@@ -102,6 +102,17 @@ class CloningPerft {
     Bitboard sources;  // The cells that are the mover's in any lane.
   };
 
+  // Whether each stone reaches two empty cells. A move fills only one, so whatever it leaves of
+  // them can still move.
+  static HWY_INLINE bool IsRoomy(Boards stones, Boards empty) {
+    const auto reach = [](Boards cells) HWY_ATTR {
+      const Boards near = GrowLanes<Board>(cells);
+      return near | FarLanes<Geometry>(cells, near);
+    };
+    const Boards half = empty & Splat(0x5555555555555555);
+    return hn::AllTrue(BoardTag(), IsEmpty(hn::AndNot(reach(half) & reach(empty ^ half), stones)));
+  }
+
   // A move leaves empty the cells that both its source and its target do. Each of those is worked
   // out once, and is no cell at all in a lane that does not allow the move.
   static HWY_INLINE Boards EmptyAfterLeaving(const Parents& parents, int source) {
@@ -109,9 +120,9 @@ class CloningPerft {
     return hn::IfThenElseZero(hn::TestBit(parents.own, cell), parents.empty | cell);
   }
 
-  static HWY_INLINE Boards FreeAfterLanding(Boards targets, int target) {
+  static HWY_INLINE Boards FreeAfterLanding(Boards free, Boards targets, int target) {
     const Boards cell = Splat(Bit(target));
-    return hn::AndNot(cell, hn::VecFromMask(BoardTag(), hn::TestBit(targets, cell)));
+    return hn::IfThenElseZero(hn::TestBit(targets, cell), hn::AndNot(cell, free));
   }
 
   // The replies to the moves to `targets`, which convert nothing.
@@ -119,9 +130,9 @@ class CloningPerft {
                                          Bitboard targets) {
     Boards total = Splat(0);
     for (const int target : Cells(Grow<Board>(parents.sources) & targets))
-      total += landings.CountMoves(parents.empty & FreeAfterLanding(parents.clones, target));
+      total += landings.CountMoves(FreeAfterLanding(parents.empty, parents.clones, target));
     for (const int target : Cells(targets))
-      by_cell_[target].landed = FreeAfterLanding(parents.empty, target);
+      by_cell_[target].landed = FreeAfterLanding(Splat(playable_), parents.empty, target);
     for (const int source : Cells(parents.sources)) {
       const Boards left = by_cell_[source].left = EmptyAfterLeaving(parents, source);
       for (const int target : Cells(G::kFar[source] & targets))
@@ -131,13 +142,14 @@ class CloningPerft {
   }
 
   // The replies to the moves to `target`, which may convert stones.
-  template <typename Mapper>
+  template <bool Roomy, typename Mapper>
   HWY_INLINE Boards CountAfterMovesTo(const Parents& parents, const Mapper& mapper, int target) {
     const Boards replier = hn::AndNot(Splat(G::kNear[target]), parents.other);
     const auto landings = mapper.Map(replier);
     // Only where the replier has nowhere else to land can it be left without a move.
     const Boards cell = Splat(Bit(target));
     const bool cramped =
+        !Roomy &&
         !hn::AllFalse(BoardTag(), IsEmpty(hn::AndNot(cell, parents.empty) & landings.Any()));
     const auto count = [&](Boards empty, Boards targets, Bitboard source) HWY_ATTR {
       const Boards replies = landings.CountMoves(empty);
@@ -151,8 +163,8 @@ class CloningPerft {
     };
     Boards total = Splat(0);
     if ((G::kNear[target] & parents.sources) != 0)
-      total = count(parents.empty & FreeAfterLanding(parents.clones, target), parents.clones, 0);
-    const Boards landed = FreeAfterLanding(parents.empty, target);
+      total = count(FreeAfterLanding(parents.empty, parents.clones, target), parents.clones, 0);
+    const Boards landed = FreeAfterLanding(Splat(playable_), parents.empty, target);
     for (const int source : Cells(G::kFar[target] & parents.sources))
       total += count(by_cell_[source].left & landed, parents.empty, Bit(source));
     return total;
@@ -185,8 +197,13 @@ class CloningPerft {
     const Bitboard targets = Reach<Geometry>(parents.sources) & playable_ & ~taken;
     const Bitboard contact = Grow<Board>(repliers);
     Boards total = CountAfterQuietMoves(parents, landings, targets & ~contact);
-    for (const int target : Cells(targets & contact))
-      total += CountAfterMovesTo(parents, mapper, target);
+    if (IsRoomy(other, empty)) {
+      for (const int target : Cells(targets & contact))
+        total += CountAfterMovesTo<true>(parents, mapper, target);
+    } else {
+      for (const int target : Cells(targets & contact))
+        total += CountAfterMovesTo<false>(parents, mapper, target);
+    }
     nodes_ += hn::GetLane(hn::SumOfLanes(tag, total));
   }
 
