@@ -33,21 +33,16 @@ void ProgressDisplay::Say(const std::string& text) {
 std::string ProgressDisplay::Describe(const v1::JobStatus& job) {
   const bool positions = KindOf(job.spec()).units == JobKind::Units::kPositions;
   const uint64_t count = positions ? job.units() : job.games();
-  readings_.push_back({job.seconds(), static_cast<double>(count), job.progress()});
-  while (readings_.size() > 2 && job.seconds() - readings_[1].seconds > 10) readings_.pop_front();
-  const double span = job.seconds() - readings_.front().seconds;
-  const double gained = job.progress() - readings_.front().progress;
+  pace_.Add({job.seconds(), static_cast<double>(count), job.progress()});
   std::string text = fmt::format("{:3.0f}%", 100 * job.progress());
   if (count > 0) text += fmt::format("  {} {}", Grouped(count), positions ? "positions" : "games");
-  const double counted = readings_.back().count - readings_.front().count;
-  if (job.expected_games() > count) text += " of about " + Grouped(job.expected_games());
-  if (count > 0 && span > 0.3)
-    text += fmt::format("  {}/s", Grouped(std::llround(std::max(0.0, counted / span))));
   // The end of a test moves, and its progress with it.
   const bool test = job.expected_games() > count;
+  if (test) text += " of about " + Grouped(job.expected_games());
+  if (const auto rate = pace_.CountRate()) text += "  " + FormatRate(*rate);
   const double left = test ? static_cast<double>(job.expected_games() - count) : 1 - job.progress();
-  if (const double pace = test ? counted : gained; pace > 0 && span > 0.3)
-    text += fmt::format("  {} left", FormatSeconds(left * span / pace));
+  if (const auto rate = test ? pace_.CountRate() : pace_.ProgressRate())
+    text += fmt::format("  {} left", FormatSeconds(left / *rate));
   return text + "  " + (job.waiting().empty() ? job.headline() : job.waiting());
 }
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <chrono>
-#include <deque>
 #include <map>
 #include <string>
 
+#include "cli/output/pace.h"
 #include "sumito/v1/job.pb.h"
 
 namespace sumito {
@@ -21,19 +21,13 @@ class ProgressDisplay {
   void Clear();
 
  private:
-  struct Reading {
-    double seconds;
-    double count;
-    double progress;
-  };
-
   std::string Describe(const v1::JobStatus& job);
 
   bool terminal_;
   bool foretold_ = false;
   bool drawn_ = false;
   std::chrono::steady_clock::time_point last_line_;
-  std::deque<Reading> readings_;
+  Pace pace_;
   std::map<std::string, std::string> said_;
 };
 
