@@ -7,6 +7,7 @@
 #include "coordinator/jobs/playing/openings.h"
 #include "coordinator/jobs/results/typed.h"
 #include "coordinator/jobs/spec.h"
+#include "coordinator/stats/choosing/intervals.h"
 
 namespace sumito {
 namespace {
@@ -27,8 +28,8 @@ void CompareWithFirst(const BookRow& first, BookRow& row) {
 
 class BookCompareJob final : public Job {
  public:
-  BookCompareJob(const v1::JobSpec& spec, const Variant& /*variant*/)
-      : Job(spec), asked_(Unwrap<v1::BookCompareSpec>(spec.other())) {}
+  BookCompareJob(const v1::JobSpec& spec, const Variant& variant)
+      : Job(spec), asked_(Unwrap<v1::BookCompareSpec>(spec.other())), sides_(variant.sides()) {}
 
   StepPlan PlanSteps(double /*seconds*/) override {
     StepPlan plan;
@@ -58,7 +59,9 @@ class BookCompareJob final : public Job {
       row.set_games(step->games());
       row.set_elo(match.estimate().elo());
       row.set_nelo(match.estimate().nelo());
-      row.set_nelo95(match.estimate().nelo95());
+      Pentanomial units{};
+      std::ranges::copy(match.estimate().penta(), units.begin());
+      row.set_nelo95(NormalizedEloMargin(units, row.nelo(), sides_));
       row.set_decided_by_opening(static_cast<double>(match.decided_by_opening()) /
                                  static_cast<double>(step->units()));
       CompareWithFirst(result.books(0), row);
@@ -76,6 +79,7 @@ class BookCompareJob final : public Job {
   }
 
   v1::BookCompareSpec asked_;
+  int sides_;
 };
 
 absl::Status ResolveBookCompare(v1::JobSpec& spec, const Variant& variant, JobInputs& inputs) {

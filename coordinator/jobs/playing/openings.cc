@@ -23,6 +23,11 @@ constexpr std::array<std::string_view, 7> kSharpLayouts = {
     "belgian-daisy", "german-daisy", "dutch-daisy", "swiss-daisy",
     "alien",         "fujiyama",     "domination"};
 
+bool AreSharp(const v1::Openings& openings) {
+  return openings.method() == v1::Openings::SHARP && openings.book().empty() &&
+         !openings.has_random_plies();
+}
+
 }  // namespace
 
 void ResolveOpeningMethod(const GameInfo& game, bool pairs, v1::Openings& openings) {
@@ -37,11 +42,6 @@ void ResolveOpeningMethod(const GameInfo& game, bool pairs, v1::Openings& openin
     if (std::ranges::count(kSharpLayouts, layout.name) > 0)
       openings.add_starts(std::string(layout.fen));
   }
-}
-
-bool AreSharp(const v1::Openings& openings) {
-  return openings.method() == v1::Openings::SHARP && openings.book().empty() &&
-         !openings.has_random_plies();
 }
 
 Openings::Openings(const v1::JobSpec& spec, const Variant& variant, const Position& start,
@@ -68,6 +68,7 @@ absl::StatusOr<Openings> Openings::Create(const v1::JobSpec& spec, const Variant
       SUMITO_ASSIGN_OR_RETURN(openings.layouts_.emplace_back(), variant.Parse(layout));
     }
     if (!openings.layouts_.empty()) openings.usual_plies_ /= 2;
+    if (!variant.rules->info().openings.all_layouts) openings.quiet_.emplace(*variant.rules);
   }
   SUMITO_RETURN_IF_ERROR(openings.ReadBook(book, variant.blocked_rule, most_kept));
   if (!spec.openings().book().empty() && openings.book_.empty())
@@ -104,14 +105,21 @@ absl::Status Openings::ReadBook(std::string_view book, BlockedRule blocked_rule,
   return absl::OkStatus();
 }
 
-// Openings grow a ply longer each time their number quadruples, and when new ones are hard to find.
+// Openings grow longer as their number does, and when new ones are hard to find. If even that gives
+// none, they grow shorter.
 Position Openings::Make(uint64_t index, uint32_t attempt) const {
   Random random(Mix(seed_, index * kMaxAttempts + attempt));
-  const uint32_t longer =
-      static_cast<uint32_t>(std::bit_width(index >> 8)) / 2 + attempt % kLevelAttempts / 16;
+  const uint32_t harder = attempt % kLevelAttempts / 16;
+  const uint32_t halvings = attempt / (kMaxAttempts / 4);
+  if (quiet_) {
+    // Whole rounds, since a line that is another with one move more often leads to the same game.
+    const uint32_t longer = static_cast<uint32_t>(std::bit_width(index >> 12)) / 3 + harder;
+    return quiet_->Play(start_, 2 * (usual_plies_ + longer) >> halvings, QuietLines::kVaried,
+                        random);
+  }
+  const uint32_t longer = static_cast<uint32_t>(std::bit_width(index >> 8)) / 2 + harder;
   const uint32_t plies =
-      fixed_plies_ ? *fixed_plies_
-                   : (usual_plies_ + random.Below(2) + longer) >> (attempt / (kMaxAttempts / 4));
+      fixed_plies_ ? *fixed_plies_ : (usual_plies_ + random.Below(2) + longer) >> halvings;
   return PlayRandomMoves(StartOf(index), plies, random);
 }
 
@@ -129,7 +137,8 @@ Position Openings::PlayRandomMoves(Position position, uint32_t plies, Random& ra
 }
 
 bool Openings::IsLevelEnough(const Position& position, uint32_t attempt) const {
-  return attempt >= kLevelAttempts || rules_->LooksLevel(StartOf(attempts_.size()), position);
+  return quiet_ || attempt >= kLevelAttempts ||
+         rules_->LooksLevel(StartOf(attempts_.size()), position);
 }
 
 void Openings::MakeAnother() {

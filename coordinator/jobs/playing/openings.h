@@ -10,18 +10,17 @@
 #include "absl/container/flat_hash_set.h"
 #include "coordinator/jobs/job_kind.h"
 #include "coordinator/jobs/playing/key_table.h"
+#include "coordinator/jobs/playing/quiet_lines.h"
 #include "core/random/random.h"
 
 namespace sumito {
 
 // Chooses how openings are made, unless that is set. `pairs` says whether the job plays pairs.
 void ResolveOpeningMethod(const GameInfo& game, bool pairs, v1::Openings& openings);
-// Whether they are made by the SHARP method.
-bool AreSharp(const v1::Openings& openings);
 
 // From a book, shuffled by the seed; or made by play, roughly level and distinct even under the
 // board's symmetries. Sharp ones are short random lines from layouts in which the sides soon meet,
-// where the game has such layouts.
+// where the game has such layouts. In the cloning games they are quiet lines.
 class Openings {
  public:
   // The book has one opening to a line, as FormatBook() writes it. With `cycle`, openings repeat
@@ -42,6 +41,8 @@ class Openings {
   bool from_book() const { return !book_.empty(); }
   uint64_t book_size() const { return book_.size(); }
   const Position& start() const { return start_; }
+  // For sharp openings in a cloning game.
+  const std::optional<QuietLines>& quiet_lines() const { return quiet_; }
 
   // Those made so far.
   void Transfer(Checkpoint& checkpoint);
@@ -60,6 +61,7 @@ class Openings {
   const Rules* rules_;
   Position start_;
   std::vector<Position> layouts_;  // If there are any, they take the place of start_.
+  std::optional<QuietLines> quiet_;
   uint64_t seed_;
   uint32_t usual_plies_;
   std::optional<uint32_t> fixed_plies_;

@@ -33,14 +33,13 @@ void QuietLines::Join(Surroundings& around, int cell) const {
     around[distance] |= around_[cell][distance];
 }
 
-int QuietLines::ChooseCell(Bitboard cells, const Surroundings& other, Random& random) const {
-  // By whether the cell is on the rim, out of the other side's reach, and further still.
-  static constexpr std::array<uint32_t, 8> kWeights = {1, 3, 10, 30, 5, 15, 50, 150};
+int QuietLines::ChooseCell(Bitboard cells, const Surroundings& other, const Odds& odds,
+                           Random& random) const {
   int chosen = -1;
   uint32_t total = 0;
   for (const int cell : Cells(cells)) {
     const uint32_t weight =
-        kWeights[(rim_ >> cell & 1) + 2 * (~other[2] >> cell & 1) + 4 * (~other[3] >> cell & 1)];
+        odds[(rim_ >> cell & 1) + 2 * (~other[2] >> cell & 1) + 4 * (~other[3] >> cell & 1)];
     total += weight;
     // Without a branch, which would be mispredicted half the time.
     chosen += (cell - chosen) * static_cast<int>(random.Below(total) < weight);
@@ -48,12 +47,14 @@ int QuietLines::ChooseCell(Bitboard cells, const Surroundings& other, Random& ra
   return chosen;
 }
 
-Position QuietLines::Play(Position position, uint32_t plies, Random& random) const {
+Position QuietLines::Play(Position position, uint32_t plies, const Odds& odds,
+                          Random& random) const {
   std::array<Surroundings, 2> sides = {Around(position.pieces[0]), Around(position.pieces[1])};
   for (uint32_t ply = 0; ply < plies && rules_->Judge(position) == 0; ++ply) {
     Surroundings& own = sides[position.seat];
     const Surroundings& other = sides[1 - position.seat];
-    const int cell = ChooseCell(own[1] & ~(own[0] | position.blocked | other[1]), other, random);
+    const int cell =
+        ChooseCell(own[1] & ~(own[0] | position.blocked | other[1]), other, odds, random);
     if (cell >= 0) {
       rules_->Play(position, MakeMove(kCloneRow, cell));
       Join(own, cell);

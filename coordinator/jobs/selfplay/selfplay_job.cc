@@ -20,8 +20,6 @@ class SelfPlayJob final : public GameJob {
     for (const std::string& fen : this->spec().selfplay().starts())
       layouts_.push_back({.fen = fen});
     const v1::UsualPlies& usual = spec.openings().usual_plies();
-    if (AreSharp(spec.openings()) && !variant.rules->info().openings.all_layouts)
-      quiet_.emplace(*variant.rules);
     game_.layouts = layouts_;
     game_.openings = {usual.pair(), usual.min_rounds(), usual.max_rounds(), usual.per_round(),
                       /*all_layouts=*/true};
@@ -51,9 +49,10 @@ class SelfPlayJob final : public GameJob {
     out.add_engines(0);
     if (openings_.from_book()) {
       openings_.Assign(unit, out);
-    } else if (quiet_) {
+    } else if (const std::optional<QuietLines>& quiet = openings_.quiet_lines()) {
       // With more stones on the board, the random plies that follow rarely lose them all.
-      const Position start = quiet_->Play(openings_.start(), 4 + random.Below(8), random);
+      const Position start =
+          quiet->Play(openings_.start(), 4 + random.Below(8), QuietLines::kSound, random);
       out.set_start(variant().rules->FormatPosition(start));
     } else {
       out.set_start(layouts_.empty() ? spec().openings().start()
@@ -94,7 +93,6 @@ class SelfPlayJob final : public GameJob {
   }
 
   Openings openings_;
-  std::optional<QuietLines> quiet_;
   std::vector<Layout> layouts_;
   GameInfo game_;  // Its layouts and openings, as the spec has them.
   uint64_t positions_ = 0;

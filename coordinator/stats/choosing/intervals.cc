@@ -73,4 +73,17 @@ EloRange AnytimeRange(const UnitScores& scores) {
   });
 }
 
+// By the delta method, for a mean over a deviation.
+double NormalizedEloMargin(const Pentanomial& units, double nelo, int sides) {
+  const std::vector<ScoreCell> cells = UnitScores(units).Cells();
+  const Moments moments = MomentsOf(cells);
+  const double scale = NormalizedEloPerDeviation(sides);
+  double squares = 0;
+  for (const ScoreCell& cell : cells) {
+    const double z = (cell.score - moments.mean) / std::sqrt(moments.variance);
+    squares += cell.count * std::pow(z - nelo / scale * (z * z - 1) / 2, 2);
+  }
+  return kZ95 * scale * std::sqrt(squares) / moments.count;
+}
+
 }  // namespace sumito

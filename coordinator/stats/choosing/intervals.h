@@ -23,4 +23,8 @@ double SoundMargin(const UnitScores& scores);
 // needs only that units are independent.
 EloRange AnytimeRange(const UnitScores& scores);
 
+// Half the width of the 95% interval of a normalized Elo. The usual `nelo95` takes the spread of
+// the scores as known, and is several times too narrow where one engine wins nearly every unit.
+double NormalizedEloMargin(const Pentanomial& units, double nelo, int sides);
+
 }  // namespace sumito

@@ -47,6 +47,30 @@ TEST(Openings, AreDistinctUnfinishedAndFixedByTheSeed) {
   }
 }
 
+TEST(Openings, SharpOnesInCloningGamesGiveEachSideFiveMoreStones) {
+  for (const std::string_view game : {"ataxx", "ataxx8", "dominate", "hexxagon"}) {
+    const Rules* rules = *FindGame(game);
+    NoInputs inputs;
+    v1::JobSpec spec;
+    spec.mutable_openings()->mutable_usual_plies()->set_pair(rules->info().openings.match_plies);
+    ResolveOpeningMethod(rules->info(), /*pairs=*/true, *spec.mutable_openings());
+    Openings openings = *Openings::Create(spec, {rules}, inputs, /*cycle=*/false);
+    ASSERT_EQ(openings.Available(20000), 20000);
+    std::set<uint64_t> keys;
+    int plain = 0;
+    for (uint64_t i = 0; i < 20000; ++i) {
+      const Position position = *rules->ParsePosition(openings.At(i));
+      ASSERT_TRUE(keys.insert(CanonicalKey(*rules, position)).second) << openings.At(i);
+      ASSERT_EQ(position.seat, 0) << openings.At(i);
+      const auto gain = [&](int side) {
+        return rules->Material(position, side) - rules->Material(openings.start(), side);
+      };
+      plain += gain(0) == gain(1) && gain(0) >= 5 ? 1 : 0;
+    }
+    EXPECT_GE(plain, 19900) << game;
+  }
+}
+
 TEST(Verification, RejectsAnyRecordThatDoesNotAddUp) {
   const Variant variant = *Variant::Of({});
   Random random(4);

@@ -39,6 +39,22 @@ TEST(Intervals, ManyPairsGiveTheUsualMargin) {
   EXPECT_NEAR(*LikelihoodRange(scores).high, -6.9496 + 4.8154, 0.02);
 }
 
+TEST(Intervals, TheMarginOfNormalizedEloIsItsSpreadAtAnyLead) {
+  constexpr int kRuns = 300;
+  for (const double elo : {0, 300, -650}) {
+    Random random(1);
+    std::vector<ScoreCell> nelos;
+    double margin = 0;
+    for (int run = 0; run < kRuns; ++run) {
+      UnitScores scores;
+      while (scores.units() < 1500) AddSimulatedPair(scores, elo, random);
+      nelos.push_back({EstimateElo(scores).nelo, 1});
+      margin += NormalizedEloMargin(scores.ToPentanomial(), nelos.back().score, 2) / kRuns;
+    }
+    EXPECT_NEAR(margin / (kZ95 * std::sqrt(MomentsOf(nelos).variance)), 1, 0.12) << elo;
+  }
+}
+
 TEST(Intervals, TheAnytimeRangeHoldsUnderPeekingWhereTheUsualOneFails) {
   constexpr int kRuns = 100;
   int anytime_misses = 0;
