@@ -138,7 +138,7 @@ def test_a_margin_that_means_nothing_is_not_shown(sumito):
 def test_book_random_gives_the_released_openings(sumito, game, digest):
     command = ("match", "greedy", "material", "--game", game, "--games", 20, "--nodes", 50)
     assert sumito.json(*command, "--book", "random")["digest"].startswith(digest)
-    assert sumito.json(*command)["digest"].startswith(digest) == (game == "ataxx")
+    assert not sumito.json(*command)["digest"].startswith(digest)
     start = {"ataxx": "x5o/7/7/7/7/7/o5x x 0 1",
              "abalone": "ss1SS/sssSSS/1ss1SS1/8/9/8/1SS1ss1/SSSsss/SS1ss 0 0 b 0 1"}[game]
     sumito.write("random", start + "\n")

@@ -74,7 +74,7 @@ struct Score {
 
 Score TuneScore(const Trial& trial, uint64_t games, uint64_t lag) {
   Score score;
-  double active = 0;
+  double intervals = 0;  // An option with no measurable effect is shown without one.
   double idle = 0;
   for (int seed = 0; seed < trial.seeds; ++seed) {
     const Landscape land(trial.shape, trial.options, seed);
@@ -88,12 +88,16 @@ Score TuneScore(const Trial& trial, uint64_t games, uint64_t lag) {
     for (size_t i = 0; i < trial.options; ++i) {
       const OptionEffect effect = tuner.Describe(i);
       const double truth = land.BestValue(i, best);
-      ++(land.IsIdle(i) ? idle : active);
-      score.false_effects += land.IsIdle(i) && effect.effective ? 1 : 0;
-      score.covered += !land.IsIdle(i) && effect.low <= truth && truth <= effect.high ? 1 : 0;
+      if (land.IsIdle(i)) {
+        ++idle;
+        score.false_effects += effect.effective ? 1 : 0;
+      } else if (effect.effective) {
+        ++intervals;
+        score.covered += effect.low <= truth && truth <= effect.high ? 1 : 0;
+      }
     }
   }
-  return {score.loss, score.covered / active, score.false_effects / std::max(1.0, idle)};
+  return {score.loss, score.covered / intervals, score.false_effects / std::max(1.0, idle)};
 }
 
 void Compare(const Trial& trial, uint64_t games) {
@@ -101,7 +105,10 @@ void Compare(const Trial& trial, uint64_t games) {
   std::printf("%-8s %6.2f %14.2f %12.2f %9.2f %9.2f %8.1f%% %7.1f%%\n",
               std::string(trial.shape).c_str(), tune.loss,
               TuneScore(trial, games + games / 5, 1000).loss,
-              SpsaLoss(trial, 4 * games, [](Axis) { return SpsaSteps{0.05, 0.002}; }),
+              SpsaLoss(trial, 4 * games,
+                       [](Axis) {
+                         return SpsaSteps{0.05, 0.002};
+                       }),
               HandSetLoss(trial, games),
               SpsaLoss(trial, games, [&](Axis axis) { return ChooseSpsaSteps(axis, games / 2); }),
               100 * tune.covered, 100 * tune.false_effects);
@@ -114,8 +121,13 @@ void CompareSpsaLags(const Trial& trial, uint64_t games) {
     std::printf(
         "SPSA on the bowl at a lag of %d: customary %.2f, own steps %.2f\n", static_cast<int>(lag),
         SpsaLoss(
-            trial, games, [](Axis) { return SpsaSteps{0.05, 0.002}; }, lag),
-        SpsaLoss(trial, games, [&](Axis axis) { return ChooseSpsaSteps(axis, games / 2); }, lag));
+            trial, games,
+            [](Axis) {
+              return SpsaSteps{0.05, 0.002};
+            },
+            lag),
+        SpsaLoss(
+            trial, games, [&](Axis axis) { return ChooseSpsaSteps(axis, games / 2); }, lag));
   }
 }
 

@@ -44,18 +44,18 @@ struct Shape {
   int end = 0;  // The end of the range to which it rises. Its curvature is about that end.
 };
 constexpr std::array<Shape, CurvePosterior::kShapes> kShapeTable = {{
-    {1, 1, 0.35, 0.02, 0.005},                 // A parabola.
-    {1, 1, 0.35, 0.3, 0.08},                   // A lopsided one.
-    {1, 1, 0.5, 0.02, 0.02, 0, true},          // One in the logarithm.
-    {2, 1, 1, 0.5, 0.6},                       // Rough.
-    {0.5, 0.1, 0.05, 0.02, 0.01},              // Nearly straight.
-    {0.1, 0, 0.1, 0.1, 0.05, 0, false, true},  // A narrow peak.
-    {2, 1, 1, 0.3, 0.1, -1},                   // A cliff below.
-    {2, 1, 1, 0.3, 0.1, 1},                    // A cliff above.
-    {.slope = 1, .bend = 1, .curvature = 0.35, .lopsidedness = 0.05, .steps = 0.01, .brink = -1},
-    {.slope = 1, .bend = 1, .curvature = 0.35, .lopsidedness = 0.05, .steps = 0.01, .brink = 1},
-    {.slope = 0.3, .bend = 1, .curvature = 0.5, .lopsidedness = 0.02, .steps = 0.01, .end = -1},
-    {.slope = 0.3, .bend = 1, .curvature = 0.5, .lopsidedness = 0.02, .steps = 0.01, .end = 1},
+    {1, 1, 0.35, 0.03, 0.005},                  // A parabola.
+    {1, 1, 0.35, 0.4, 0.08},                    // A lopsided one.
+    {1, 1, 0.5, 0.03, 0.02, 0, true},           // One in the logarithm.
+    {2, 1, 1, 0.7, 0.6},                        // Rough.
+    {0.5, 0.1, 0.05, 0.03, 0.01},               // Nearly straight.
+    {0.1, 0, 0.1, 0.14, 0.05, 0, false, true},  // A narrow peak.
+    {2, 1, 1, 0.4, 0.1, -1},                    // A cliff below.
+    {2, 1, 1, 0.4, 0.1, 1},                     // A cliff above.
+    {.slope = 1, .bend = 1, .curvature = 0.35, .lopsidedness = 0.07, .steps = 0.01, .brink = -1},
+    {.slope = 1, .bend = 1, .curvature = 0.35, .lopsidedness = 0.07, .steps = 0.01, .brink = 1},
+    {.slope = 0.3, .bend = 1, .curvature = 0.5, .lopsidedness = 0.03, .steps = 0.01, .end = -1},
+    {.slope = 0.3, .bend = 1, .curvature = 0.5, .lopsidedness = 0.03, .steps = 0.01, .end = 1},
 }};
 
 int IndexOf(int side) { return side < 0 ? 0 : 1; }

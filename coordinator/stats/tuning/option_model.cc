@@ -1,5 +1,7 @@
 #include "coordinator/stats/tuning/option_model.h"
 
+#include <tuple>
+
 namespace sumito {
 namespace {
 
@@ -8,7 +10,7 @@ namespace {
 // centre half way to each, which finds a narrow peak.
 constexpr double kLeastInnerShare = 0.1;
 constexpr double kMostInnerShare = 0.3;
-constexpr double kEdgeShare = 0.15;
+constexpr double kEdgeShare = 0.18;
 constexpr double kNearShare = 0.05;
 // The curvature need not be known well, so after this many stages the last two shares fall.
 constexpr double kEarlyStages = 8;
@@ -28,6 +30,9 @@ constexpr double kGrowth = 1.3;
 constexpr double kWidest = 0.25;
 // The Elo by which an end of the range may trail the top, and be chosen.
 constexpr double kEndBonus = 3;
+// A value is tried only if one this much further out is not thought to crash. Finding the exact
+// place where crashes begin would waste games in every stage.
+constexpr double kCrashClearance = 1.15;
 constexpr int kDraws = 400;
 
 // The ends of the middle 95%.
@@ -50,7 +55,8 @@ double OptionModel::Probe(double offset) const {
   double reach = offset;
   while (std::abs(reach) > axis_.Grain()) {
     const double value = axis_.Nearest(region_.centre + reach);
-    if (!crashes_.IsBarred(value)) return value;
+    if (!crashes_.IsBarred(value) && !crashes_.IsBarred(region_.centre + kCrashClearance * reach))
+      return value;
     reach *= 0.8;
   }
   const double value = axis_.Nearest(region_.centre + least);
@@ -159,14 +165,16 @@ std::vector<double> OptionModel::Candidates() const {
 
 // The top of the curve within the region.
 double OptionModel::NextCentre() const {
-  // A margin moves no parabola's top, and keeps clear of a cliff whose place is not known exactly.
+  // A margin moves no parabola's top, and keeps clear of a cliff or a crash whose place is not
+  // known exactly.
   double margin = (region_.below + region_.above) / 10;
   if (margin < axis_.Grain()) margin = 0;
   return std::ranges::max(Candidates(), {}, [&](double value) {
     const double outside = std::max(
         {0.0, region_.centre - region_.below - value, value - region_.centre - region_.above});
     const double reach = std::min({margin, value - axis_.low, axis_.high - value});
-    return std::pair(-outside, curve_.At(value - reach) + curve_.At(value + reach));
+    const bool clear = !crashes_.IsBarred(value - reach) && !crashes_.IsBarred(value + reach);
+    return std::tuple(-outside, clear, curve_.At(value - reach) + curve_.At(value + reach));
   });
 }
 
@@ -174,9 +182,14 @@ double OptionModel::NextCentre() const {
 double OptionModel::NextWidth(int side, double depth) const {
   const double width = side < 0 ? region_.below : region_.above;
   const double room = side < 0 ? region_.centre - axis_.low : axis_.high - region_.centre;
+  const auto loss = [&](double reach) {
+    return Loss(region_.centre + side * std::min(reach, room));
+  };
+  constexpr double kStep = 1.05;
   double next = width / 2;
-  while (next < kGrowth * width && Loss(region_.centre + side * std::min(next, room)) < depth)
-    next *= 1.05;
+  while (next < kGrowth * width && loss(next) < depth) next *= kStep;
+  // Games past a brink say nothing of the slope before it.
+  if (loss(next) > 2 * depth) next /= kStep;
   if (IsEffective()) next = std::min(next, kWidest * (axis_.high - axis_.low));
   // Past the end of the range a width only sets the scale of the curve's terms.
   const double other = side < 0 ? region_.above : region_.below;

@@ -111,7 +111,7 @@ double Tuner::Depth() const {
 
 OptionModel::Context Tuner::ContextOf(size_t option) const {
   // The more options a user tunes at once, the less each is likely to be off.
-  const double reach = std::clamp(1.5 / std::sqrt(options_.size()), 0.2, 0.7);
+  const double reach = std::clamp(1.2 / std::sqrt(options_.size()), 0.16, 0.7);
   OptionModel::Context context = {std::vector<OptionModel::Tilt>(first_units_.size()), Dispersion(),
                                   Depth(), reach, CurvePosterior::kUsualShapes};
   // The other options' shapes are the prior for this one's.

@@ -22,7 +22,7 @@ namespace sumito {
 class Tuner {
  public:
   // Rises whenever the same results would lead to other games.
-  static constexpr uint32_t kRevision = 2;
+  static constexpr uint32_t kRevision = 3;
 
   // The values of each of a unit's two players.
   using Players = std::array<std::vector<double>, 2>;

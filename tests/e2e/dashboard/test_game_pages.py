@@ -24,11 +24,13 @@ def results_of(page, site, *command, query=""):
 def test_losses_are_reviewed_one_after_another_and_the_list_keeps_its_place(page, site):
     report = site.jobs["tournament"]
     page.resize(1200, 600)
+    page.open(f"{site.url}games?job={report['job']}&engine=greedy&result=draw")
+    draws = len(page.column("Game"))
     page.open(f"{site.url}games?job={report['job']}")
     page.fill(engine=" Greedy", result="loss")
     page.click("Filter")
     greedy = next(player for player in report["players"] if player["name"] == "greedy")
-    total = round(greedy["games"] - greedy["points"])
+    total = round(greedy["games"] - greedy["points"] - draws / 2)
     page.shows(f"1–25 of {total}", within=".total")
     pages = [page.column("Game")]
     for first in (26, 51):

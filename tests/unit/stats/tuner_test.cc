@@ -123,6 +123,23 @@ TEST(Tuner, LeavesAStartThatCrashes) {
   EXPECT_LT(land.Loss(tuner.Best()), 15);
 }
 
+TEST(Tuner, StopsPlayingPastABrinkOnceItIsFound) {
+  for (const char* shape : {"cliff", "crash"}) {
+    int fallen = 0;
+    for (int seed = 0; seed < 6; ++seed) {
+      const Landscape land(shape, 2, seed);
+      Random random(seed);
+      Tuner tuner = TuneOn(land, 4000, seed);
+      for (int unit = 0; unit < 2000; ++unit) {
+        for (const std::vector<double>& player : tuner.Plan(tuner.folded()))
+          fallen += land.Loss(player) >= 300 ? 1 : 0;
+        land.Run(tuner, 1, random);
+      }
+    }
+    EXPECT_LT(fallen, 600) << shape;
+  }
+}
+
 TEST(Tuner, PlansAUnitTheSameAtAnyTimeWithinTheLag) {
   constexpr uint64_t kLag = 50;
   const Landscape land("bowl", 10, 1);
