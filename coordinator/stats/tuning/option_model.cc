@@ -44,10 +44,18 @@ std::pair<double, double> Middle95(std::vector<double>& draws) {
   return {low, draws.end()[-1 - tail]};
 }
 
+// An option that is never negative is mostly a count or a scale, and ruinous at its least. Starting
+// there would hide a best value between that and the start.
+Region FirstRegion(const Axis& axis) {
+  Region region = {axis.start, axis.FirstWidth(), axis.FirstWidth()};
+  if (axis.low >= 0 && axis.start > axis.low)
+    region.below = std::clamp(0.75 * axis.start, axis.Grain(), region.below);
+  return region;
+}
+
 }  // namespace
 
-OptionModel::OptionModel(const Axis& axis)
-    : axis_(axis), region_{axis.start, axis.FirstWidth(), axis.FirstWidth()} {}
+OptionModel::OptionModel(const Axis& axis) : axis_(axis), region_(FirstRegion(axis)) {}
 
 // The value at this offset from the centre, or a nearer one if that crashes.
 double OptionModel::Probe(double offset) const {
@@ -218,7 +226,11 @@ void OptionModel::Refit(const Context& context) {
 bool OptionModel::IsEffective() const { return log_evidence_ > std::log(kEffectiveOdds); }
 
 double OptionModel::Best() const {
-  if (log_evidence_ < std::log(kIdleOdds) && !crashes_.IsSuspect(axis_.start)) return axis_.start;
+  // A curve that is flat across the region may still fall outside it.
+  const double offset = axis_.start - region_.centre;
+  const bool in_region = -region_.below <= offset && offset <= region_.above;
+  if (log_evidence_ < std::log(kIdleOdds) && in_region && !crashes_.IsSuspect(axis_.start))
+    return axis_.start;
   // A curve that still rises at the end of the range looks much like one that turns just before,
   // and stopping short of the end costs more than overshooting.
   const double near = (region_.below + region_.above) / 5;

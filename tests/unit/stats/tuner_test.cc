@@ -113,6 +113,24 @@ TEST(Tuner, TunesWholeNumbersSwitchesAndChoicesAndAvoidsACrash) {
   EXPECT_LT(crashes, 40);
 }
 
+TEST(Tuner, FirstLooksBetweenTheStartAndZeroUnlessTheRangeCrossesIt) {
+  const std::vector<Axis> axes = {{Axis::Kind::kInteger, 1, 400, 12},
+                                  {Axis::Kind::kInteger, -200, 200, 12}};
+  const Tuner tuner(axes, 2, 1, 32);
+  std::vector<double> least = {12, 12};
+  for (int unit = 0; unit < 32; ++unit) {
+    for (const std::vector<double>& player : tuner.Plan(unit))
+      least = {std::min(least[0], player[0]), std::min(least[1], player[1])};
+  }
+  EXPECT_EQ(least, std::vector<double>({3, -8}));
+}
+
+// Here one option leaves a start that loses 25 Elo, and then by chance seems to do nothing.
+TEST(Tuner, DoesNotGoBackToAStartThatItHasLeftBehind) {
+  const Landscape land("idle", 24, 9);
+  EXPECT_LT(land.Loss(TuneOn(land, 7200, 9).Best()), 3);
+}
+
 TEST(Tuner, LeavesAStartThatCrashes) {
   const Landscape land("crash", 3, 1);
   std::vector<Axis> axes = land.axes();
