@@ -105,10 +105,7 @@ void Compare(const Trial& trial, uint64_t games) {
   std::printf("%-8s %6.2f %14.2f %12.2f %9.2f %9.2f %8.1f%% %7.1f%%\n",
               std::string(trial.shape).c_str(), tune.loss,
               TuneScore(trial, games + games / 5, 1000).loss,
-              SpsaLoss(trial, 4 * games,
-                       [](Axis) {
-                         return SpsaSteps{0.05, 0.002};
-                       }),
+              SpsaLoss(trial, 4 * games, [](Axis) { return SpsaSteps{0.05, 0.002}; }),
               HandSetLoss(trial, games),
               SpsaLoss(trial, games, [&](Axis axis) { return ChooseSpsaSteps(axis, games / 2); }),
               100 * tune.covered, 100 * tune.false_effects);
@@ -121,13 +118,8 @@ void CompareSpsaLags(const Trial& trial, uint64_t games) {
     std::printf(
         "SPSA on the bowl at a lag of %d: customary %.2f, own steps %.2f\n", static_cast<int>(lag),
         SpsaLoss(
-            trial, games,
-            [](Axis) {
-              return SpsaSteps{0.05, 0.002};
-            },
-            lag),
-        SpsaLoss(
-            trial, games, [&](Axis axis) { return ChooseSpsaSteps(axis, games / 2); }, lag));
+            trial, games, [](Axis) { return SpsaSteps{0.05, 0.002}; }, lag),
+        SpsaLoss(trial, games, [&](Axis axis) { return ChooseSpsaSteps(axis, games / 2); }, lag));
   }
 }
 
