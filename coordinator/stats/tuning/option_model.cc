@@ -228,7 +228,8 @@ bool OptionModel::IsEffective() const { return log_evidence_ > std::log(kEffecti
 double OptionModel::Best() const {
   // A curve that is flat across the region may still fall outside it.
   const double offset = axis_.start - region_.centre;
-  const bool in_region = -region_.below <= offset && offset <= region_.above;
+  const bool in_region =
+      axis_.kind == Axis::Kind::kChoice || (-region_.below <= offset && offset <= region_.above);
   if (log_evidence_ < std::log(kIdleOdds) && in_region && !crashes_.IsSuspect(axis_.start))
     return axis_.start;
   // A curve that still rises at the end of the range looks much like one that turns just before,

@@ -131,6 +131,18 @@ TEST(Tuner, DoesNotGoBackToAStartThatItHasLeftBehind) {
   EXPECT_LT(land.Loss(TuneOn(land, 7200, 9).Best()), 3);
 }
 
+TEST(Tuner, KeepsTheStartOfAChoiceThatDoesNothing) {
+  const std::vector<Axis> axes = {{Axis::Kind::kChoice, 0, 7, 0}};
+  int kept = 0;
+  for (int seed = 0; seed < 10; ++seed) {
+    Random random(seed);
+    Tuner tuner(axes, 2, seed, 16);
+    for (int unit = 0; unit < 8000; ++unit) tuner.Fold(PlayPair(0, random));
+    kept += tuner.Best()[0] == 0 ? 1 : 0;
+  }
+  EXPECT_GE(kept, 7);
+}
+
 TEST(Tuner, LeavesAStartThatCrashes) {
   const Landscape land("crash", 3, 1);
   std::vector<Axis> axes = land.axes();
